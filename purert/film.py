@@ -1,0 +1,35 @@
+"""From colours to bytes."""
+
+from collections.abc import Iterable
+
+from purert.conventions import Conventions
+from purert.physics import Colour
+
+Pixel = tuple[int, int, int]
+
+_PLAIN = Conventions()
+
+
+def encode(
+    colours: Iterable[Colour], conventions: Conventions = _PLAIN, white: float = 1.0
+) -> bytes:
+    """Three bytes a colour: floor(255·clamp(c, 0, 1)). `white` is the value that stands for 1."""
+    channels = [channel for colour in colours for channel in colour]
+    if conventions.gamma != 1.0:
+        power = 1.0 / conventions.gamma
+        channels = [white * (c / white) ** power if 0.0 < c < white else c for c in channels]
+    half = 0.5 if conventions.rounding == "nearest" else 0.0
+    gain = 255.0 / white
+    return bytes([255 if c >= white else int(gain * c + half) if c > 0.0 else 0 for c in channels])
+
+
+def label_colour(number: int) -> Colour:
+    """The colour of the object with this position in the file, for `--show object`."""
+    red, green, blue = (64 + (number + 1) * step % 191 for step in (151, 67, 23))
+    return ((red + 0.5) / 255.0, (green + 0.5) / 255.0, (blue + 0.5) / 255.0)
+
+
+def normal_colour(normal: tuple[float, float, float]) -> Colour:
+    """(N + 1) / 2, for `--show normal`."""
+    x, y, z = normal
+    return ((x + 1.0) / 2.0, (y + 1.0) / 2.0, (z + 1.0) / 2.0)

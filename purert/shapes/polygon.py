@@ -1,0 +1,166 @@
+"""The polygon: any number of vertices, concave or not, and watertight among its neighbours."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+
+from attrs import field, frozen
+
+from purert.physics import (
+    ORIGIN,
+    ROUNDING_SHARE,
+    Point,
+    Vector,
+    add,
+    cross,
+    dot,
+    length,
+    magnitude,
+    normalise,
+    subtract,
+)
+from purert.shapes.shape import (
+    Box,
+    box_around,
+    centre_and_half,
+    grow,
+    longest_side,
+    spread,
+    times_in_slab,
+)
+
+
+@frozen
+class Polygon:
+    """The even-odd inside of its vertices, which run anticlockwise as seen from the front.
+
+    Make one with `Polygon.through`. `warp` is how far the vertices stray from the plane through
+    the first; it is 0 where that is only rounding.
+    """
+
+    vertices: tuple[Point, ...]
+    front: Vector
+    warp: float
+    # The vertices three times over, with x, y and z last in turn, as `encloses` needs them.
+    turned: tuple[tuple[Point, ...], ...] = field(eq=False, repr=False)
+
+    @classmethod
+    def through(cls, vertices: Sequence[Point]) -> Self:
+        """The polygon with these vertices. ValueError if they lie on one line."""
+        front = front_of(vertices)
+        warp = max(abs(dot(front, subtract(vertex, vertices[0]))) for vertex in vertices)
+        if len(vertices) == 3 or warp <= 1e-14 * max(map(magnitude, vertices)):
+            warp = 0.0
+        x_last = tuple([(y, z, x) for x, y, z in vertices])
+        y_last = tuple([(z, x, y) for x, y, z in vertices])
+        return cls(tuple(vertices), front, warp, (x_last, y_last, tuple(vertices)))
+
+    def crossings(
+        self, origin: Point, direction: Vector, zero: float, before: float
+    ) -> tuple[float, ...]:
+        nx, ny, nz = self.front
+        x, y, z = self.vertices[0]
+        ox, oy, oz = origin
+        dx, dy, dz = direction
+        gap = nx * (x - ox) + ny * (y - oy) + nz * (z - oz)
+        closing = nx * dx + ny * dy + nz * dz
+        if gap * closing <= 0.0 or abs(gap) <= ROUNDING_SHARE * zero:
+            return ()
+        time = gap / closing
+        if time <= zero or (time > before and not self.warp):
+            return ()
+        # Look along the ray's longest component, so that dividing by it is safe.
+        if dz * dz >= dx * dx and dz * dz >= dy * dy:
+            inside = encloses(self.turned[2], ox, oy, oz, dx / dz, dy / dz)
+        elif dx * dx >= dy * dy:
+            inside = encloses(self.turned[0], oy, oz, ox, dy / dx, dz / dx)
+        else:
+            inside = encloses(self.turned[1], oz, ox, oy, dz / dy, dx / dy)
+        if inside and self.warp:
+            time = self._within_bounds(origin, direction, time)
+        return (time,) if inside and zero < time <= before else ()
+
+    def _within_bounds(self, origin: Point, direction: Vector, time: float) -> float:
+        """A grazing ray can meet a warped polygon's plane far away, where no voxel would list it."""
+        for low, high, start, speed in zip(*self.bounds(), origin, direction, strict=True):
+            first, last = times_in_slab(low, high, start, speed)
+            time = min(max(time, first), last)
+        return time
+
+    def normal(self, point: Point) -> Vector:
+        return self.front
+
+    def bounds(self) -> Box:
+        return grow(box_around(self.vertices), self.warp)
+
+    def touches(self, box: Box) -> bool:
+        """No separating axis: the normal or, for a small flat polygon, an edge across an axis."""
+        (cx, cy, cz), half = centre_and_half(box)
+        height = dot(self.front, subtract(self.vertices[0], (cx, cy, cz)))
+        if abs(height) > spread(half, self.front) + self.warp:
+            return False
+        if self.warp or len(self.vertices) > 4:
+            return True
+        hx, hy, hz = half
+        x_last, y_last, z_last = self.turned
+        return not (
+            _edge_separates(z_last, cx, cy, hx, hy)
+            or _edge_separates(x_last, cy, cz, hy, hz)
+            or _edge_separates(y_last, cz, cx, hz, hx)
+        )
+
+
+def encloses(
+    vertices: tuple[Point, ...], ox: float, oy: float, oz: float, x_slope: float, y_slope: float
+) -> bool:
+    """Whether a line passes inside an outline, by the even-odd rule.
+
+    Each vertex is slid along the line into the plane z = oz, and the edges that pass to the right
+    of the line are counted. The verdict on an edge depends on its two ends alone, and not on their
+    order, so the polygons that share it always agree: no ray slips between them or crosses both.
+    """
+    inside = False
+    x, y, z = vertices[-1]
+    ax = x - ox - x_slope * (z - oz)
+    ay = y - oy - y_slope * (z - oz)
+    for x, y, z in vertices:
+        bx = x - ox - x_slope * (z - oz)
+        by = y - oy - y_slope * (z - oz)
+        if by > 0.0:
+            if ay <= 0.0 and ax * by > bx * ay:
+                inside = not inside
+        elif ay > 0.0 and bx * ay > ax * by:
+            inside = not inside
+        ax, ay = bx, by
+    return inside
+
+
+def front_of(vertices: Sequence[Point]) -> Vector:
+    """The unit normal on the side from which the vertices run anticlockwise."""
+    spokes = [subtract(vertex, vertices[0]) for vertex in vertices[1:]]
+    areas = [cross(a, b) for a, b in pairwise(spokes)]
+    total = ORIGIN
+    for area in areas:
+        total = add(total, area)
+    largest = max(areas, key=length, default=ORIGIN)
+    noise = 1e-15 * longest_side(box_around(vertices)) * max(map(magnitude, vertices))
+    if length(largest) <= noise:
+        raise ValueError("the vertices lie on one line")
+    # The two halves of a bow tie cancel, and leave no direction to trust.
+    return normalise(total if length(total) > 1e-3 * length(largest) else largest)
+
+
+def _edge_separates(
+    vertices: tuple[Point, ...], cx: float, cy: float, hx: float, hy: float
+) -> bool:
+    """Seen along z, whether some edge's direction parts the vertices from a rectangle."""
+    ax, ay, _ = vertices[-1]
+    for bx, by, _ in vertices:
+        nx, ny = ay - by, bx - ax
+        reach = hx * abs(nx) + hy * abs(ny)
+        if abs(nx * (ax - cx) + ny * (ay - cy)) > reach:
+            heights = [nx * (x - cx) + ny * (y - cy) for x, y, _ in vertices]
+            if min(heights) > reach or max(heights) < -reach:
+                return True
+        ax, ay = bx, by
+    return False

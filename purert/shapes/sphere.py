@@ -1,0 +1,73 @@
+"""The sphere."""
+
+from math import sqrt
+
+from attrs import frozen
+
+from purert.physics import ROUNDING_SHARE, Point, Vector
+from purert.shapes.shape import Box, grow
+
+
+@frozen
+class Sphere:
+    """The points at `radius` from `centre`. The front is the outside, unless it is `inward`."""
+
+    centre: Point
+    radius: float
+    inward: bool = False
+
+    def crossings(
+        self, origin: Point, direction: Vector, zero: float, before: float
+    ) -> tuple[float, ...]:
+        cx, cy, cz = self.centre
+        ox, oy, oz = origin
+        dx, dy, dz = direction
+        radius = self.radius
+        x = cx - ox
+        y = cy - oy
+        z = cz - oz
+        closest = x * dx + y * dy + z * dz  # when the ray is nearest to the centre
+        outside = x * x + y * y + z * z - radius * radius
+        on_surface = 2.0 * ROUNDING_SHARE * zero * radius
+        if outside >= -on_surface:
+            if closest <= 0.0:
+                return ()
+            if outside <= on_surface:
+                return (2.0 * closest,) if zero < 2.0 * closest <= before else ()
+        # Measuring the miss distance itself keeps the digits that b² - 4ac loses on far spheres.
+        x -= closest * dx
+        y -= closest * dy
+        z -= closest * dz
+        half_chord_squared = radius * radius - (x * x + y * y + z * z)
+        if half_chord_squared <= 0.0:
+            return ()
+        half_chord = sqrt(half_chord_squared)
+        near, far = closest - half_chord, closest + half_chord
+        if zero < near <= before:
+            return (near, far) if far <= before else (near,)
+        return (far,) if zero < far <= before else ()
+
+    def normal(self, point: Point) -> Vector:
+        cx, cy, cz = self.centre
+        x, y, z = point[0] - cx, point[1] - cy, point[2] - cz
+        size = sqrt(x * x + y * y + z * z)
+        if size == 0.0:  # so far out that floats cannot tell the surface from the centre
+            return (0.0, 0.0, 1.0)
+        if self.inward:
+            size = -size
+        return (x / size, y / size, z / size)
+
+    def bounds(self) -> Box:
+        return grow((self.centre, self.centre), self.radius)
+
+    def touches(self, box: Box) -> bool:
+        """The box has a point inside the sphere and a point outside."""
+        nearest = farthest = 0.0
+        for centre, low, high in zip(self.centre, *box, strict=True):
+            below, above = centre - low, high - centre
+            if below < 0.0:
+                nearest += below * below
+            elif above < 0.0:
+                nearest += above * above
+            farthest += below * below if below > above else above * above
+        return nearest <= self.radius * self.radius <= farthest
