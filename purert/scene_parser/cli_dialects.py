@@ -1,0 +1,78 @@
+"""The dialects of `.cli`, as tables of commands. Fields that mean the same have the same name."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from attrs import frozen
+
+from purert.limits import MAX_MAGNITUDE
+from purert.scene_parser.reader import FOV, INDEX, RADIUS, SHINE, Field, Layout, rgb, weight, xyz
+
+Commands = Mapping[str, tuple[Layout, ...]]  # each command's possible layouts
+NAMED = ("read", "write")  # these take a file name instead of numbers
+
+
+@frozen
+class Dialect:
+    commands: Commands
+    depth: int = 5
+
+
+_KA, _KD, _KS = (rgb(name, -MAX_MAGNITUDE, MAX_MAGNITUDE) for name in ("Ka ", "Kd ", "Ks "))
+_GLOSS = (*_KS, SHINE, weight("Refl"))
+_SURFACE_1997 = (*_KA, *_KD, *_GLOSS, weight("Trans"))
+_ANY_RGB = rgb(high=MAX_MAGNITUDE)  # only the 1997 handout keeps colours within 0 to 1
+
+_BASE: Commands = {"fov": ((FOV,),), "begin": ((),), "vertex": (xyz(),), "end": ((),), "write": ()}
+_LATER: Commands = {**_BASE, "background": (_ANY_RGB,)}
+_STACK: Commands = {
+    "read": (),
+    "push": ((),),
+    "pop": ((),),
+    "translate": (xyz(),),
+    "scale": (xyz(),),
+    "rotate": ((Field("angle"), *xyz()),),
+}
+_2014: Commands = {
+    **_LATER,
+    "sphere": ((RADIUS, *xyz()),),
+    "light": ((*xyz(), *_ANY_RGB),),
+    "surface": ((*_KD, *_KA, *_GLOSS),),
+}
+
+DIALECTS: Mapping[str, Dialect] = MappingProxyType(
+    {
+        "cli": Dialect(
+            {
+                **_BASE,
+                **_STACK,
+                "lookat": ((*xyz("from "), *xyz("at "), *xyz("up ")),),
+                "bg": (rgb(),),
+                "sphere": ((*xyz(), RADIUS),),
+                "light": (xyz(), (*xyz(), *rgb())),
+                "surface": (_SURFACE_1997, (*_SURFACE_1997, INDEX)),
+            }
+        ),
+        "cli-2014": Dialect(_2014),
+        "cli-2016": Dialect(
+            {
+                **_LATER,
+                **_STACK,
+                "sphere": ((RADIUS, *xyz()),),
+                "point_light": ((*xyz(), *_ANY_RGB),),
+                "diffuse": ((*_KD, *_KA),),
+            }
+        ),
+        "cli-2017": Dialect(_2014, depth=20),
+        "cli-2018": Dialect(
+            {
+                **_LATER,
+                "sphere": ((*xyz(), RADIUS),),
+                "light": ((*_ANY_RGB, *xyz()),),
+                "surface": ((*_KA, *_KD, *_GLOSS),),
+                "cylinder": ((RADIUS, Field("x"), Field("z"), Field("ymin"), Field("ymax")),),
+            },
+            depth=9,
+        ),
+    }
+)

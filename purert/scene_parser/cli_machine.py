@@ -1,0 +1,193 @@
+"""The `.cli` format, from a document to scenes: run the commands, with their matrix stack."""
+
+from collections.abc import Mapping
+from itertools import accumulate
+from pathlib import PurePath
+
+from attrs import evolve
+
+from purert import transform as maps
+from purert.camera import Camera
+from purert.conventions import DEFAULTS
+from purert.errors import Place, SceneError
+from purert.limits import MAX_MAGNITUDE, MIN_LENGTH
+from purert.physics import Light, Material, Point, Vector, length, magnitude
+from purert.scene_parser import solids
+from purert.scene_parser.cli_dialects import DIALECTS
+from purert.scene_parser.document import Document, Statement
+from purert.shapes import Cylinder
+from purert.transform import IDENTITY, Transform
+from purert.world_base import Scene
+
+Values = Mapping[str, float]
+MOST_STRETCH = 1e12  # between a transform's longest and shortest axis
+
+
+def build(document: Document) -> tuple[Scene, ...]:
+    """The scene as it stands at each `write`, or at the end if there is none."""
+    name = document.format
+    scene = Scene(
+        depth=DIALECTS[name].depth,
+        conventions=DEFAULTS[name],
+        format=name,
+        size_is_free=True,
+        place=document.place,
+    )
+    stack = [IDENTITY]
+    material: Material | None = None
+    parts: list[solids.Part] = []
+    vertices: list[Point] = []
+    begun: Place | None = None
+    written: list[tuple[Scene, int]] = []
+
+    def add(solid: solids.Solid, place: Place) -> None:
+        if material is None:
+            command = "diffuse" if name == "cli-2016" else "surface"
+            raise SceneError(place, f"this object has no material; expected '{command}' before it")
+        parts.append(solids.Part(solid, material, place))
+
+    for statement in document.statements:
+        values, place, top = values_of(statement, name), statement.place, stack[-1]
+        if begun and statement.keyword in ("begin", "write", "sphere", "cylinder"):
+            raise SceneError(place, f"the polygon of line {begun.line} is open; expected 'end'")
+        match statement.keyword:
+            case "push":
+                stack.append(top)
+            case "pop" if len(stack) == 1:
+                raise SceneError(
+                    place, "pop would remove the last matrix; expected a push before it"
+                )
+            case "pop":
+                stack.pop()
+            case "translate" | "scale" | "rotate" | "lookat":
+                stack[-1] = _checked(maps.compose(top, _transform(statement)), place)
+            case "fov":
+                scene = evolve(scene, camera=Camera(values["angle"]))
+            case "bg" | "background":
+                scene = evolve(scene, background=statement.triple(0))
+            case "light" | "point_light":
+                light = Light(_moved(top, values, place), _rgb(values, "", 1.0), place=place)
+                scene = evolve(scene, lights=(*scene.lights, light))
+            case "surface" | "diffuse":
+                material = _material(values, place)
+            case "sphere":
+                _moved(top, values, place)
+                add(_sphere(top, values, place), place)
+            case "cylinder":
+                add(_cylinder(values, place), place)
+            case "begin":
+                begun, vertices = place, []
+            case "vertex" | "end" if begun is None:
+                raise SceneError(
+                    place, f"{statement.keyword} is outside a polygon; expected 'begin' first"
+                )
+            case "vertex":
+                vertices.append(_moved(top, values, place))
+            case "end" if begun:
+                # A mirroring transform reverses the turn of the vertices, but not the front.
+                mirrored = maps.determinant(top.matrix) < 0.0
+                add(
+                    solids.polygon(vertices[:1] + vertices[:0:-1] if mirrored else vertices, begun),
+                    begun,
+                )
+                begun = None
+            case "write":
+                output = (
+                    statement.text if PurePath(statement.text).suffix else statement.text + ".ppm"
+                )
+                written.append((evolve(scene, output=output, place=place), len(parts)))
+    if begun:
+        raise SceneError(begun, "this polygon is never closed; expected 'end'")
+
+    written = written or [(scene, len(parts))]
+    warnings = solids.warnings_of(parts)
+    if unseen := parts[written[-1][1] :]:
+        warnings += (
+            f"{unseen[0].place}: this object comes after the last write, so it is in no picture",
+        )
+    objects = solids.objects_of(parts)
+    ends = [0, *accumulate(len(part.solid.shapes) for part in parts)]
+    return tuple(
+        evolve(scene, objects=objects[: ends[count]], warnings=warnings) for scene, count in written
+    )
+
+
+def values_of(statement: Statement, dialect: str) -> Values:
+    """A statement's numbers by name, whatever order the dialect writes them in."""
+    for layout in DIALECTS[dialect].commands[statement.keyword]:
+        if len(layout) == len(statement.numbers):
+            return {field.name: n for field, n in zip(layout, statement.numbers, strict=True)}
+    return {}
+
+
+def _rgb(values: Values, prefix: str, default: float = 0.0) -> Vector:
+    red, green, blue = (values.get(prefix + name, default) for name in ("red", "green", "blue"))
+    return red, green, blue
+
+
+def _material(values: Values, place: Place) -> Material:
+    reflect, transmit = values.get("Refl", 0.0), values.get("Trans", 0.0)
+    material = Material(
+        ambient=_rgb(values, "Ka "),
+        diffuse=_rgb(values, "Kd "),
+        highlight=_rgb(values, "Ks "),
+        reflect=(reflect, reflect, reflect),
+        transmit=(transmit, transmit, transmit),
+        shine=values.get("shine", 1.0),
+    )
+    return solids.with_index(material, values.get("index", 1.0), place)
+
+
+def _transform(statement: Statement) -> Transform:
+    match statement.keyword:
+        case "translate":
+            return maps.translation(statement.triple(0))
+        case "scale":
+            return maps.scaling(statement.triple(0))
+        case "rotate":
+            axis = solids.unit(statement.triple(1), "the axis of rotation", statement.place)
+            return maps.rotation(statement.numbers[0], axis)
+    try:
+        return maps.look_at(statement.triple(0), statement.triple(3), statement.triple(6))
+    except ValueError as error:
+        raise SceneError(statement.place, f"lookat: {error}") from None
+
+
+def _checked(transform: Transform, place: Place) -> Transform:
+    _check_range(max(map(magnitude, (*transform.matrix, transform.offset))), place)
+    return transform
+
+
+def _moved(transform: Transform, values: Values, place: Place) -> Point:
+    point = maps.move(transform, (values["x"], values["y"], values["z"]))
+    _check_range(magnitude(point), place)
+    return point
+
+
+def _check_range(largest: float, place: Place) -> None:
+    if largest > MAX_MAGNITUDE:
+        raise SceneError(place, f"the transformed numbers are past the limit of {MAX_MAGNITUDE:g}")
+
+
+def _sphere(transform: Transform, values: Values, place: Place) -> solids.Solid:
+    radius = values["radius"]
+    if transform is not IDENTITY:
+        longest = max(map(length, transform.matrix))
+        _check_range(longest * abs(radius), place)
+        volume = abs(maps.determinant(transform.matrix))
+        if longest < MIN_LENGTH or volume < longest**3 / MOST_STRETCH:
+            raise SceneError(
+                place, "the transform is singular and flattens this sphere; expected no scale of 0"
+            )
+        if longest * abs(radius) < MIN_LENGTH:
+            return solids.NO_RADIUS
+    return solids.sphere((values["x"], values["y"], values["z"]), radius, transform)
+
+
+def _cylinder(values: Values, place: Place) -> solids.Solid:
+    radius, bottom, top = values["radius"], values["ymin"], values["ymax"]
+    if radius < MIN_LENGTH or bottom >= top:
+        raise SceneError(
+            place, "the cylinder is empty; expected a radius above 0, and ymin below ymax"
+        )
+    return solids.Solid((Cylinder(values["x"], values["z"], radius, bottom, top),))

@@ -1,0 +1,69 @@
+"""A scene file's own fields, before they mean anything."""
+
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+
+from attrs import field, frozen
+
+from purert.errors import NOWHERE, Place
+from purert.physics import Vector
+
+
+@frozen
+class Statement:
+    """A command, record or block: its keyword, and its numbers in the format's order or its name."""
+
+    keyword: str
+    numbers: tuple[float, ...] = ()
+    text: str = ""
+    place: Place = field(default=NOWHERE, eq=False)
+
+    def triple(self, start: int) -> Vector:
+        x, y, z = self.numbers[start : start + 3]
+        return x, y, z
+
+
+@frozen
+class Document:
+    format: str
+    statements: tuple[Statement, ...]
+    place: Place = field(default=NOWHERE, eq=False)
+    warnings: tuple[str, ...] = field(default=(), eq=False)
+
+    def every(self, *keywords: str) -> list[Statement]:
+        return [statement for statement in self.statements if statement.keyword in keywords]
+
+    def only(self, keyword: str) -> Statement:
+        return self.every(keyword)[0]
+
+
+def summarise(warnings: Iterable[tuple[Place, str]]) -> tuple[str, ...]:
+    """One line for each kind of warning, at its first place."""
+    first: dict[str, Place] = {}
+    counts: Counter[str] = Counter()
+    for place, text in warnings:
+        first.setdefault(text, place)
+        counts[text] += 1
+    return tuple(
+        f"{place}: {text}" + (f" (and {counts[text] - 1:,} more like it)" * (counts[text] > 1))
+        for text, place in first.items()
+    )
+
+
+def spell(number: float) -> str:
+    """The shortest [-]X or [-]X.X that reads back as this very number."""
+    return f"{Decimal(repr(float(number))):f}".removesuffix(".0")
+
+
+def spell_all(numbers: Iterable[float], between: str = " ") -> str:
+    return between.join(map(spell, numbers))
+
+
+def spell_statement(statement: Statement) -> str:
+    return f"{statement.keyword} {statement.text or spell_all(statement.numbers)}".rstrip()
+
+
+def write_lines(document: Document) -> str:
+    """The text of a format that has one statement to a line."""
+    return "".join(spell_statement(statement) + "\n" for statement in document.statements)
