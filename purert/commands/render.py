@@ -1,0 +1,102 @@
+"""`purert SCENE [OUT]`"""
+
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+from purert.commands import COMMANDS, DONE
+from purert.commands.console import progress_bar, warn
+from purert.commands.options import scene_command, settings_of
+from purert.errors import PurertError, SceneError, expected_one_of, quoted
+from purert.image_files import IMAGE_EXTENSIONS, check_image_path, save_image
+from purert.loading import load_document
+from purert.ppm_writer import ppm_parts
+from purert.renderer import render, render_counting
+from purert.scene_parser import EXTENSIONS, AnyScene
+from purert.settings import ready, scenes_of
+from purert.world_base import Scene
+
+OTHER_COMMANDS = """\
+other commands, each with its own --help:
+  purert view MODEL                     turn and light a triangle file in a window
+
+exit status: 0 done or passed, 1 wrong picture or program, 2 could not do it, 130 interrupted"""
+
+
+def parser() -> ArgumentParser:
+    parser = scene_command("", "Draw a .scn, .rt2, .cli, .nff or triangle file.", OTHER_COMMANDS)
+    parser.usage = "purert SCENE [OUT] [flags]"
+    parser.add_argument("scene", metavar="SCENE")
+    parser.add_argument(
+        "out",
+        nargs="?",
+        metavar="OUT",
+        help="a .ppm, .png, .tif or .bmp, or - for PPM on standard output "
+        "(default: the name in the scene, or else SCENE's stem with .ppm)",
+    )
+    parser.add_argument("--stats", action="store_true", help="print ray counts as JSON")
+    return parser
+
+
+def run(options: Namespace) -> int:
+    source, settings = Path(options.scene), settings_of(options)
+    _check_arguments(source, options.out)
+    scenes = scenes_of(load_document(source, settings.format), settings)
+    warn(scenes[-1].warnings)
+    if options.out is not None:
+        scenes = scenes[-1:]
+    if options.stats and (options.out == "-" or not isinstance(scenes[0], Scene)):
+        raise PurertError("--stats counts rays on standard output; expected a ray scene and no '-'")
+    targets = [_target(scene, source, options.out) for scene in scenes]
+
+    rays: Counter[str] = Counter()
+    for scene, target in zip(map(ready, scenes), targets, strict=True):
+        with progress_bar(scene.size[1], "row", str(target or "-"), options.quiet) as progress:
+            if options.stats and isinstance(scene, Scene):
+                image, counts = render_counting(scene, options.jobs, progress)
+                rays.update(counts)
+            else:
+                image = render(scene, options.jobs, progress)
+        if target is None:
+            sys.stdout.buffer.writelines(ppm_parts(image))
+        else:
+            save_image(target, image)
+    if options.stats:
+        print(json.dumps(rays))
+    return DONE
+
+
+def _check_arguments(source: Path, out: str | None) -> None:
+    out_is_scene = out is not None and Path(out).suffix.lower() in EXTENSIONS
+    if source.suffix.lower() in IMAGE_EXTENSIONS and out_is_scene:
+        raise PurertError(f"{source}: the arguments look swapped; expected SCENE and then OUT")
+    if not source.suffix and not os.path.exists(source):
+        hint = expected_one_of(source.name, COMMANDS)
+        raise PurertError(f"{source}: there is no such file or command; {hint}")
+    if out == "-" and sys.stdout.isatty():
+        raise PurertError(
+            "standard output is a terminal; expected a pipe or a file for the picture"
+        )
+
+
+def _target(scene: AnyScene, source: Path, out: str | None) -> Path | None:
+    """Where a picture goes, once that is known to be safe. None is standard output."""
+    if out == "-":
+        return None
+    target = Path(out if out is not None else scene.output or source.stem + ".ppm")
+    named_by_scene = out is None and scene.output is not None
+    if named_by_scene and not Path(os.path.realpath(target)).is_relative_to(Path.cwd().resolve()):
+        raise SceneError(
+            scene.place,
+            f"the picture's name {quoted(str(target))} leads out of the working directory; "
+            "expected a name inside it, or give OUT",
+        )
+    if os.path.realpath(target) == os.path.realpath(source):
+        raise PurertError(
+            f"{target}: the picture would replace its own scene; expected another name"
+        )
+    check_image_path(target, any_name=named_by_scene)
+    return target

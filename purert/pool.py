@@ -1,0 +1,145 @@
+"""A pool of worker processes that cannot hang and leaves nothing behind.
+
+The standard pools share one result queue, and wait for ever on a worker that is killed while it
+writes to it. Here each worker has a pipe of its own, so its death is an end of file.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+from purert.errors import PurertError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Starter = Callable[[], Callable[[Item], Result]]  # called once in each worker, to make its task
+
+WINDOWS_MOST_WORKERS = 61
+_NO_START = (
+    "a worker process could not start; a script that renders with several jobs must do so under "
+    "`if __name__ == '__main__':`, or pass jobs=1"
+)
+_DIED = "a worker process died (killed, or out of memory?), so the picture was not finished"
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return most_workers(cores or 1)
+
+
+def most_workers(wanted: int) -> int:
+    return min(wanted, WINDOWS_MOST_WORKERS) if sys.platform == "win32" else wanted
+
+
+def spread(
+    start: Starter[Item, Result], items: Sequence[Item], jobs: int, method: str | None = None
+) -> Generator[tuple[int, Result], None, None]:
+    """Each item's position and result, as they are finished. Closing it ends the workers."""
+    jobs = min(most_workers(jobs), len(items))
+    if jobs <= 1:
+        yield from enumerate(map(start(), items))
+        return
+    with _workers(start, items, jobs, method) as pipes:
+        waiting = iter(range(len(items)))
+        try:
+            # Each worker is kept one item ahead, so that it never waits for this process.
+            for pipe, position in zip(pipes * 2, waiting, strict=False):
+                pipe.send(position)
+            left = len(items)
+            while left:
+                ready = wait(pipes)
+                for pipe in (pipe for pipe in pipes if pipe in ready):
+                    position, result = pipe.recv()
+                    if isinstance(result, Exception):
+                        raise result
+                    if (following := next(waiting, None)) is not None:
+                        pipe.send(following)
+                    left -= 1
+                    yield position, result
+        except (EOFError, OSError):
+            raise PurertError(_DIED) from None
+
+
+@contextmanager
+def _workers(
+    start: Starter[Item, Result], items: Sequence[Item], jobs: int, method: str | None
+) -> Iterator[list[Connection]]:
+    context: Any = multiprocessing.get_context(method)
+    # A forked worker inherits the work for nothing. Any other gets it through its pipe, not as an
+    # argument, because writing a large argument to a worker that failed to start blocks for ever.
+    forked = context.get_start_method() == "fork"
+    processes, pipes = [], []
+    try:
+        try:
+            with _signals_held(forked):
+                for _ in range(jobs):
+                    ours, theirs = context.Pipe()
+                    pipes.append(ours)
+                    work = (start, items) if forked else None
+                    process = context.Process(target=_serve, args=(theirs, work), daemon=True)
+                    process.start()
+                    processes.append(process)
+                    theirs.close()
+            for pipe in pipes:
+                pipe.recv()
+                if not forked:
+                    pipe.send((start, items))
+        except (EOFError, ConnectionError):
+            raise PurertError(_DIED if forked else _NO_START) from None
+        yield pipes
+    finally:
+        for process in processes:
+            process.kill()
+        for process in processes:
+            process.join()
+        for pipe in pipes:
+            pipe.close()
+
+
+@contextmanager
+def _signals_held(forked: bool) -> Iterator[None]:
+    """Workers inherit this mask, so a signal while one starts prints no traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    if not forked:
+        resource_tracker.ensure_running()  # it would otherwise start later, and lift the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(pipe: Connection, work: tuple[Starter[Any, Any], Sequence[Any]] | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    try:
+        pipe.send("ready")
+        start, items = work or pipe.recv()
+        task = start()
+        while True:
+            position = pipe.recv()
+            try:
+                result = task(items[position])
+            except Exception as error:  # the parent raises it
+                result = error
+            pipe.send((position, result))
+    except (EOFError, OSError):
+        return
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,104 @@
+"""Whole pictures from either pipeline, with their rows spread over a pool of processes."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+
+from purert.pool import Item, Result, Starter, spread, usable_cores
+from purert.ppm_writer import Image
+from purert.ray_counts import KINDS, paint_and_count
+from purert.ray_picture import may_run_away, paint_row, pixel_colours, steps_for
+from purert.shading import Steps
+from purert.world_base import Scene
+from purert.zbuffer import pipeline
+from purert.zbuffer.model import TriangleScene
+
+Progress = Callable[[int], object]  # told of each batch of rows as it is finished
+
+# Below this many pixels, starting workers costs more than it saves.
+POOL_PIXELS_RAYS = 2_000
+POOL_PIXELS_SMOOTH = 200_000
+POOL_PIXELS_FLAT = 1_000_000
+
+
+def no_progress(rows: int) -> None:
+    """Take no notice."""
+
+
+def render(
+    scene: Scene | TriangleScene,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+    start_method: str | None = None,
+) -> Image:
+    """Draw a scene, by default on every usable core. The bytes never depend on how."""
+    if isinstance(scene, Scene):
+        rows = _trace(partial(_row_task, paint_row, scene), scene, jobs, progress, start_method)
+        return Image(scene.size, tuple(rows))
+    frame = pipeline.prepare(scene)
+    bands = pipeline.bands(frame)
+    least = POOL_PIXELS_FLAT if pipeline.is_flat(scene) else POOL_PIXELS_SMOOTH
+    jobs = _jobs(jobs, scene.size[0] * scene.size[1] >= least)
+    painted = _gather(
+        partial(_band_task, frame), bands, jobs, lambda band: progress(len(band[0])), start_method
+    )
+    return Image(scene.size, tuple(row for band in painted for row in band))
+
+
+def render_counting(
+    scene: Scene, jobs: int | None = None, progress: Progress = no_progress
+) -> tuple[Image, dict[str, int]]:
+    """Draw a scene, and count its rays by kind."""
+    counted = _trace(partial(_row_task, paint_and_count, scene), scene, jobs, progress, None)
+    total = sum((counts for _, counts in counted), Counter[str]())
+    return Image(scene.size, tuple(row for row, _ in counted)), {
+        kind: total[kind] for kind in KINDS
+    }
+
+
+def _trace(
+    start: Starter[int, Result],
+    scene: Scene,
+    jobs: int | None,
+    progress: Progress,
+    method: str | None,
+) -> list[Result]:
+    width, height = scene.size
+    if may_run_away(scene):  # try a coarse grid, so that the refusal does not come hours later
+        steps = steps_for(scene)
+        for row in sorted(range(0, height, 1 + height // 9), key=lambda row: abs(2 * row - height)):
+            pixel_colours(steps, scene, range(width // 18, width, 1 + width // 9), row)
+    big = width * height * scene.conventions.samples**2 >= POOL_PIXELS_RAYS
+    return _gather(start, range(height), _jobs(jobs, big), lambda row: progress(1), method)
+
+
+def _jobs(wanted: int | None, worthwhile: bool) -> int:
+    if wanted is not None and wanted < 1:
+        raise ValueError(f"jobs is {wanted}; expected at least 1")
+    return (wanted or usable_cores()) if worthwhile else 1
+
+
+def _gather(
+    start: Starter[Item, Result],
+    items: Sequence[Item],
+    jobs: int,
+    finished: Callable[[Item], object],
+    method: str | None,
+) -> list[Result]:
+    results = {}
+    with closing(spread(start, items, jobs, method)) as arriving:
+        for position, result in arriving:
+            results[position] = result
+            finished(items[position])
+    return [results[position] for position in range(len(items))]
+
+
+def _row_task(
+    paint: Callable[[Steps, Scene, int], Result], scene: Scene
+) -> Callable[[int], Result]:
+    return partial(paint, steps_for(scene), scene)
+
+
+def _band_task(frame: pipeline.Frame) -> Callable[[tuple[range, list[int]]], list[bytes]]:
+    return partial(pipeline.paint_band, frame)
