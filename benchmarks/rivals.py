@@ -1,0 +1,72 @@
+"""The programs that purert is measured against."""
+
+import runpy
+from collections.abc import Callable
+from importlib.resources import files
+
+from purert.camera import Camera, pixel_step
+from purert.conventions import Conventions
+from purert.physics import Light, Material, Vector, scale
+from purert.shapes import Plane, Polygon, Sphere
+from purert.transform import view_axes
+from purert.world import with_octree
+from purert.world_base import Object, Scene
+from tests.support import povray
+
+
+def pyperformance_tracer(side: int) -> Callable[[], object]:
+    script = files("pyperformance") / "data-files/benchmarks/bm_raytrace/run_benchmark.py"
+    bench = runpy.run_path(str(script))["bench_raytrace"]
+    return lambda: bench(1, side, side, None)
+
+
+def pyperformance_scene(side: int) -> Scene:
+    """The same spheres, floor, lights, view and bounces, and a 4:3 film on a square picture."""
+
+    def paint(colour: Vector) -> Material:
+        return Material(scale(0.2, colour), scale(0.6, colour), reflect=(0.2, 0.2, 0.2))
+
+    objects = [Object(Sphere((1.0, 3.0, -10.0), 2.0), paint((1.0, 1.0, 0.0)))]
+    for k in range(6):
+        ball = Sphere((-3.0 - 0.4 * k, 2.3, -5.0), 0.4)
+        objects.append(Object(ball, paint((k / 6, 1 - k / 6, 0.5)), k + 1))
+    objects.append(Object(Plane((0.0, 1.0, 0.0), 0.0), paint((1.0, 1.0, 1.0)), 7))
+    eye = (0.0, 1.8, 10.0)
+    right, up, forward = view_axes(eye, (0.0, 3.0, 0.0), (0.0, 1.0, 0.0))
+    return with_octree(
+        Scene(
+            objects=tuple(objects),
+            lights=(Light((30.0, 30.0, 10.0)), Light((-10.0, 100.0, 30.0))),
+            camera=Camera(45.0, eye, right, scale(0.75, up), forward),
+            size=(side, side),
+            depth=3,
+            conventions=Conventions(pixel="span"),
+        )
+    )
+
+
+def povray_source(scene: Scene) -> str:
+    """An NFF scene of opaque spheres and polygons, in POV-Ray's language."""
+    camera, step = scene.camera, pixel_step(scene.camera.fov, scene.size, scene.conventions)
+    film = scale(step * scene.size[0], camera.right), scale(step * scene.size[1], camera.up)
+    lines = povray.preamble(scene.depth, scene.background, camera.eye, *film, camera.forward)
+    lines += [povray.light(light.position, light.colour) for light in scene.lights]
+    names: dict[Material, str] = {}
+    for obj in scene.objects:
+        m = obj.material
+        if m not in names:
+            names[m] = f"Look{len(names)}"
+            lines.append(
+                f"#declare {names[m]} = texture {{ pigment {{ rgb {povray.vector(m.diffuse)} }} "
+                f"finish {{ ambient {m.ambient[0] / m.diffuse[0]} diffuse 1 phong {m.highlight[0]} "
+                f"phong_size {m.shine} reflection {m.reflect[0]} }} }}"
+            )
+        match obj.shape:
+            case Sphere(centre, radius):
+                shape = f"sphere {{ {povray.vector(centre)}, {radius}"
+            case Polygon(vertices):
+                shape = povray.polygon(vertices)
+            case other:
+                raise ValueError(f"cannot write {other}")
+        lines.append(f"{shape} texture {{ {names[m]} }} }}")
+    return "\n".join(lines)
