@@ -47,7 +47,9 @@ def cost_of(command: Sequence[str | Path], folder: Path, status: int = 0) -> Cos
     if process.returncode != status:
         raise RuntimeError(f"{command} ended with {process.returncode}")
     unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+    return Cost(
+        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit
+    )
 
 
 def purert_cost(folder: Path, *arguments: str | Path, status: int = 0) -> Cost:

@@ -41,7 +41,7 @@ def nearest_crossing(
     Of those met at the same time, as far as rounding can tell, the earliest in the file wins.
     """
     hide_backs = scene.conventions.back_faces == "hidden"
-    found = []
+    found: list[Crossing] = []
     before = inf
     for batch, covered in candidates(scene, origin, direction, zero, inf):
         for obj in batch:
@@ -50,15 +50,18 @@ def nearest_crossing(
                     obj, add_scaled(origin, time, direction), direction
                 ):
                     continue
-                found.append((time, obj))
-                if (just_after := time * _SAME_TIME + ROUNDING_SHARE * zero) < before:
+                just_after = time * _SAME_TIME + ROUNDING_SHARE * zero
+                if just_after < before:
                     before = just_after
+                    if found:
+                        found = [tied for tied in found if tied[0] <= just_after]
+                found.append((time, obj))
                 break
         if before + zero < covered:
             break
-    if len(found) > 1:
-        return min([tied for tied in found if tied[0] <= before], key=lambda tied: tied[1].order)
-    return found[0] if found else None
+    if not found:
+        return None
+    return found[0] if len(found) == 1 else min(found, key=lambda tied: tied[1].order)
 
 
 def is_opaque_back(obj: Object, point: Point, direction: Vector) -> bool:

@@ -7,7 +7,7 @@ from attrs import Factory, field, frozen
 from purert.camera import Camera, Size
 from purert.conventions import Conventions
 from purert.errors import NOWHERE, Place
-from purert.physics import BLACK, ORIGIN, WHITE, Colour, Light, Material, Point, length, magnitude
+from purert.physics import BLACK, ORIGIN, WHITE, Colour, Light, Material, Point, length
 from purert.shapes import Box, Plane, Shape, Sphere
 from purert.shapes.shape import centre_and_half, grow
 from purert.voxel import Voxel, is_in_voxel, midpoint
@@ -50,7 +50,8 @@ class Object:
     def _reach(self) -> float:
         if isinstance(self.shape, Plane):
             return max(1.0, abs(self.shape.distance))
-        return max(1.0, *map(magnitude, self.shape.bounds()))
+        (x0, y0, z0), (x1, y1, z1) = self.shape.bounds()
+        return max(1.0, -x0, -y0, -z0, x1, y1, z1)
 
     @box.default
     def _box(self) -> Box:
@@ -133,7 +134,8 @@ class Scene:
 
 def contains(voxel: Voxel, obj: Object) -> bool:
     """Whether part of an object's surface is in a voxel. In doubt, yes."""
-    low, high = obj.box
-    if any(a > b for a, b in zip((*low, *voxel.low), (*voxel.high, *high), strict=True)):
+    (x0, y0, z0), (x1, y1, z1) = obj.box
+    low, high = voxel.low, voxel.high
+    if x0 > high[0] or y0 > high[1] or z0 > high[2] or x1 < low[0] or y1 < low[1] or z1 < low[2]:
         return False
     return obj.shape.touches(grow((voxel.low, voxel.high), MARGIN * obj.reach))

@@ -1,5 +1,6 @@
 """The command line: pick the command, and turn whatever stops it into a message and a status."""
 
+import gc
 import io
 import os
 import signal
@@ -18,6 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else "render"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Scenes hold no cycles, and searching a large one for them takes a third of the loading time.
+    gc.set_threshold(200_000, 50, 100)
     before = signal.signal(signal.SIGTERM, _terminated)
     try:
         return _run(name, words)

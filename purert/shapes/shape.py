@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import inf
 from typing import Protocol
 
-from purert.physics import Point, Vector, add, scale, subtract
+from purert.physics import Point, Vector
 
 Box = tuple[Point, Point]  # the lowest and the highest corner; closed, and not always a cube
 
@@ -40,12 +40,14 @@ def grow(box: Box, margin: float) -> Box:
 
 
 def longest_side(box: Box) -> float:
-    return max(subtract(box[1], box[0]))
+    (x0, y0, z0), (x1, y1, z1) = box
+    return max(x1 - x0, y1 - y0, z1 - z0)
 
 
 def centre_and_half(box: Box) -> tuple[Point, Vector]:
-    low, high = box
-    return scale(0.5, add(low, high)), scale(0.5, subtract(high, low))
+    (x0, y0, z0), (x1, y1, z1) = box
+    centre = (0.5 * (x0 + x1), 0.5 * (y0 + y1), 0.5 * (z0 + z1))
+    return centre, (0.5 * (x1 - x0), 0.5 * (y1 - y0), 0.5 * (z1 - z0))
 
 
 def spread(half: Vector, axis: Vector) -> float:

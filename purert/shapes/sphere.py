@@ -62,9 +62,10 @@ class Sphere:
 
     def touches(self, box: Box) -> bool:
         """The box has a point inside the sphere and a point outside."""
+        (x0, y0, z0), (x1, y1, z1) = box
+        x, y, z = self.centre
         nearest = farthest = 0.0
-        for centre, low, high in zip(self.centre, *box, strict=True):
-            below, above = centre - low, high - centre
+        for below, above in ((x - x0, x1 - x), (y - y0, y1 - y), (z - z0, z1 - z)):
             if below < 0.0:
                 nearest += below * below
             elif above < 0.0:

@@ -61,19 +61,21 @@ def _walk(upper: Corner, lower: Corner, ys: list[float], offset: float) -> tuple
     """An edge's x, z and the rest at each y. It runs downwards for both triangles that share it."""
     if not ys:
         return ()
-    x0, y0, *starts = upper
-    x1, y1, *ends = lower
-    shares = [(y - y0) / (y1 - y0) for y in ys]
-    xs = [x0 + share * (x1 - x0) for share in shares]
-    if x0 != x1:
-        # Where rounding could put the edge on the wrong side of a sample, use exact arithmetic.
-        doubt = 1e-14 * (1.0 + abs(x0) + abs(x1))
-        xs = [
-            x if doubt < (x - offset) % 1.0 < 1.0 - doubt else _exact_x(upper, lower, y)
-            for x, y in zip(xs, ys, strict=True)
-        ]
-    others = [[a + share * (b - a) for share in shares] for a, b in zip(starts, ends, strict=True)]
-    return tuple(zip(xs, *others, strict=True))
+    x0, y0, z0 = upper[:3]
+    across, down, deeper = lower[0] - x0, lower[1] - y0, lower[2] - z0
+    # Where rounding could put the edge on the wrong side of a sample, use exact arithmetic.
+    doubt = 1e-14 * (1.0 + abs(x0) + abs(across)) if across else -1.0
+    sure = 1.0 - doubt
+    ends: list[End] = []
+    for y in ys:
+        share = (y - y0) / down
+        x = x0 + share * across
+        if not doubt < (x - offset) % 1.0 < sure:
+            x = _exact_x(upper, lower, y)
+        ends.append((x, z0 + share * deeper))
+    for a, b in zip(upper[3:], lower[3:], strict=True):
+        ends = [(*end, a + (y - y0) / down * (b - a)) for end, y in zip(ends, ys, strict=True)]
+    return tuple(ends)
 
 
 def _exact_x(upper: Corner, lower: Corner, y: float) -> float:

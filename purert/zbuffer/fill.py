@@ -1,7 +1,7 @@
 """Step 6: the z-buffer."""
 
-from collections.abc import Iterable, Iterator
-from math import inf
+from collections.abc import Iterable
+from math import ceil, inf
 from typing import Self
 
 from attrs import frozen
@@ -9,8 +9,6 @@ from attrs import frozen
 from purert.zbuffer.edge_lists import EdgeList, End, first_sample, sample_offset
 
 NOTHING = -1
-
-Span = tuple[int, int, int, End, End]  # row, first column, stop column, left end, right end
 
 
 @frozen
@@ -29,40 +27,35 @@ class ZBuffer:
         return cls(rows, ((depth,) * width,) * len(rows), ((NOTHING,) * width,) * len(rows))
 
 
-def spans(edges: EdgeList, width: int, rows: range, pixel: str = "centre") -> Iterator[Span]:
-    """The runs of samples that a triangle covers. Left and top edges are in, right and bottom out."""
-    offset = sample_offset(pixel)
-    for row, (left, right) in enumerate(zip(edges.left, edges.right, strict=True), edges.first_row):
-        if row in rows and row + offset < edges.bottom:
-            first, stop = first_sample(left[0], offset), first_sample(right[0], offset)
-            if first < stop and first < width and stop > 0:
-                yield (
-                    row,
-                    (first if first > 0 else 0),
-                    (stop if stop < width else width),
-                    left,
-                    right,
-                )
-
-
 def fill(
     buffer: ZBuffer, labelled: Iterable[tuple[int, EdgeList]], pixel: str = "centre"
 ) -> ZBuffer:
-    """The buffer after these triangles, in order. Only a strictly nearer z paints."""
+    """The buffer after these triangles, in order.
+
+    Left and top edges are in, right and bottom edges are out, and only a strictly nearer z paints.
+    """
     offset = sample_offset(pixel)
     depths, labels = list(map(list, buffer.depths)), list(map(list, buffer.labels))
     width, top = len(depths[0]) if depths else 0, buffer.rows.start
     for label, edges in labelled:
-        for row, first, stop, left, right in spans(edges, width, buffer.rows, pixel):
-            row_depths, row_labels = depths[row - top], labels[row - top]
+        stop_row = min(buffer.rows.stop, first_sample(edges.bottom, offset))
+        rows = range(edges.first_row - top, stop_row - top)
+        for row, left, right in zip(rows, edges.left, edges.right, strict=False):
+            first, stop = ceil(left[0] - offset), ceil(right[0] - offset)
+            if first < 0:
+                first = 0
+            if stop > width:
+                stop = width
+            if first >= stop or row < 0:
+                continue
+            row_depths, row_labels = depths[row], labels[row]
             slope = (right[1] - left[1]) / (right[0] - left[0])
-            left_z, across = left[1], first + offset - left[0]
+            z = left[1] + (first + offset - left[0]) * slope
             for column in range(first, stop):
-                z = left_z + across * slope
-                across += 1.0
                 if z < row_depths[column]:
                     row_depths[column] = z
                     row_labels[column] = label
+                z += slope
     return ZBuffer(buffer.rows, tuple(map(tuple, depths)), tuple(map(tuple, labels)))
 
 

@@ -15,7 +15,7 @@ from purert.zbuffer.geometry import face_normal, fit, is_hidden, place, rotate, 
 from purert.zbuffer.lighting import UnitLight, light_level, unit_lights, vertex_normals
 from purert.zbuffer.model import GREY, Corners, DistantLight, Placement, TriangleScene
 
-BAND_ROWS = 64  # the rows that are filled together, so that the z-buffer stays small
+BAND_ROWS = 128  # the rows that are filled together, so that the z-buffer stays small
 
 
 @frozen
@@ -104,13 +104,17 @@ def paint_band(frame: Frame, band: tuple[range, list[int]]) -> list[bytes]:
     pixel = scene.conventions.pixel
     edges = {label: edge_list(frame.facets[label].corners, pixel, rows) for label in labels}
     buffer = fill(ZBuffer.empty(scene.size[0], rows), edges.items(), pixel)
-    palette = {NOTHING: background_bytes(scene)}
+    background = background_bytes(scene)
     if is_flat(scene):
-        seen = set().union(*buffer.labels) - {NOTHING}
-        palette |= {label: to_bytes(scene, levels_at(frame, label, [()])) for label in seen}
-        return [b"".join([palette[label] for label in row]) for row in buffer.labels]
+        colours = to_bytes(scene, [levels_at(frame, label, [()])[0] for label in labels])
+        palette = {label: colours[3 * at : 3 * at + 3] for at, label in enumerate(labels)}
+        palette[NOTHING] = background
+        return [
+            b"".join([palette[label] * len([*run]) for label, run in groupby(row)])
+            for row in buffer.labels
+        ]
     return [
-        b"".join(_smooth_runs(frame, edges, row, row_labels, palette[NOTHING]))
+        b"".join(_smooth_runs(frame, edges, row, row_labels, background))
         for row, row_labels in zip(rows, buffer.labels, strict=True)
     ]
 

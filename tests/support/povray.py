@@ -75,17 +75,31 @@ def random_scn(seed, size):
     rng = random.Random(seed)
     between = partial(_between, rng)
     fov, ambient = between(40, 80), between(0.05, 0.25)
-    ours = ["file a.ppm", "depth 4", f"fov {fov}", "size {} {}".format(*size), "ambient " + words(*[ambient] * 3)]
+    ours = [
+        "file a.ppm",
+        "depth 4",
+        f"fov {fov}",
+        "size {} {}".format(*size),
+        "ambient " + words(*[ambient] * 3),
+    ]
     theirs = preamble(4, (0, 0, 0), (0, 0, -1), *_film(fov, size), (0, 0, 1))
     for _ in range(2):
         position, colour = (between(-6, 6), between(4, 8), between(-3, 4)), between(0.3, 0.8, 3)
         ours.append("light " + words(*position, *colour))
         theirs.append(light(position, colour))
     for number in range(16):
-        colour, diffuse, mirror = between(0.1, 1, 3), between(0.3, 1), rng.choice([0, between(0.1, 0.7)])
+        colour, diffuse, mirror = (
+            between(0.1, 1, 3),
+            between(0.3, 1),
+            rng.choice([0, between(0.1, 0.7)]),
+        )
         look = texture(colour, ambient, diffuse, reflect=mirror)
         if number < 2:
-            normal = (between(-0.2, 0.2), 1, between(-0.1, 0.1)) if number else (between(-0.3, 0.3), 0, -1)
+            normal = (
+                (between(-0.2, 0.2), 1, between(-0.1, 0.1))
+                if number
+                else (between(-0.3, 0.3), 0, -1)
+            )
             distance = -2 if number else -12
             ours.append("plane " + words(distance, *normal, diffuse, mirror, *colour))
             theirs.append(f"plane {{ vnormalize({vector(normal)}), {distance} {look} }}")
@@ -110,7 +124,11 @@ def random_cli(seed, size):
 
     def surface(glass=False):
         colour, ambient, diffuse = between(0.1, 1, 3), between(0, 0.2), between(0.3, 0.9)
-        highlight, shine, reflect = between(0, 0.7), between(3, 60), rng.choice([0, between(0.1, 0.4)])
+        highlight, shine, reflect = (
+            between(0, 0.7),
+            between(3, 60),
+            rng.choice([0, between(0.1, 0.4)]),
+        )
         transmit, index = (between(0.5, 0.9), between(1.1, 1.7)) if glass else (0, 1)
         # POV-Ray dims a surface's own colour by what it transmits.
         own = [c * k * (1 - transmit) for k in (ambient, diffuse) for c in colour]
@@ -128,7 +146,12 @@ def random_cli(seed, size):
         look = surface(glass=kind == "glass")
         place, (about_x, about_y, about_z) = (x, y, between(-8, -5)), between(-70, 70, 3)
         stretch = [between(0.6, 1)] * 3 if kind == "glass" else between(0.3, 1, 3)
-        ours += ["push", "translate " + words(*place), f"rotate {about_z} 0 0 1", f"rotate {about_y} 0 1 0"]
+        ours += [
+            "push",
+            "translate " + words(*place),
+            f"rotate {about_z} 0 0 1",
+            f"rotate {about_y} 0 1 0",
+        ]
         ours += [f"rotate {about_x} 1 0 0", "scale " + words(*stretch)]
         if kind == "polygon":
             turns = [(k * math.pi / 4, 1 if k % 2 else between(0.3, 0.6)) for k in range(8)]
@@ -139,5 +162,7 @@ def random_cli(seed, size):
             ours += ["sphere 0 0 0 1", "pop"]
             shape = "sphere { 0, 1"
         turned = vector((about_x, about_y, about_z))
-        theirs.append(f"{shape} {look} scale {vector(stretch)} rotate {turned} translate {vector(place)} }}")
+        theirs.append(
+            f"{shape} {look} scale {vector(stretch)} rotate {turned} translate {vector(place)} }}"
+        )
     return "\n".join(ours), "\n".join(theirs)
