@@ -1,7 +1,7 @@
 """What a user asks for on top of a scene file, and how that changes the scene."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, overload
 
 from attrs import Factory, evolve, frozen
 
@@ -14,7 +14,7 @@ from purert.ray_picture import SHOWS
 from purert.scene_parser import FORMATS, AnyScene, Document, build_scenes
 from purert.world import check_scene, with_conventions, with_octree
 from purert.world_base import Scene
-from purert.zbuffer.model import DistantLight, Placement
+from purert.zbuffer.model import DistantLight, Placement, TriangleScene
 
 
 @frozen(kw_only=True)
@@ -64,7 +64,7 @@ def _check_range(
 
 def scenes_of(document: Document, settings: Settings) -> tuple[AnyScene, ...]:
     """A document's scenes as the user wants them, checked, but without their octrees."""
-    scenes = tuple(_apply(settings, scene) for scene in build_scenes(document))
+    scenes = tuple(apply_settings(settings, scene) for scene in build_scenes(document))
     if settings.strict and scenes[-1].warnings:
         raise PurertError(f"{scenes[-1].warnings[0]} (an error under --strict)")
     return scenes
@@ -79,7 +79,11 @@ def ready(scene: AnyScene) -> AnyScene:
     return with_octree(scene) if isinstance(scene, Scene) else scene
 
 
-def _apply(settings: Settings, scene: AnyScene) -> AnyScene:
+@overload
+def apply_settings(settings: Settings, scene: Scene) -> Scene: ...
+@overload
+def apply_settings(settings: Settings, scene: TriangleScene) -> TriangleScene: ...
+def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
     choices = dict(parse_choice(*choice) for choice in settings.conventions.items())
     fitting = {key: value for key, value in choices.items() if applies(key, value, scene.format)}
     idle = [spell_choice(key, value) for key, value in choices.items() if key not in fitting]

@@ -1,0 +1,1 @@
+"""The window for triangle files. Only `window` needs Tk."""
