@@ -34,7 +34,7 @@ def render(
 ) -> Image:
     """Draw a scene, by default on every usable core. The bytes never depend on how."""
     if isinstance(scene, Scene):
-        rows = _trace(partial(_row_task, paint_row, scene), scene, jobs, progress, start_method)
+        rows = trace_rows(partial(_row_task, paint_row, scene), scene, jobs, progress, start_method)
         return Image(scene.size, tuple(rows))
     frame = pipeline.prepare(scene)
     bands = pipeline.bands(frame)
@@ -50,20 +50,21 @@ def render_counting(
     scene: Scene, jobs: int | None = None, progress: Progress = no_progress
 ) -> tuple[Image, dict[str, int]]:
     """Draw a scene, and count its rays by kind."""
-    counted = _trace(partial(_row_task, paint_and_count, scene), scene, jobs, progress, None)
+    counted = trace_rows(partial(_row_task, paint_and_count, scene), scene, jobs, progress, None)
     total = sum((counts for _, counts in counted), Counter[str]())
     return Image(scene.size, tuple(row for row, _ in counted)), {
         kind: total[kind] for kind in KINDS
     }
 
 
-def _trace(
+def trace_rows(
     start: Starter[int, Result],
     scene: Scene,
     jobs: int | None,
     progress: Progress,
     method: str | None,
 ) -> list[Result]:
+    """What the task that `start` makes gives for each row of a ray scene."""
     width, height = scene.size
     if may_run_away(scene):  # try a coarse grid, so that the refusal does not come hours later
         steps = steps_for(scene)
@@ -100,5 +101,5 @@ def _row_task(
     return partial(paint, steps_for(scene), scene)
 
 
-def _band_task(frame: pipeline.Frame) -> Callable[[tuple[range, list[int]]], list[bytes]]:
+def _band_task(frame: pipeline.Frame) -> Callable[[pipeline.Band], list[bytes]]:
     return partial(pipeline.paint_band, frame)

@@ -1,8 +1,8 @@
 """Triangle files, in the comma layout (count first, light last) or the blank one (light first)."""
 
 from purert.errors import Place, SceneError
-from purert.limits import MAX_SCENE_OBJECTS
-from purert.scene_parser import solids
+from purert.limits import MAX_SCENE_OBJECTS, MIN_LENGTH
+from purert.physics import magnitude
 from purert.scene_parser.document import Document, Statement, spell_all
 from purert.scene_parser.reader import (
     Field,
@@ -78,8 +78,9 @@ def build(document: Document) -> tuple[TriangleScene, ...]:
         Triangle((s.triple(3), s.triple(6), s.triple(9)), s.triple(0), s.place)
         for s in document.every("triangle")
     )
-    direction = solids.unit(light.triple(0), "the light", light.place)
-    return (TriangleScene(triangles, direction, place=document.place),)
+    if magnitude(light.triple(0)) < MIN_LENGTH:
+        raise SceneError(light.place, "the light is (0, 0, 0); expected a direction")
+    return (TriangleScene(triangles, light.triple(0), place=document.place),)
 
 
 def write(document: Document) -> str:

@@ -16,7 +16,7 @@ def unit_lights(lights: Iterable[DistantLight]) -> tuple[UnitLight, ...]:
 
 
 def light_level(
-    normal: Vector, reflectance: Levels, ambient: Levels, lights: Iterable[UnitLight]
+    ambient: Levels, lights: Iterable[UnitLight], normal: Vector, reflectance: Levels
 ) -> Levels:
     """reflectance·(ambient + Σ light·max(0, N·L)) / 255, neither clamped nor floored."""
     nx, ny, nz = normal
@@ -33,7 +33,7 @@ def shade(
     normal: Vector, reflectance: Levels, ambient: Levels, lights: Iterable[DistantLight]
 ) -> Pixel:
     """The bytes of a surface with this unit normal: min(255, floor(light_level))."""
-    red, green, blue = light_level(normal, reflectance, ambient, unit_lights(lights))
+    red, green, blue = light_level(ambient, unit_lights(lights), normal, reflectance)
     return min(255, int(red)), min(255, int(green)), min(255, int(blue))
 
 

@@ -1,6 +1,7 @@
 """The steps put together: from a triangle scene to rows of pixels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from math import floor
 
@@ -16,6 +17,9 @@ from purert.zbuffer.lighting import UnitLight, light_level, unit_lights, vertex_
 from purert.zbuffer.model import GREY, Corners, DistantLight, Placement, TriangleScene
 
 BAND_ROWS = 128  # the rows that are filled together, so that the z-buffer stays small
+
+Band = tuple[range, list[int]]  # rows, and the labels of the facets that reach into them
+Shader = Callable[[Vector, Levels], Levels]  # from a normal and a reflectance to a colour
 
 
 @frozen
@@ -34,7 +38,7 @@ class Frame:
 
     scene: TriangleScene
     placement: Placement
-    lights: tuple[UnitLight, ...]
+    shader: Shader
     facets: tuple[Facet, ...]
     depth_range: tuple[float, float]
 
@@ -56,14 +60,17 @@ def rotated_lights(scene: TriangleScene) -> tuple[UnitLight, ...]:
     )
 
 
-def prepare(scene: TriangleScene) -> Frame:
+def shader_of(scene: TriangleScene) -> Shader:
+    return partial(light_level, scene.conventions.ambient, rotated_lights(scene))
+
+
+def prepare(scene: TriangleScene, shader: Shader | None = None) -> Frame:
     """Rotate, place, hide, and shade the corners."""
     points = rotated_points(scene)
     placement = scene.placement or fit(points, scene.size)
     in_model = in_threes(points)
     on_screen = in_threes([place(point, placement) for point in points])
-    lights = rotated_lights(scene)
-    shading, ambient = scene.conventions.shading, scene.conventions.ambient
+    shader, shading = shader or shader_of(scene), scene.conventions.shading
     normals = vertex_normals(in_model) if shading != "flat" else []
     facets = []
     for label, (triangle, screen) in enumerate(zip(scene.triangles, on_screen, strict=True)):
@@ -71,26 +78,23 @@ def prepare(scene: TriangleScene) -> Frame:
         if normals:
             carried: Iterable[Vector] = normals[label]
             if shading == "gouraud" and scene.show == "colour":
-                carried = [
-                    clamp(light_level(normal, triangle.reflectance, ambient, lights), 255.0)
-                    for normal in carried
-                ]
+                carried = [clamp(shader(normal, triangle.reflectance), 255.0) for normal in carried]
             corners = tuple(corner + extra for corner, extra in zip(screen, carried, strict=True))
         facets.append(
             Facet(corners, face_normal(in_model[label]), triangle.reflectance, is_hidden(screen))
         )
     depths = [placement.scale * z for _, _, z in points] or [0.0]
-    return Frame(scene, placement, lights, tuple(facets), (min(depths), max(depths)))
+    return Frame(scene, placement, shader, tuple(facets), (min(depths), max(depths)))
 
 
-def bands(frame: Frame, with_hidden: bool = False) -> list[tuple[range, list[int]]]:
-    """The picture's rows in bands, each with the labels of the facets that reach into it."""
+def bands(frame: Frame) -> list[Band]:
+    """The picture's rows in bands. Hidden facets are left out."""
     height = frame.scene.size[1]
-    found: list[tuple[range, list[int]]] = [
+    found: list[Band] = [
         (range(top, min(top + BAND_ROWS, height)), []) for top in range(0, height, BAND_ROWS)
     ]
     for label, facet in enumerate(frame.facets):
-        if with_hidden or not facet.hidden:
+        if not facet.hidden:
             ys = [corner[1] for corner in facet.corners]
             first, last = floor(min(ys)) // BAND_ROWS, floor(max(ys)) // BAND_ROWS
             for _, labels in found[max(0, first) : max(0, last + 1)]:
@@ -98,12 +102,17 @@ def bands(frame: Frame, with_hidden: bool = False) -> list[tuple[range, list[int
     return found
 
 
-def paint_band(frame: Frame, band: tuple[range, list[int]]) -> list[bytes]:
+def fill_band(frame: Frame, band: Band) -> tuple[dict[int, EdgeList], ZBuffer]:
+    rows, labels = band
+    pixel = frame.scene.conventions.pixel
+    edges = {label: edge_list(frame.facets[label].corners, pixel, rows) for label in labels}
+    return edges, fill(ZBuffer.empty(frame.scene.size[0], rows), edges.items(), pixel)
+
+
+def paint_band(frame: Frame, band: Band) -> list[bytes]:
     rows, labels = band
     scene = frame.scene
-    pixel = scene.conventions.pixel
-    edges = {label: edge_list(frame.facets[label].corners, pixel, rows) for label in labels}
-    buffer = fill(ZBuffer.empty(scene.size[0], rows), edges.items(), pixel)
+    edges, buffer = fill_band(frame, band)
     background = background_bytes(scene)
     if is_flat(scene):
         colours = to_bytes(scene, [levels_at(frame, label, [()])[0] for label in labels])
@@ -156,8 +165,7 @@ def levels_at(frame: Frame, label: int, carried: Sequence[End]) -> list[Levels]:
         normals = [normalise((x, y, z)) for _, x, y, z in carried]
     if scene.show == "normal":
         return [scale(255.0, normal_colour(normal)) for normal in normals]
-    reflectance, ambient, lights = facet.reflectance, scene.conventions.ambient, frame.lights
-    return [light_level(normal, reflectance, ambient, lights) for normal in normals]
+    return [frame.shader(normal, facet.reflectance) for normal in normals]
 
 
 def to_bytes(scene: TriangleScene, levels: Iterable[Levels]) -> bytes:

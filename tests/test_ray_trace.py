@@ -1,0 +1,145 @@
+import random
+from math import inf
+
+import pytest
+from attrs import evolve
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from purert import render
+from purert.physics import Light, Material, Ray, normalise, position_at, subtract, zero_time
+from purert.ray_trace import (
+    check_shadow_intersect,
+    first_intersect,
+    in_order,
+    intersects_in_voxel,
+    nearest_crossing,
+    shadow_crossings,
+)
+from purert.shapes import Plane, Polygon, Sphere
+from purert.voxel import Voxel, is_in_voxel
+from purert.world import get_leaf_containing, leaves, with_octree
+from purert.world_base import NO_INDEX, Node, Scene
+from tests import strategies
+from tests.support.scenes import SAMPLES, from_text, numbered
+
+GLASS = Material(transmit=(0.5, 0.5, 0.5))
+ALONG_Z = Ray((0.0, 0.0, 0.0), (0.0, 0.0, 1.0))
+
+
+def assert_same_as_brute_force(scene, origin, direction):
+    zero = zero_time(origin)
+    every = in_order(
+        (time, obj)
+        for obj in scene.objects
+        for time in obj.shape.crossings(origin, direction, zero, inf)
+    )
+    nearest = nearest_crossing(scene, origin, direction, zero)
+    assert nearest == nearest_crossing(evolve(scene, index=NO_INDEX), origin, direction, zero)
+    assert (nearest is None) == (not every)
+    assert nearest is None or nearest[0] == pytest.approx(every[0][0], rel=1e-12, abs=1e-12)
+    assert in_order(shadow_crossings(scene, origin, direction, zero, inf)) == every
+
+
+def glass_scene(shapes):
+    return with_octree(Scene(tuple(evolve(obj, material=GLASS) for obj in numbered(shapes))))
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(strategies.shapes | strategies.polygons(warp=1e-4), min_size=12, max_size=24),
+    st.lists(strategies.rays, min_size=8, max_size=12),
+)
+def test_the_tree_equals_brute_force(shapes, rays):
+    scene = glass_scene(shapes)
+    for ray in rays:
+        assert_same_as_brute_force(scene, ray.origin, ray.direction)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_tree_equals_brute_force_along_voxel_faces_edges_and_diagonals(seed):
+    rng = random.Random(seed)
+
+    def lattice():
+        return tuple(rng.randint(-4, 4) / 2 for _ in "xyz")
+
+    shapes = [Sphere(lattice(), rng.choice([0.25, 0.5])) for _ in range(40)]
+    for x, y, z in (lattice() for _ in range(10)):
+        shapes.append(Polygon.through([(x, y, z), (x + 1, y, z), (x + 1, y + 1, z), (x, y + 1, z)]))
+        shapes.append(Polygon.through([(x, y, z), (x, y + 1, z), (x, y, z + 1)]))
+    scene = glass_scene(shapes)
+    assert isinstance(scene.tree, Node)
+    corners = [leaf.voxel.low for leaf in leaves(scene.tree)]
+    for _ in range(500):
+        direction = normalise(
+            [rng.choice([0.0, -0.0, 1.0, -1.0, 5e-324, rng.random()]) for _ in "xyz"]
+        )
+        if max(map(abs, direction)) > 0.1:
+            through = Ray(rng.choice([lattice(), rng.choice(corners)]), direction)
+            assert_same_as_brute_force(
+                scene, position_at(through, rng.choice([0, -8, -1e9])), direction
+            )
+
+
+@pytest.mark.parametrize("name", ["a.scn", "a.rt2", "a.cli", "a.nff"])
+def test_the_tree_never_changes_a_picture(name):
+    scene = from_text(SAMPLES[name], name, size=(24, 18))
+    assert render(scene) == render(evolve(scene, index=NO_INDEX))
+
+
+@given(st.lists(strategies.shapes, max_size=6), strategies.rays, strategies.points)
+def test_intersections_in_a_voxel_are_in_it_and_in_order(shapes, ray, corner):
+    voxel = Voxel.cube(subtract(corner, (3, 3, 3)), 6)
+    times = [time for _, time, _ in intersects_in_voxel(numbered(shapes), voxel, ray)]
+    assert times == sorted(times)
+    assert all(time > 1e-10 and is_in_voxel(position_at(ray, time), voxel) for time in times)
+
+
+def test_a_hit_outside_the_voxel_is_not_counted():
+    ball, wall = objects = numbered([Sphere((0, 0, 3), 1), Plane((0, 0, -1), -2.5)])
+    assert intersects_in_voxel(objects, Voxel.cube((-1, -1, 2), 2), ALONG_Z) == [
+        (ball, 2, (0, 0, -1)),
+        (wall, 2.5, (0, 0, -1)),
+    ]
+    assert intersects_in_voxel(objects, Voxel.cube((-1, -1, 3), 2), ALONG_Z) == [
+        (ball, 4, (0, 0, 1))
+    ]
+    assert intersects_in_voxel(objects, Voxel.cube((1, 1, 2), 2), ALONG_Z) == []
+
+
+def first(shapes, ray):
+    scene = with_octree(Scene(numbered(shapes)))
+    hit = first_intersect(scene, get_leaf_containing(ray.origin, scene), ray)
+    return hit and (hit[0].order, *hit[1:])
+
+
+def test_first_intersect():
+    near, far, wall = Sphere((0, 0, 3), 1), Sphere((0, 0, 9), 1), Plane((0, 0, -1), -1e4)
+    assert first([far, near], ALONG_Z) == (1, 2, (0, 0, -1))
+    assert first([far, near], Ray((0, 0, 4), (0, 0, 1))) == (0, 4, (0, 0, -1))
+    assert first([far, near], Ray((0, 0, 0), (0, 0, 4))) == (1, 0.5, (0, 0, -1))
+    assert first([far, near], Ray((0, 0, 0), (0, 0, -1))) is None
+    assert first([near, wall], Ray((5, 0, 0), (0, 0, 1))) == (1, 1e4, (0, 0, -1))  # beyond the root
+    with pytest.raises(ValueError, match="no direction"):
+        first([near], Ray((0, 0, 0), (0, 0, 0)))
+
+
+def test_the_zero_time_follows_the_size_of_what_the_ray_leaves():
+    planet = Sphere((0, -1e8, 0), 1e8)
+    assert first([planet], Ray((0, -1e-6, 0), (0, 1, 0))) is None
+    assert first([planet, Plane((0, 1, 0), 1.001)], Ray((0, 1, 0), (0, 1, 0)))[0] == 1
+
+
+@given(strategies.directions)
+def test_the_earlier_of_two_coincident_objects_wins(aim):
+    """They are written differently, so their times differ in the last place."""
+    corners = [(-30, -30, 3.1), (30, -30, 5.3), (0, 30, 7.7)]
+    twins = [Polygon.through(corners), Polygon.through(corners[1:] + corners[:1])]
+    ray = Ray((0, 0, 0), normalise((aim[0], aim[1], 2)))
+    assert first(twins, ray)[0] == first(twins[::-1], ray)[0] == 0
+
+
+@pytest.mark.parametrize(("light_z", "blocked"), [(1.9, False), (2, False), (2.1, True), (9, True)])
+def test_only_what_is_strictly_before_the_light_casts_a_shadow(light_z, blocked):
+    scene = with_octree(Scene(numbered([Plane((0, 0, 1), 0), Sphere((0, 0, 3), 1)])))
+    assert check_shadow_intersect(scene, (0, 0, 0), Light((0, 0, light_z)), ALONG_Z) is blocked
