@@ -7,8 +7,12 @@ if TYPE_CHECKING:
     from purert.errors import PurertError, SceneError
     from purert.image_files import save_image
     from purert.loading import load_conventions, load_scene
+    from purert.oracle.checking import check
+    from purert.oracle.explain import explain
+    from purert.oracle.verdict import Verdict
     from purert.ppm_writer import Image
     from purert.renderer import render
+    from purert.testing import assert_picture
 
 __version__ = "0.1.0"
 
@@ -16,13 +20,26 @@ __all__ = [
     "Image",
     "PurertError",
     "SceneError",
+    "Verdict",
+    "assert_picture",
+    "check",
+    "explain",
     "load_conventions",
     "load_scene",
     "render",
     "save_image",
 ]
 
-_HOMES = ("errors", "ppm_writer", "image_files", "loading", "renderer")
+_HOMES = (
+    "errors",
+    "ppm_writer",
+    "image_files",
+    "loading",
+    "renderer",
+    "oracle.explain",
+    "oracle.checking",
+    "testing",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -1,5 +1,6 @@
-"""Saving pictures in the format that their name asks for."""
+"""Picture files: PPM by itself, and PNG, TIFF and BMP through Pillow."""
 
+import warnings
 from importlib.util import find_spec
 from io import BytesIO
 from os import PathLike
@@ -7,7 +8,9 @@ from pathlib import Path
 from types import MappingProxyType
 
 from purert.errors import PurertError
-from purert.files import check_writable, explained, write_whole
+from purert.files import check_writable, explained, read_bytes, write_whole
+from purert.limits import MAX_PICTURE_BYTES
+from purert.ppm_reader import Broken, Candidate, broken_size, parse_ppm
 from purert.ppm_writer import Image, write_ppm
 
 PILLOW_FORMATS = MappingProxyType({".png": "PNG", ".tif": "TIFF", ".tiff": "TIFF", ".bmp": "BMP"})
@@ -58,3 +61,39 @@ def save_image(path: str | PathLike[str], image: Image) -> None:
     encoded = BytesIO()
     PIL.Image.frombytes("RGB", image.size, b"".join(image.rows)).save(encoded, kind)
     write_whole(path, [encoded.getvalue()])
+
+
+def read_picture(path: str | PathLike[str]) -> Candidate | Broken:
+    """A picture by its content, whatever its name. PurertError if it cannot be judged at all."""
+    return decode_picture(read_bytes(Path(path), MAX_PICTURE_BYTES), str(path))
+
+
+def decode_picture(data: bytes, name: str) -> Candidate | Broken:
+    if data.startswith(b"\xff\xd8\xff"):
+        raise PurertError(f"{name}: JPEG is lossy and cannot be judged exactly; save PPM or PNG")
+    if not data.startswith((b"\x89PNG", b"II*\0", b"MM\0*", b"BM")):
+        return parse_ppm(data)
+    require_pillow(f"{name}: reading PNG, TIFF or BMP")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _decode_with_pillow(data)
+    except Exception as error:  # Pillow has no one kind of error for a damaged file
+        reason = "its header is invalid" if "BytesIO" in str(error) else error
+        return Broken("unreadable-picture", f"The file is damaged or truncated ({reason}).")
+
+
+def _decode_with_pillow(data: bytes) -> Candidate | Broken:
+    import PIL.Image
+
+    with PIL.Image.open(BytesIO(data), formats=("PNG", "TIFF", "BMP")) as file:
+        if broken := broken_size(*file.size):
+            return broken
+        # Pillow would clip 16-bit grey rather than scale it.
+        deep = file.mode.startswith("I")
+        picture = file.convert("I").point(lambda level: level / 257 + 0.5) if deep else file
+        picture = picture.convert("RGBA")
+    opaque = picture.getchannel("A").getextrema() == (255, 255)
+    notes = (
+        () if opaque else ("The picture has transparent pixels; only their colours were judged.",)
+    )
+    return Candidate(Image.from_raster(picture.size, picture.convert("RGB").tobytes()), notes=notes)

@@ -29,8 +29,22 @@ def load_scene(path: str | PathLike[str], **settings: Any) -> AnyScene:
 
 
 def load_document(path: str | PathLike[str], format: str | None = None) -> Document:
+    return load_with_sources(path, format)[0]
+
+
+def load_with_sources(
+    path: str | PathLike[str], format: str | None = None
+) -> tuple[Document, list[Path]]:
+    """A document, and the files that it was read from: its own, and then those that it reads."""
+    sources = {Path(path): None}
+
+    def include(asking: str, name: str) -> tuple[str, str]:
+        other, text = _include(asking, name)
+        sources[Path(other)] = None
+        return other, text
+
     text = read_text(Path(path), MAX_SCENE_BYTES)
-    return parse_document(text, str(Path(path)), format, _include)
+    return parse_document(text, str(Path(path)), format, include), list(sources)
 
 
 def _include(asking: str, name: str) -> tuple[str, str]:

@@ -155,13 +155,17 @@ def highlight_factor(scene: Scene, hit: Hit, to_light: Vector) -> float:
 def reflected_term(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
     """reflect · colour(mirror ray, depth - 1)"""
     obj, point, normal, direction, _, zero = hit
-    weight = obj.material.reflect
-    if scene.conventions.reflect_tint == "surface":
-        weight = multiply(weight, obj.colour)
-        if weight == BLACK:
-            return BLACK
+    weight = mirror_weight(scene, obj)
+    if weight == BLACK:
+        return BLACK
     seen = steps.colour(steps, scene, point, mirror(direction, normal), zero, depth - 1)
     return multiply(weight, seen)
+
+
+def mirror_weight(scene: Scene, obj: Object) -> Colour:
+    if scene.conventions.reflect_tint == "surface":
+        return multiply(obj.material.reflect, obj.colour)
+    return obj.material.reflect
 
 
 def refracted_term(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:

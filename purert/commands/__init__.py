@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-COMMANDS = ("render", "view")
+COMMANDS = ("render", "view", "check", "explain", "test", "fuzz", "shrink")
 
 DONE, WRONG, COULD_NOT, INTERRUPTED = 0, 1, 2, 130
 

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 from purert import __version__
 from purert.camera import Size
+from purert.commands.console import warn
 from purert.conventions import CHOICES, KEYS, parse_choice
 from purert.errors import PurertError, quoted
-from purert.loading import load_conventions
+from purert.limits import MAX_PIXELS
+from purert.loading import load_conventions, load_document
 from purert.ray_picture import SHOWS
-from purert.scene_parser import FORMATS
-from purert.settings import Settings
+from purert.scene_parser import FORMATS, AnyScene
+from purert.settings import Settings, scene_of
 from purert.zbuffer.model import DistantLight, Placement
 
 MAX_JOBS = 1024
@@ -71,6 +73,16 @@ def scene_command(name: str, description: str, epilog: str = "") -> ArgumentPars
     return parser
 
 
+def add_allow(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--allow",
+        type=whole_number(0, MAX_PIXELS),
+        default=0,
+        metavar="N",
+        help="let N wrong pixels through",
+    )
+
+
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if not re.fullmatch(r"[0-9]{1,20}", text) or not low <= int(text) <= high:
@@ -85,6 +97,14 @@ def _size(text: str) -> Size:
     if not match:
         raise ArgumentTypeError("expected WIDTHxHEIGHT, such as 640x480")
     return int(match[1]), int(match[2])
+
+
+def scene_named_in(options: Namespace) -> tuple[AnyScene, Settings]:
+    """The SCENE argument, loaded under the flags, with its warnings printed."""
+    settings = settings_of(options)
+    scene = scene_of(load_document(options.scene, settings.format), settings)
+    warn(scene.warnings)
+    return scene, settings
 
 
 def settings_of(options: Namespace) -> Settings:

@@ -22,6 +22,11 @@ from purert.world_base import Scene
 OTHER_COMMANDS = """\
 other commands, each with its own --help:
   purert view MODEL                     turn and light a triangle file in a window
+  purert check SCENE IMAGE...           say whether pictures are right and, if not, why
+  purert explain SCENE X Y              show how one pixel is worked out
+  purert test --run 'CMD {scene} {out}' run your renderer on the conformance suite
+  purert fuzz --run '...' --format F    run it on random scenes, and shrink the first failure
+  purert shrink SCENE --run '...'       cut a failing scene down to the least that still fails
 
 exit status: 0 done or passed, 1 wrong picture or program, 2 could not do it, 130 interrupted"""
 

@@ -1,0 +1,1 @@
+"""Whether a picture is right and, if it is not, why."""

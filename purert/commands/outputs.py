@@ -1,0 +1,28 @@
+"""Making sure, before the work starts, that a command's files can be written and harm nothing."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from purert.errors import PurertError
+from purert.files import check_writable
+from purert.image_files import IMAGE_EXTENSIONS, check_image_path
+
+Names = Iterable[str | Path | None]  # None stands for an output that was not asked for
+
+
+def check_outputs(inputs: Names, texts: Names, pictures: Names = ()) -> None:
+    taken = {os.path.realpath(name) for name in inputs if name is not None}
+    for names, check in ((texts, _check_text_path), (pictures, check_image_path)):
+        for path in (Path(name) for name in names if name is not None):
+            if os.path.realpath(path) in taken:
+                raise PurertError(f"{path}: this command uses that file; expected another name")
+            taken.add(os.path.realpath(path))
+            check(path)
+
+
+def _check_text_path(path: Path) -> None:
+    # `--csv *.ppm`, with the name forgotten, would otherwise replace a student's picture.
+    if path.suffix.lower() in IMAGE_EXTENSIONS:
+        raise PurertError(f"{path}: this is a picture's name; expected one for a text file")
+    check_writable(path)

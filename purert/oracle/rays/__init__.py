@@ -1,0 +1,1 @@
+"""Judging ray-traced pictures."""

@@ -1,0 +1,1 @@
+"""Judging z-buffer pictures."""

@@ -1,0 +1,170 @@
+"""Recovering a picture's background and placement, which the handout leaves to each program."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, reduce
+from itertools import pairwise, product
+from operator import or_
+
+from attrs import evolve
+
+from purert.film import Pixel
+from purert.oracle.marks import some
+from purert.ppm_writer import Image
+from purert.zbuffer import NOTHING, Placement, TriangleScene
+from purert.zbuffer.edge_lists import sample_offset
+from purert.zbuffer.geometry import fit
+from purert.zbuffer.pipeline import bands, fill_band, prepare, rotated_points
+
+Mask = list[bytes]  # 1 where something is drawn
+
+SMALLEST_MODEL = 12  # pixels across; the slack at its edges would excuse anything in a smaller one
+OUTLINE_SAMPLES = 2500
+
+
+def recover(scene: TriangleScene, got: Image) -> TriangleScene:
+    """The scene with a background and a placement: the given ones, or else those that fit best."""
+    background = scene.background or _background(scene, got)
+    placement = scene.placement or _placement(scene, _drawn(got, background))
+    return evolve(scene, background=background, placement=placement)
+
+
+def _background(scene: TriangleScene, got: Image) -> Pixel:
+    """The commonest colour of the border or, if the placement is known, of what is not covered."""
+    width, height = got.size
+    places = [(x, y) for x in range(width) for y in (0, height - 1)]
+    places += [(x, y) for y in range(height) for x in (0, width - 1)]
+    if scene.placement:
+        covered = _covered(scene, scene.placement)
+        anywhere = (divmod(n, height) for n in some(range(width * height), 2000))
+        places = [(x, y) for x, y in (*places, *anywhere) if not covered[y][x]]
+    colours = Counter(got.pixel(x, y) for x, y in places)
+    return max(colours, key=lambda colour: colours[colour], default=(128, 128, 128))
+
+
+def _drawn(got: Image, background: Sequence[float]) -> Mask:
+    tables = [bytes(level != int(own) for level in range(256)) for own in background]
+    masks = []
+    for row in got.rows:
+        red, green, blue = (int.from_bytes(row[k::3].translate(tables[k])) for k in range(3))
+        masks.append((red | green | blue).to_bytes(got.size[0]))
+    return masks
+
+
+def _covered(scene: TriangleScene, placement: Placement) -> Mask:
+    frame = prepare(
+        evolve(scene, placement=placement, conventions=evolve(scene.conventions, shading="flat"))
+    )
+    rows = (row for band in bands(frame) for row in fill_band(frame, band)[1].labels)
+    return [bytes(map(NOTHING.__ne__, row)) for row in rows]
+
+
+def _placement(scene: TriangleScene, drawn: Mask) -> Placement:
+    points = rotated_points(scene)
+    default, box = fit(points, scene.size), _solid_box(drawn)
+    if box is None or max(box[2] - box[0], box[3] - box[1]) < SMALLEST_MODEL or not points:
+        return default
+    fitted = _covered(scene, default)
+    if fitted == drawn:
+        return default
+    # The outline is that of the faces that are shown or, if hiding is broken, of them all.
+    frame = prepare(evolve(scene, placement=Placement(1.0, 0.0, 0.0)))
+    shown = [corner for facet in frame.facets if not facet.hidden for corner in facet.corners]
+    guesses = [_filling(corners, box) for corners in (shown or points, points)]
+    outline = _near_outline(drawn)
+    scored = []
+    for guess in dict.fromkeys([default, Placement(1.0, 0.0, 0.0), *guesses]):
+        covered = fitted if guess == default else _covered(scene, guess)
+        differing = sum(
+            (int.from_bytes(a) ^ int.from_bytes(b)).bit_count()
+            for a, b in zip(covered, drawn, strict=True)
+        )
+        scored.append((differing, guess, covered))
+    differing, guess, covered = min(scored, key=lambda entry: entry[0])
+    if not differing:
+        return guess
+    return _refined(guess, covered, outline, box, sample_offset(scene.conventions.pixel))
+
+
+def _solid_box(drawn: Mask) -> tuple[int, int, int, int] | None:
+    """The left, top, right and bottom edges of what is drawn, less stray dots and lines."""
+    rows = [int.from_bytes(row) for row in drawn]
+    width = len(drawn[0])
+    blocks = [(a & b) & (a & b) << 8 for a, b in pairwise(rows)]  # the top left of each 2x2
+    ys = [y for y, block in enumerate(blocks) if block]
+    if not ys:
+        return None
+    columns = reduce(or_, blocks).to_bytes(width)
+    return columns.index(1), ys[0], columns.rindex(1) + 2, ys[-1] + 2
+
+
+def _filling(corners: Sequence[Sequence[float]], box: tuple[int, int, int, int]) -> Placement:
+    """The placement that takes the corners' box to a box in the picture."""
+    xs, ys = [corner[0] for corner in corners], [corner[1] for corner in corners]
+    left, top, right, bottom = box
+    scale = (right - left + bottom - top) / max(max(xs) - min(xs) + max(ys) - min(ys), 1e-30)
+    return Placement(
+        scale,
+        (left + right - scale * (min(xs) + max(xs))) / 2,
+        (top + bottom - scale * (min(ys) + max(ys))) / 2,
+    )
+
+
+def _near_outline(drawn: Mask) -> list[tuple[int, int, int]]:
+    """Pixels on both sides of the outline, each with whether it is drawn."""
+    width, height = len(drawn[0]), len(drawn)
+    steps = [
+        (m.end(), y, 1, 0)
+        for y, row in enumerate(drawn)
+        for m in re.finditer(rb"\x00(?=\x01)|\x01(?=\x00)", row)
+    ]
+    for y in range(1, height):
+        changed = (int.from_bytes(drawn[y - 1]) ^ int.from_bytes(drawn[y])).to_bytes(width)
+        steps += [(m.start(), y, 0, 1) for m in re.finditer(rb"\x01", changed)]
+    near = {(x + k * dx, y + k * dy) for x, y, dx, dy in steps for k in (-3, -2, -1, 0, 1, 2)}
+    inside = sorted((x, y) for x, y in near if 0 <= x < width and 0 <= y < height)
+    return [(x, y, drawn[y][x]) for x, y in some(inside, OUTLINE_SAMPLES)]
+
+
+def _refined(
+    guess: Placement,
+    covered: Mask,
+    outline: list[tuple[int, int, int]],
+    box: tuple[int, int, int, int],
+    offset: float,
+) -> Placement:
+    """Nudge and stretch a guess until its outline agrees best. Its mask is resampled, not redrawn."""
+    width, height = len(covered[0]), len(covered)
+    cx, cy = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    radius = max(box[2] - box[0], box[3] - box[1]) / 2
+
+    @cache
+    def misses(nudge: tuple[float, float, float]) -> int:
+        grow, dx, dy = nudge
+        shrink = 1.0 / (1.0 + grow / radius)
+        x0, y0 = (
+            cx + (offset - cx - dx) * shrink + 0.5 - offset,
+            cy + (offset - cy - dy) * shrink + 0.5 - offset,
+        )
+        total = 0
+        for x, y, is_drawn in outline:
+            a, b = x0 + x * shrink, y0 + y * shrink
+            total += is_drawn != (
+                0.0 <= a < width and 0.0 <= b < height and covered[int(b)][int(a)]
+            )
+        return total
+
+    best = (0.0, 0.0, 0.0)
+    for step in (1.0, 1.0, 1.0, 0.5, 0.5, 0.25):
+        moves = [(best[0] + step * a, best[1] + step * b, best[2] + step * c) for a, b, c in _MOVES]
+        best = min(best, *moves, key=misses)
+    grow, dx, dy = best
+    # Short numbers, since they are printed for people to pass back.
+    scale = float(f"{guess.scale * (1.0 + grow / radius):.5g}")
+    stretch = scale / guess.scale
+    x, y = cx + (guess.x - cx) * stretch + dx, cy + (guess.y - cy) * stretch + dy
+    return Placement(scale, round(x, 2), round(y, 2))
+
+
+_MOVES = tuple(move for move in product((0, 1, -1), repeat=3) if 0 < sum(map(abs, move)) <= 2)

@@ -1,0 +1,65 @@
+"""Faults of coverage and depth, known by what each wrong pixel shows instead."""
+
+from collections import Counter
+
+from purert.oracle.marks import At, Marking, distance, some
+from purert.oracle.theory import Symptom
+from purert.oracle.triangles.tolerance import REACH, Judge, window
+from purert.zbuffer import NOTHING
+
+SAMPLES = 400
+LEAST_SHARE = 0.05
+
+
+def symptoms(judge: Judge, marking: Marking, wrong: list[At]) -> list[Symptom]:
+    sample = some(wrong, SAMPLES)
+    covered = sum(len(row) - row.count(NOTHING) for row in judge.layout.labels)
+    signs = [_signs(judge, marking, x, y, few=len(wrong) < 0.1 * covered) for x, y in sample]
+    if sum(map(bool, signs)) < len(sample) / 2:
+        # The colours are wrong for some other reason, and any that match a face do so by chance.
+        holes = sum(
+            marking.got.pixel(*at) == judge.background and sign == ("gaps",)
+            for at, sign in zip(sample, signs, strict=True)
+        )
+        counts = Counter({"gaps": holes})
+    else:
+        counts = Counter(id for sign in signs for id in sign)
+    return [
+        Symptom(id, n / len(sample))
+        for id, n in counts.most_common()
+        if n >= LEAST_SHARE * len(sample)
+    ]
+
+
+def _signs(judge: Judge, marking: Marking, x: int, y: int, few: bool) -> tuple[str, ...]:
+    got, label = marking.got.pixel(x, y), judge.layout.labels[y][x]
+    thin = _is_thin(marking, x, y)
+    if distance(got, judge.background) <= 1:
+        # A wide hole in a picture that is mostly wrong is another model or view, not a gap.
+        return ("gaps",) if thin or few else ()
+    behind = [judge.frame.facets[other] for other in judge.facets_like(x, y, got)]
+    if any(not facet.hidden for facet in behind):
+        return ("gaps",) if thin and _is_on_edge(judge, label, x, y) else ("wrong-depth",)
+    if behind:
+        return ("gaps", "back-faces-shown") if thin and label != NOTHING else ("back-faces-shown",)
+    return ("stray-pixels",) if thin and few else ()
+
+
+def _is_thin(marking: Marking, x: int, y: int) -> bool:
+    """Whether there are right pixels within two on both sides, across or down."""
+    width, height = marking.got.size
+
+    def is_clear(dx: int, dy: int) -> bool:
+        beside = ((x + k * dx, y + k * dy) for k in (1, 2))
+        return any(
+            not (0 <= a < width and 0 <= b < height and marking.is_wrong(a, b)) for a, b in beside
+        )
+
+    return (is_clear(1, 0) and is_clear(-1, 0)) or (is_clear(0, 1) and is_clear(0, -1))
+
+
+def _is_on_edge(judge: Judge, label: int, x: int, y: int) -> bool:
+    """Whether a crack is to be expected here: by another facet, or on the row of a corner."""
+    corners = judge.frame.facets[label].corners
+    by_another = len(set(window(judge.layout.labels, x, y, REACH))) > 1
+    return by_another or any(abs(corner[1] - y) <= REACH for corner in corners)

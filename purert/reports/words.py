@@ -1,0 +1,26 @@
+"""Small pieces of wording that the reports share."""
+
+import textwrap
+from collections.abc import Iterable
+
+WIDTH = 100
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, with nothing that a terminal or an XML parser would act on."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def wrapped(text: str, indent: int) -> list[str]:
+    margin = " " * indent
+    return textwrap.wrap(
+        text, WIDTH, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def in_brackets(numbers: Iterable[float]) -> str:
+    return "(" + ", ".join(f"{number + 0.0:.6g}" for number in numbers) + ")"
