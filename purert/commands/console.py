@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 @contextmanager
 def progress_bar(
-    total: int, unit: str, label: str, quiet: bool
+    total: int | None, unit: str, label: str, quiet: bool
 ) -> Iterator[Callable[[int], object]]:
     tqdm.monitor_interval = 0  # its thread would make forking the workers unsafe
     hidden = quiet or not sys.stderr.isatty()

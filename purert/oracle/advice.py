@@ -147,7 +147,7 @@ MISTAKES = MappingProxyType(
         "wrong-depth": (
             "Faces show through ones that are in front of them. z is interpolated or compared "
             "wrongly. Look at the z step along edges and along spans, and check that the smaller "
-            "z wins."
+            "z wins, and on a tie the earlier triangle."
         ),
         "back-faces-shown": (
             "Faces that look away from the viewer are drawn. Hiding is missing or has the wrong "

@@ -22,6 +22,7 @@ from purert.scene_parser import AnyScene
 from purert.world_base import Scene
 
 WORST = 5
+UNEXPLAINED = "unexplained"
 Reference = Callable[[Scene], Image]
 
 
@@ -60,6 +61,13 @@ class Verdict:
     @property
     def passes_with(self) -> tuple[str, ...]:
         return tuple(flag for choice in self.choices for flag in choice_flags(*choice))
+
+    @property
+    def cause(self) -> str:
+        """The id of the best cause; empty for a pass."""
+        if self.passed:
+            return ""
+        return self.diagnosis[0].id if self.diagnosis else UNEXPLAINED
 
     def __bool__(self) -> bool:
         return self.passed

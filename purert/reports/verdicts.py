@@ -9,12 +9,11 @@ from typing import Any
 from attrs import asdict
 
 from purert.flags import flags_of
-from purert.oracle.verdict import Verdict
+from purert.oracle.verdict import UNEXPLAINED, Verdict
 from purert.reports.words import counted, printable, wrapped
 from purert.settings import Settings
 from purert.world_base import Scene
 
-UNEXPLAINED = "unexplained"
 CSV_COLUMNS = (
     "image",
     "verdict",
@@ -73,12 +72,6 @@ def framing(verdict: Verdict) -> list[str]:
     return flags_of(Settings(place=scene.placement, background=scene.background))
 
 
-def main_cause(verdict: Verdict) -> str:
-    if verdict.passed:
-        return ""
-    return verdict.diagnosis[0].id if verdict.diagnosis else UNEXPLAINED
-
-
 def verdict_record(verdict: Verdict) -> dict[str, Any]:
     return {
         "image": verdict.image,
@@ -99,7 +92,7 @@ def csv_row(verdict: Verdict) -> list[object]:
     return [
         verdict.image,
         "pass" if verdict.passed else "fail",
-        " + ".join(cause.id for cause in verdict.diagnosis) or main_cause(verdict),
+        " + ".join(cause.id for cause in verdict.diagnosis) or verdict.cause,
         *(pixels.wrong, pixels.tolerated, pixels.exact, pixels.total),
         shlex.join(verdict.passes_with),
         " ".join(cause.advice for cause in verdict.diagnosis),

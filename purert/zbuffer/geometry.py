@@ -23,12 +23,12 @@ def rotate_all(points: Iterable[Point], about_x: float, about_y: float) -> list[
     return [(x * cos + z * sin, y, z * cos - x * sin) for x, y, z in tipped]
 
 
-def fit(points: Sequence[Point], size: Size) -> Placement:
-    """The placement that centres the points' x-y box, and scales it to 90% of the tighter side."""
+def fit(points: Sequence[Point], size: Size, fill: float = FILL) -> Placement:
+    """The placement that centres the points' x-y box, and scales it to `fill` of the tighter side."""
     xs, ys, _ = zip(*points, strict=True) if points else ((0.0,), (0.0,), ())
     spans = (max(xs) - min(xs), max(ys) - min(ys))
     scales = [
-        FILL * side / span for side, span in zip(size, spans, strict=True) if span > MIN_LENGTH
+        fill * side / span for side, span in zip(size, spans, strict=True) if span > MIN_LENGTH
     ]
     scale = min(scales, default=1.0)
     return Placement(

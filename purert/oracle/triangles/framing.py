@@ -26,7 +26,17 @@ OUTLINE_SAMPLES = 2500
 def recover(scene: TriangleScene, got: Image) -> TriangleScene:
     """The scene with a background and a placement: the given ones, or else those that fit best."""
     background = scene.background or _background(scene, got)
-    placement = scene.placement or _placement(scene, _drawn(got, background))
+    if scene.placement:
+        return evolve(scene, background=background)
+    differing, placement = _placement(scene, _drawn(got, background))
+    if scene.background is None and differing > 0.05 * got.size[0] * got.size[1]:
+        # A model that is drawn right up to the sides may have taken over the border.
+        full = fit(rotated_points(scene), scene.size, fill=1.0)
+        other = _background(evolve(scene, placement=full), got)
+        if other != background:
+            others_differing, others_placement = _placement(scene, _drawn(got, other))
+            if others_differing < differing / 4:
+                background, placement = other, others_placement
     return evolve(scene, background=background, placement=placement)
 
 
@@ -60,14 +70,19 @@ def _covered(scene: TriangleScene, placement: Placement) -> Mask:
     return [bytes(map(NOTHING.__ne__, row)) for row in rows]
 
 
-def _placement(scene: TriangleScene, drawn: Mask) -> Placement:
+def _differing(covered: Mask, drawn: Mask) -> int:
+    pairs = zip(covered, drawn, strict=True)
+    return sum((int.from_bytes(a) ^ int.from_bytes(b)).bit_count() for a, b in pairs)
+
+
+def _placement(scene: TriangleScene, drawn: Mask) -> tuple[int, Placement]:
+    """About how many pixels the best placement still covers wrongly, and that placement."""
     points = rotated_points(scene)
     default, box = fit(points, scene.size), _solid_box(drawn)
-    if box is None or max(box[2] - box[0], box[3] - box[1]) < SMALLEST_MODEL or not points:
-        return default
     fitted = _covered(scene, default)
-    if fitted == drawn:
-        return default
+    too_small = box and max(box[2] - box[0], box[3] - box[1]) < SMALLEST_MODEL
+    if box is None or too_small or fitted == drawn or not points:
+        return _differing(fitted, drawn), default
     # The outline is that of the faces that are shown or, if hiding is broken, of them all.
     frame = prepare(evolve(scene, placement=Placement(1.0, 0.0, 0.0)))
     shown = [corner for facet in frame.facets if not facet.hidden for corner in facet.corners]
@@ -76,15 +91,11 @@ def _placement(scene: TriangleScene, drawn: Mask) -> Placement:
     scored = []
     for guess in dict.fromkeys([default, Placement(1.0, 0.0, 0.0), *guesses]):
         covered = fitted if guess == default else _covered(scene, guess)
-        differing = sum(
-            (int.from_bytes(a) ^ int.from_bytes(b)).bit_count()
-            for a, b in zip(covered, drawn, strict=True)
-        )
-        scored.append((differing, guess, covered))
+        scored.append((_differing(covered, drawn), guess, covered))
     differing, guess, covered = min(scored, key=lambda entry: entry[0])
-    if not differing:
-        return guess
-    return _refined(guess, covered, outline, box, sample_offset(scene.conventions.pixel))
+    if differing:
+        guess = _refined(guess, covered, outline, box, sample_offset(scene.conventions.pixel))
+    return differing, guess
 
 
 def _solid_box(drawn: Mask) -> tuple[int, int, int, int] | None:

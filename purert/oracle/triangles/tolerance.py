@@ -125,7 +125,7 @@ class Judge:
             if on_outline or not facet.hidden:
                 px, py = x + self._offset, y + self._offset
                 nudges = product((-SLACK, SLACK), repeat=2)
-                if min(blend(facet.corners, px + dx, py + dy)[0] for dx, dy in nudges) <= farthest:
+                if min(blend(facet.corners, px + dx, py + dy)[0] for dx, dy in nudges) < farthest:
                     return True
         return any(
             self.could_be(label, x, y, got)

@@ -1,0 +1,42 @@
+"""`purert shrink SCENE [OUT] --run CMD`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from purert.commands import DONE
+from purert.commands.console import warn
+from purert.commands.options import settings_of
+from purert.commands.outputs import check_outputs
+from purert.commands.programs import examiner_of, program_command, shrink_to_file
+from purert.conformance.exercise import from_file
+from purert.errors import PurertError
+from purert.loading import load_with_sources
+
+
+def parser() -> ArgumentParser:
+    parser = program_command(
+        "shrink", "Cut a scene down to the least on which your renderer fails."
+    )
+    parser.usage = "purert shrink SCENE [OUT] --run CMD [flags]"
+    parser.add_argument("scene", metavar="SCENE")
+    parser.add_argument(
+        "out", nargs="?", metavar="OUT", help="(default: SCENE's stem with -shrunk)"
+    )
+    return parser
+
+
+def run(options: Namespace) -> int:
+    source, settings, examiner = Path(options.scene), settings_of(options), examiner_of(options)
+    document, sources = load_with_sources(source, settings.format)
+    exercise = from_file(source, settings, source.name)
+    warn(exercise.scene.warnings)
+    target = Path(options.out or f"{source.stem}-shrunk{source.suffix}")
+    check_outputs(sources, [target])
+    if shrink_to_file(examiner, document, settings, target, options.quiet):
+        return DONE
+    if examiner.examine([exercise], diagnosed=False)[0].passed:
+        raise PurertError(f"{source}: the program passes this scene, so there is nothing to shrink")
+    raise PurertError(
+        f"{source}: the program fails on this file, but passes a plain copy of it; "
+        "look at how it reads comments, blanks, numbers and `read`, or pass a larger --size"
+    )

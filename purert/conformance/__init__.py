@@ -1,0 +1,1 @@
+"""Testing a whole program: the suite, running it, random scenes and shrinking."""

@@ -1,0 +1,69 @@
+"""One scene to put to a program: the files that it is given, and what it should draw."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from attrs import evolve, field, frozen
+
+from purert.camera import Size
+from purert.errors import PurertError
+from purert.files import read_bytes
+from purert.limits import MAX_SCENE_BYTES
+from purert.loading import load_with_sources
+from purert.scene_parser import AnyScene, Document, parse_document, write_document
+from purert.settings import Settings, scenes_of
+
+
+@frozen
+class Exercise:
+    """`files` holds the scene and then all that it reads, by their names in the scratch folder."""
+
+    name: str
+    feature: str
+    path: str  # where the user finds the scene
+    files: Mapping[str, bytes] = field(repr=False)
+    scene: AnyScene = field(repr=False)
+    settings: Settings = field(repr=False)
+
+    @property
+    def file_name(self) -> str:
+        return next(iter(self.files))
+
+
+def from_file(
+    path: Path, settings: Settings, name: str, feature: str = "", size: Size | None = None
+) -> Exercise:
+    """`size` is what to ask for, where neither the file nor the settings give one."""
+    document, sources = load_with_sources(path, settings.format)
+    names = [os.path.relpath(source, path.parent) for source in sources]
+    if any(name.startswith(os.pardir) for name in names):  # no copy could keep their places
+        files = {path.name: _encoded(write_document(document))}
+    else:
+        files = {n: read_bytes(s, MAX_SCENE_BYTES) for n, s in zip(names, sources, strict=True)}
+    return Exercise(name, feature, str(path), files, _scene(document, settings, size), settings)
+
+
+def from_document(document: Document, settings: Settings, path: str) -> Exercise:
+    """PurertError if the document is no valid scene. Where it has no size, a small one is asked for."""
+    size = (160, 120) if document.format == "triangles" else (64, 48)
+    text, name = write_document(document), Path(path).name
+    scene = _scene(parse_document(text, name, document.format), settings, size)
+    if document.format.startswith("cli-"):  # their text alone may fit several dialects
+        settings = evolve(settings, format=document.format)
+    return Exercise(name, "", path, {name: _encoded(text)}, scene, settings)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _scene(document: Document, settings: Settings, size: Size | None) -> AnyScene:
+    scene = scenes_of(document, settings)[-1]
+    output = Path(scene.output or "")
+    if output.is_absolute() or os.pardir in output.parts:
+        raise PurertError(
+            f"{scene.place}: the picture's name leads out of the scratch folder; "
+            "expected a name inside it"
+        )
+    return evolve(scene, size=size) if size and scene.size_is_free else scene

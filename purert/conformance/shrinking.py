@@ -1,0 +1,147 @@
+"""The smallest document for which a test still holds. The test is all that touches the outside."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from attrs import evolve
+
+from purert.scene_parser import Document, Statement
+from purert.scene_parser.document import spell
+
+Statements = tuple[Statement, ...]
+Holds = Callable[[Statements], bool]
+
+SIZES = ("size", "RESOLUTION", "resolution")
+DEPTHS = ("depth", "MAX_BOUNCES")
+SMALLEST_SIDE = 32  # so that the result can still be looked at
+
+
+def shrink(document: Document, fails: Callable[[Document], bool]) -> Document:
+    """Fewest pixels, statements and bounces, then the roundest numbers, until nothing changes.
+
+    `fails` must be false for a document that is not valid.
+    """
+
+    @cache
+    def holds(statements: Statements) -> bool:
+        return fails(evolve(document, statements=statements))
+
+    statements = document.statements
+    while True:
+        before = statements
+        for step in (_fewer_pixels, _fewer_statements, _fewer_bounces, _rounder_numbers):
+            statements = step(statements, holds)
+        if statements == before:
+            return evolve(document, statements=statements)
+
+
+def _with_numbers(statements: Statements, at: int, numbers: Sequence[float]) -> Statements:
+    changed = evolve(statements[at], numbers=tuple(numbers))
+    return (*statements[:at], changed, *statements[at + 1 :])
+
+
+def _fewer_pixels(statements: Statements, holds: Holds) -> Statements:
+    for at, statement in enumerate(statements):
+        if statement.keyword in SIZES:
+            width, height = statement.numbers
+            for halvings in range(9, 0, -1):
+                size = (width // 2**halvings, height // 2**halvings)
+                if min(size) >= SMALLEST_SIDE and holds(
+                    less := _with_numbers(statements, at, size)
+                ):
+                    return less
+    return statements
+
+
+def _fewer_bounces(statements: Statements, holds: Holds) -> Statements:
+    for at, statement in enumerate(statements):
+        if statement.keyword in DEPTHS:
+            for depth in range(int(statement.numbers[0])):
+                if holds(less := _with_numbers(statements, at, [float(depth)])):
+                    return less
+    return statements
+
+
+def _fewer_statements(statements: Statements, holds: Holds) -> Statements:
+    """Delta debugging over whole objects; then single vertices, and pushes with their pops."""
+    units = _units(statements)
+    fixed = set(range(len(statements))).difference(*units)
+
+    def kept(units: Sequence[Sequence[int]]) -> Statements:
+        return tuple(statements[at] for at in sorted(fixed.union(*units)))
+
+    chunk = len(units)
+    while chunk:
+        start = 0
+        while start < len(units):
+            fewer = units[:start] + units[start + chunk :]
+            if holds(kept(fewer)):
+                units = fewer
+            else:
+                start += chunk
+        chunk //= 2
+    smaller = kept(units)
+    while less := next(filter(holds, _without_small_parts(smaller)), None):
+        smaller = less
+    return smaller
+
+
+def _units(statements: Statements) -> list[list[int]]:
+    """The positions of what can go by itself: a polygon, or a statement that is not the frame's."""
+    frame = {*SIZES, *DEPTHS, "file", "fov", "ambient", "FIELD_OF_VIEW", "BACKGROUND"}
+    frame |= {"push", "pop", "write", "v", "from", "at", "up", "angle", "hither"}
+    units: list[list[int]] = []
+    in_polygon = False
+    for at, statement in enumerate(statements):
+        if in_polygon:
+            units[-1].append(at)
+        elif statement.keyword not in frame:
+            units.append([at])
+        in_polygon = statement.keyword == "begin" or (in_polygon and statement.keyword != "end")
+    return units
+
+
+def _without_small_parts(statements: Statements) -> Iterator[Statements]:
+    writes = [at for at, statement in enumerate(statements) if statement.keyword == "write"]
+    pushes: list[int] = []
+    for at, statement in enumerate(statements):
+        if statement.keyword == "push":
+            pushes.append(at)
+        elif statement.keyword == "pop":
+            start = pushes.pop()
+            yield statements[:start] + statements[start + 1 : at] + statements[at + 1 :]
+        elif statement.keyword == "vertex" or at in writes[:-1]:
+            yield statements[:at] + statements[at + 1 :]
+
+
+def _rounder_numbers(statements: Statements, holds: Holds) -> Statements:
+    for at, statement in enumerate(statements):
+        if statement.keyword in (*SIZES, *DEPTHS):
+            continue
+        # Rounding a whole statement at once often works, and saves a run for each number.
+        for digits in (0, 1):
+            rounded = [round(number, digits) + 0.0 for number in statement.numbers]
+            if holds(less := _with_numbers(statements, at, rounded)):
+                statements = less
+                break
+        for position in range(len(statement.numbers)):
+            numbers = list(statements[at].numbers)
+            for option in _rounder(numbers[position]):
+                numbers[position] = option
+                if holds(less := _with_numbers(statements, at, numbers)):
+                    statements = less
+                    break
+    return statements
+
+
+def _rounder(number: float) -> list[float]:
+    """Numbers that are rounder than this one, the roundest first."""
+    near = [float(f"{number:.{digits}g}") for digits in (1, 2, 3)] + [float(round(number))]
+    options = {option + 0.0 for option in (0.0, 1.0, *near)}
+    return sorted((n for n in options if _roughness(n) < _roughness(number)), key=_roughness)
+
+
+def _roughness(number: float) -> tuple[int, int]:
+    spelt = spell(abs(number))
+    digits = len(spelt.replace(".", "").strip("0"))
+    return digits + (number not in (0.0, 1.0)), len(spelt)
