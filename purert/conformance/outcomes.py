@@ -1,5 +1,6 @@
 """Putting exercises to a program, and judging what it draws."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
@@ -27,14 +28,11 @@ class Outcome:
     exercise: Exercise
     run: Run
     verdict: Verdict | None  # None if the run had a fault
+    cause: str  # the run's fault or the diagnosis's id; empty for a pass
 
     @property
     def passed(self) -> bool:
         return self.verdict is not None and self.verdict.passed
-
-    @property
-    def cause(self) -> str:
-        return self.run.fault if self.verdict is None else self.verdict.cause
 
 
 @frozen
@@ -57,9 +55,17 @@ class Examiner:
             for position, verdict in judged:
                 verdicts[position] = verdict
                 progress(1)
+        # A simple scene may fit several causes equally well; the other scenes settle which it is.
+        best = {position: _best_causes(runs[position], v) for position, v in verdicts.items()}
+        votes = Counter(cause for causes in best.values() for cause in causes)
         return [
-            Outcome(exercise, evolve(run, picture=b""), verdicts[position])
-            for position, (exercise, run) in enumerate(pairs)
+            Outcome(
+                exercise,
+                evolve(run, picture=b""),
+                verdicts[at],
+                max(best[at], key=votes.__getitem__),
+            )
+            for at, (exercise, run) in enumerate(pairs)
         ]
 
     def _run_all(self, exercises: Sequence[Exercise], progress: Progress) -> list[Run]:
@@ -101,6 +107,13 @@ class Examiner:
             candidate = Broken("wrong-size", problem)
         checker = Checker(ready(scene), exercise.path, settings, self.allow, jobs=1)
         return checker.check(candidate, exercise.name, diagnosed)
+
+
+def _best_causes(run: Run, verdict: Verdict | None) -> list[str]:
+    if verdict is None:
+        return [run.fault]
+    most = max((cause.explains for cause in verdict.diagnosis), default=0.0)
+    return [cause.id for cause in verdict.diagnosis if cause.explains == most] or [verdict.cause]
 
 
 def _judge_task(

@@ -135,9 +135,10 @@ MISTAKES = MappingProxyType(
             "point is in the voxel before you count it."
         ),
         "gaps": (
-            "There are holes or cracks in solid surfaces. Neighbouring triangles disagree about "
+            "There are holes or cracks in solid surfaces. Neighbouring faces disagree about "
             "the pixels on their shared edge, or a row is skipped. Look at the rounding in your "
-            "edge lists, at their first and last rows, and at horizontal edges."
+            "edge lists, at their first and last rows, and at horizontal edges; in a ray tracer, "
+            "at < against <= in the inside test."
         ),
         "stray-pixels": (
             "Pixels are painted where their triangle is not. A span runs past its ends, or an "

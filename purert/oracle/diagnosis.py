@@ -1,14 +1,17 @@
 """From a failed marking to its causes."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from purert.conventions import Value
 from purert.oracle.advice import advice_for
 from purert.oracle.marks import WRONG, At, Marking, distance
-from purert.oracle.search import MOST_CAUSES, Trial, best_additions, least_gain
+from purert.oracle.search import MOST_CAUSES, Trial, best_additions, better_on_the_rest, least_gain
 from purert.oracle.theory import Case, Theory, choices_of
 
 THICKEST_BORDER = 2
+# Where more than this share stays unexplained, a cause is named only on strong evidence: it is
+# right about nearly all that it changes, in several colours.
+MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.15, 0.9, 6
 
 
 @frozen
@@ -26,40 +29,74 @@ class Diagnosis:
     unexplained: int = 0  # wrong pixels that no cause accounts for
 
 
+@frozen
+class _Stage:
+    """A theory so far, and the picture as judged by it."""
+
+    theory: Theory
+    marking: Marking
+    border: frozenset[At]
+    causes: tuple[Cause, ...] = ()
+    rivals: tuple[Theory, ...] = ()  # theories that fit as well
+    sure: bool = True
+
+    @property
+    def left(self) -> int:
+        return self.marking.count(WRONG) - len(self.border)
+
+
 def diagnose(case: Case, first: Marking, allow: int = 0) -> Diagnosis:
     """Grow a theory while a whole render confirms each step; then test what is left for symptoms."""
     total = first.count(WRONG)
-    theory: Theory = ()
-    causes: list[Cause] = []
-    rivals: list[Theory] = []
-    marking = first
-    border = unwritten_border(marking)
-    while (left := marking.count(WRONG) - len(border)) and len(theory) < MOST_CAUSES:
-        fitting = best_additions(case, theory, marking, border)
-        if not fitting:
-            break
-        addition = fitting[0].addition
-        after = case.marking(theory + addition)
-        border_after = unwritten_border(after)
-        gain = left - (after.count(WRONG) - len(border_after))
-        if gain < least_gain(left):
-            break
-        causes += [
-            Cause(h.id, credit * gain / total, advice_for(h.id, h.detail))
-            for h, credit in zip(addition, fitting[0].credits, strict=True)
-        ]
-        rivals = [theory + rival for rival in _as_good(fitting)]
-        causes += [
-            Cause(h.id, gain / total, advice_for(h.id, f"It fits as well as {addition[0].id}."))
-            for *_, h in rivals
-        ]
-        theory, marking, border = theory + addition, after, border_after
+    stages = [_Stage((), first, unwritten_border(first))]
+    while further := _grown(case, stages[-1], total):
+        stages.append(further)
+    found = _concluded(case, stages[-1], total, allow)
+    last_sure = [stage for stage in stages if stage.sure][-1]
+    # Something unknown is at work, and a weak cause may only have soaked up a little of it.
+    if found.unexplained > MOST_LEFT_OVER * total and last_sure is not stages[-1]:
+        return _concluded(case, last_sure, total, allow)
+    return found
 
-    wrong = [at for at in marking.where(WRONG) if at not in border]
-    if border:
-        causes.append(
-            Cause("unwritten-border", len(border) / total, advice_for("unwritten-border"))
-        )
+
+def _grown(case: Case, stage: _Stage, total: int) -> _Stage | None:
+    theory = stage.theory
+    if not stage.left or len(theory) >= MOST_CAUSES:
+        return None
+    fitting = best_additions(case, theory, stage.marking, stage.border)
+    if not fitting:
+        return None
+    best = fitting[0]
+    after = case.marking(theory + best.addition)
+    if rival := better_on_the_rest(case, theory, fitting, after):
+        rivals_marking = case.marking(theory + rival.addition)
+        if rivals_marking.count(WRONG) < after.count(WRONG):
+            best, after, fitting = rival, rivals_marking, [rival]
+    grown = _Stage(theory + best.addition, after, unwritten_border(after))
+    gain = stage.left - grown.left
+    if gain < least_gain(stage.left):
+        return None
+    causes = [
+        Cause(h.id, credit * gain / total, advice_for(h.id, h.detail))
+        for h, credit in zip(best.addition, best.credits, strict=True)
+    ]
+    twins = _as_good(fitting)
+    also = f"It fits as well as {best.addition[0].id}."
+    causes += [Cause(h.id, gain / total, advice_for(h.id, also)) for (h,) in twins]
+    return evolve(
+        grown,
+        causes=(*stage.causes, *causes),
+        rivals=tuple(theory + twin for twin in twins),
+        sure=stage.sure and best.precision >= SURE_PRECISION and best.variety >= SURE_VARIETY,
+    )
+
+
+def _concluded(case: Case, stage: _Stage, total: int, allow: int) -> Diagnosis:
+    theory, marking, causes = stage.theory, stage.marking, list(stage.causes)
+    if stage.border:
+        share = len(stage.border) / total
+        causes.append(Cause("unwritten-border", share, advice_for("unwritten-border")))
+    wrong = [at for at in marking.where(WRONG) if at not in stage.border]
     symptoms = case.symptoms(theory, marking, wrong) if wrong else []
     causes += [
         Cause(s.id, min(1.0, s.share * len(wrong) / total), advice_for(s.id)) for s in symptoms
@@ -67,7 +104,7 @@ def diagnose(case: Case, first: Marking, allow: int = 0) -> Diagnosis:
     unexplained = round(len(wrong) * max(0.0, 1.0 - sum(symptom.share for symptom in symptoms)))
     choices: dict[str, Value] = {}
     if marking.count(WRONG) <= allow:
-        for option in (theory, *rivals):
+        for option in (theory, *stage.rivals):
             conventional = all(hypothesis.choice for hypothesis in option)
             if conventional and (option is theory or case.marking(option).count(WRONG) <= allow):
                 choices = choices_of(option)

@@ -36,6 +36,18 @@ class Marking:
     def is_wrong(self, x: int, y: int) -> bool:
         return self.marks[y * self.got.size[0] + x] == WRONG
 
+    def is_thin(self, x: int, y: int) -> bool:
+        """Whether there are right pixels within two on both sides, across or down."""
+        width, height = self.got.size
+
+        def is_clear(dx: int, dy: int) -> bool:
+            beside = ((x + k * dx, y + k * dy) for k in (1, 2))
+            return not all(
+                0 <= a < width and 0 <= b < height and self.is_wrong(a, b) for a, b in beside
+            )
+
+        return (is_clear(1, 0) and is_clear(-1, 0)) or (is_clear(0, 1) and is_clear(0, -1))
+
     def around(self, x: int, y: int, reach: int = 1) -> list[At]:
         """The pixels of the picture that are `reach` to the left, right, above and below."""
         width, height = self.got.size

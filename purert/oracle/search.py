@@ -39,6 +39,7 @@ class Trial(NamedTuple):
     precision: float
     # How much nearer the picture comes. It guides the search when it takes two causes to mend a pixel.
     progress: float
+    variety: int  # how many different colours it mends; one or two may well be chance
     credits: tuple[float, ...] = (1.0,)  # for each hypothesis, the share of the score that needs it
 
 
@@ -84,7 +85,28 @@ def best_additions(
             break
         beam = _distinct(sorted(trials, key=lambda trial: -trial.progress))[:BEAM]
     fitting.sort(key=lambda trial: (-round(trial.score, 6), len(trial.addition)))
-    return [_credited(case, theory, best, samples) for best in fitting[:1]] + fitting[1:]
+    return [_credited(case, theory, trial, samples) for trial in fitting[:SHORTLIST]]
+
+
+def better_on_the_rest(
+    case: Case, theory: Theory, fitting: list[Trial], after: Marking
+) -> Trial | None:
+    """A close rival of the best trial that also gets right what that one left wrong, if any does.
+
+    The sample may have missed the few pixels that tell them apart.
+    """
+    best, *rivals = fitting
+    storage = Storage.of(theory + best.addition, after.got.size)
+    rest = [
+        (storage.stored_at(*at), storage.stored(after.got.pixel(*at)))
+        for at in some(after.where(WRONG), 20)
+    ]
+    for rival in rivals if rest else ():
+        if rival.score >= 0.9 * best.score and len(rival.addition) <= len(best.addition):
+            predict = case.predictor(theory + rival.addition)
+            if sum(distance(predict(*at), got) <= 1 for at, got in rest) >= 0.8 * len(rest):
+                return rival
+    return None
 
 
 def _credited(case: Case, theory: Theory, trial: Trial, samples: Sequence[Sample]) -> Trial:
@@ -134,18 +156,19 @@ def _trial(case: Case, theory: Theory, addition: Theory, samples: Sequence[Sampl
     except (SceneError, RecursionError):  # a deeper render would be past the limits
         predictions = tuple(sample.before for sample in samples)
     mended = broken = missed = progress = 0.0
+    colours = set()
     for (_, got, before, weight), after in zip(samples, predictions, strict=True):
         was, now = distance(got, before), distance(got, after)
         progress += weight * (_badness(was) - _badness(now))
         if now <= 1:
             mended += weight * (was > 1)
+            colours.update([got] * (was > 1))
         elif was <= 1:
             broken += weight
         elif distance(before, after) > 1:
             missed += weight
-    return Trial(
-        addition, predictions, mended - broken, mended / (mended + broken + missed or 1.0), progress
-    )
+    precision = mended / (mended + broken + missed or 1.0)
+    return Trial(addition, predictions, mended - broken, precision, progress, len(colours))
 
 
 def _badness(difference: int) -> float:

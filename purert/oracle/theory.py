@@ -141,7 +141,8 @@ def gammas(marking: Marking, wrong: list[At], current: float) -> list[float]:
         for expected, got in zip(marking.expected.pixel(*at), marking.got.pixel(*at), strict=True)
         if 15 < expected < 235 and 15 < got < 235
     ]
-    fitted = [round(current * median(ratios), digits) for digits in (1, 2)] if ratios else []
+    varied = len(set(ratios)) >= 6  # some gamma fits any one or two levels
+    fitted = [round(current * median(ratios), digits) for digits in (1, 2)] if varied else []
     values = dict.fromkeys([2.2, 2.0, 1.0, round(1 / 2.2, 4), *fitted])
     # So near to the present value, gamma would only soak up some other small error.
     return [gamma for gamma in values if 0.01 <= gamma <= 100 and abs(log(gamma / current)) > 0.15]

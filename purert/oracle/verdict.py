@@ -105,6 +105,8 @@ def judge(
     found = diagnose(case, marking, allow) if diagnosed and not passed else Diagnosis()
     if passed:
         notes += _rounding_note(case, scene, marking)
+    elif got.rows.count(got.rows[0][:3] * got.size[0]) == got.size[1]:
+        notes += ("The picture is all one colour, which many different faults can cause.",)
     return Verdict(
         name,
         passed,

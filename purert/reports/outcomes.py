@@ -27,7 +27,12 @@ def describe_outcomes(outcomes: Sequence[Outcome]) -> str:
         lines.append(f"{state}  {name:<{width}} {(' ' + outcome.exercise.feature).rstrip()}{cause}")
         if not outcome.passed:
             groups.setdefault(outcome.cause, []).append(outcome)
-    for cause, (simplest, *others) in groups.items():
+    for cause, group in groups.items():
+        # The first that names this cause before any other, as the reader is about to be told so.
+        simplest = next(
+            (o for o in group if o.verdict is None or o.verdict.cause == cause), group[0]
+        )
+        others = [outcome for outcome in group if outcome is not simplest]
         lines += [
             "",
             f"== {cause}: {counted(1 + len(others), 'scene')}",

@@ -368,7 +368,11 @@ def _far_root(unturned: bool, plain: Steps) -> Steps:
         turned = not hit[4] and isinstance(hit[0].shape, Sphere | Ellipsoid)
         return (*hit[:2], negate(hit[2]), *hit[3:]) if turned else hit
 
-    steps = picking(plain, last_of_nearest)
+    def nearest(scene: Scene, origin: Point, direction: Vector, zero: float) -> Crossing | None:
+        crossings = all_crossings(scene, origin, direction, zero, both_sides=True)
+        return last_of_nearest(crossings) if crossings else None
+
+    steps = evolve(plain, nearest=nearest)
     return changing_hits(steps, light=outward) if unturned else steps
 
 
@@ -379,10 +383,8 @@ def _seeing_behind(way: tuple[bool, bool], plain: Steps) -> Steps:
         ahead = plain.nearest(scene, origin, direction, zero)
         if only_from_eye and origin != scene.camera.eye:
             return ahead
-        both_sides = evolve(scene, conventions=evolve(scene.conventions, back_faces="lit"))
-        found = [
-            (-time, obj) for time, obj in all_crossings(both_sides, origin, negate(direction), zero)
-        ]
+        behind = all_crossings(scene, origin, negate(direction), zero, both_sides=True)
+        found = [(-time, obj) for time, obj in behind]
         found += [ahead] if ahead else []
         return min(found, key=lambda c: abs(c[0]) if by_distance else c[0], default=None)
 

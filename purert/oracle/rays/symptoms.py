@@ -14,7 +14,7 @@ from purert.oracle.theory import Symptom
 from purert.physics import BLACK, Colour, Light, Point, Vector, dot, normalise, subtract, zero_time
 from purert.ray_trace import Crossing
 from purert.shading import Hit, Steps
-from purert.shapes import Plane
+from purert.shapes import Plane, Polygon
 from purert.shapes.shape import longest_side
 from purert.world_base import Object, Scene
 
@@ -114,8 +114,12 @@ def _see_through(
 
     shown: Counter[str] = Counter()
     victims: dict[int, At] = {}
-    for x, y in sample:
-        crossings, got = along(x, y), marking.got.pixel(x, y)
+    seen = {at: along(*at) for at in sample}
+    # A tree can only lose hits: where the sky is wrong, something has moved or grown instead.
+    if sum(not crossings for crossings in seen.values()) > 0.03 * len(sample):
+        return None
+    for (x, y), crossings in seen.items():
+        got = marking.got.pixel(x, y)
         if crossings and distance(got, paint(_blocking(steps, -1), x, y)) <= 1:
             continue  # the right surface without its light looks just like its own far side
         for behind in (*crossings[1:6], None) if crossings else ():
@@ -126,6 +130,14 @@ def _see_through(
                 victims.setdefault(front.order, (x, y))
                 break
     if shown.total() < max(3, LEAST_SHARE * len(sample)):
+        return None
+
+    flat = all(isinstance(seen[at][0][1].shape, Polygon) for at in victims.values())
+    if flat and sum(marking.is_thin(*at) for at in sample) >= 0.8 * len(sample):
+        return Symptom("gaps", shown.total() / len(sample))
+    # Against black, a surface that has lost its ambient term looks absent wherever it is unlit.
+    dark = _blocking(steps, -1)
+    if all(marking.expected.pixel(*at) == paint(dark, *at) for at in sample) and scene.lights:
         return None
 
     def has_some_outline(order: int, x: int, y: int) -> bool:

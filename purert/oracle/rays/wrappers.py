@@ -49,9 +49,11 @@ def lifted(height: float) -> HitChange:
     return lift
 
 
-def all_crossings(scene: Scene, origin: Point, direction: Vector, zero: float) -> list[Crossing]:
+def all_crossings(
+    scene: Scene, origin: Point, direction: Vector, zero: float, both_sides: bool = False
+) -> list[Crossing]:
     """Every surface that a ray could see, in order of time."""
-    hide_backs = scene.conventions.back_faces == "hidden"
+    hide_backs = scene.conventions.back_faces == "hidden" and not both_sides
     return in_order(
         (time, obj)
         for batch, _ in candidates(scene, origin, direction, zero, inf)

@@ -74,11 +74,11 @@ class TriangleCase:
             for name in CHOICES["shading"]
             if name != conventions.shading
         ]
+        single += [*picture_hypotheses(), *mistakes(judge.frame.scene)]
         single += [
             convention("gamma", g)
             for g in gammas(marking, some(marking.where(WRONG), 100), conventions.gamma)
         ]
-        single += [*picture_hypotheses(), *mistakes(judge.frame.scene)]
         # Fits come last: where a named mistake draws the same, it is the better answer.
         return [(hypothesis,) for hypothesis in single] + list(dict.fromkeys(_fits(judge, drawn)))
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import pairwise, product
+from math import sqrt
 from operator import or_
 
 from attrs import evolve
@@ -21,6 +22,7 @@ Mask = list[bytes]  # 1 where something is drawn
 
 SMALLEST_MODEL = 12  # pixels across; the slack at its edges would excuse anything in a smaller one
 OUTLINE_SAMPLES = 2500
+_MARGIN = 10  # pixels drawn beyond the picture, which nudging may bring into it
 
 
 def recover(scene: TriangleScene, got: Image) -> TriangleScene:
@@ -87,14 +89,15 @@ def _placement(scene: TriangleScene, drawn: Mask) -> tuple[int, Placement]:
     frame = prepare(evolve(scene, placement=Placement(1.0, 0.0, 0.0)))
     shown = [corner for facet in frame.facets if not facet.hidden for corner in facet.corners]
     guesses = [_filling(corners, box) for corners in (shown or points, points)]
-    outline = _near_outline(drawn)
+    guesses += [_balancing(default, fitted, drawn)] if any(map(any, fitted)) else []
+    usual = fit(points, scene.size, fill=1.0), Placement(1.0, 0.0, 0.0)
     scored = []
-    for guess in dict.fromkeys([default, Placement(1.0, 0.0, 0.0), *guesses]):
+    for guess in dict.fromkeys([default, *usual, *guesses]):
         covered = fitted if guess == default else _covered(scene, guess)
-        scored.append((_differing(covered, drawn), guess, covered))
-    differing, guess, covered = min(scored, key=lambda entry: entry[0])
+        scored.append((_differing(covered, drawn), guess))
+    differing, guess = min(scored, key=lambda entry: entry[0])
     if differing:
-        guess = _refined(guess, covered, outline, box, sample_offset(scene.conventions.pixel))
+        guess = _refined(scene, guess, _near_outline(drawn), box)
     return differing, guess
 
 
@@ -122,6 +125,25 @@ def _filling(corners: Sequence[Sequence[float]], box: tuple[int, int, int, int])
     )
 
 
+def _balancing(known: Placement, covered: Mask, drawn: Mask) -> Placement:
+    """The placement with the drawn area and centre of mass. Sharp tips mislead a box, but not this."""
+    (area, x, y), (drawn_area, drawn_x, drawn_y) = _moments(covered), _moments(drawn)
+    stretch = sqrt(drawn_area / area)
+    return Placement(
+        known.scale * stretch, drawn_x + (known.x - x) * stretch, drawn_y + (known.y - y) * stretch
+    )
+
+
+def _moments(mask: Mask) -> tuple[float, float, float]:
+    area = xs = ys = 0.0
+    for y, row in enumerate(mask):
+        for start, stop in (run.span() for run in re.finditer(rb"\x01+", row)):
+            area += stop - start
+            xs += (stop - start) * (start + stop) / 2
+            ys += (stop - start) * (y + 0.5)
+    return area, xs / area, ys / area
+
+
 def _near_outline(drawn: Mask) -> list[tuple[int, int, int]]:
     """Pixels on both sides of the outline, each with whether it is drawn."""
     width, height = len(drawn[0]), len(drawn)
@@ -139,14 +161,16 @@ def _near_outline(drawn: Mask) -> list[tuple[int, int, int]]:
 
 
 def _refined(
+    scene: TriangleScene,
     guess: Placement,
-    covered: Mask,
     outline: list[tuple[int, int, int]],
     box: tuple[int, int, int, int],
-    offset: float,
 ) -> Placement:
     """Nudge and stretch a guess until its outline agrees best. Its mask is resampled, not redrawn."""
-    width, height = len(covered[0]), len(covered)
+    offset = sample_offset(scene.conventions.pixel)
+    width, height = (side + 2 * _MARGIN for side in scene.size)
+    shifted = Placement(guess.scale, guess.x + _MARGIN, guess.y + _MARGIN)
+    covered = _covered(evolve(scene, size=(width, height)), shifted)
     cx, cy = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
     radius = max(box[2] - box[0], box[3] - box[1]) / 2
 
@@ -155,8 +179,8 @@ def _refined(
         grow, dx, dy = nudge
         shrink = 1.0 / (1.0 + grow / radius)
         x0, y0 = (
-            cx + (offset - cx - dx) * shrink + 0.5 - offset,
-            cy + (offset - cy - dy) * shrink + 0.5 - offset,
+            cx + (offset - cx - dx) * shrink + 0.5 - offset + _MARGIN,
+            cy + (offset - cy - dy) * shrink + 0.5 - offset + _MARGIN,
         )
         total = 0
         for x, y, is_drawn in outline:

@@ -33,7 +33,7 @@ def symptoms(judge: Judge, marking: Marking, wrong: list[At]) -> list[Symptom]:
 
 def _signs(judge: Judge, marking: Marking, x: int, y: int, few: bool) -> tuple[str, ...]:
     got, label = marking.got.pixel(x, y), judge.layout.labels[y][x]
-    thin = _is_thin(marking, x, y)
+    thin = marking.is_thin(x, y)
     if distance(got, judge.background) <= 1:
         # A wide hole in a picture that is mostly wrong is another model or view, not a gap.
         return ("gaps",) if thin or few else ()
@@ -43,19 +43,6 @@ def _signs(judge: Judge, marking: Marking, x: int, y: int, few: bool) -> tuple[s
     if behind:
         return ("gaps", "back-faces-shown") if thin and label != NOTHING else ("back-faces-shown",)
     return ("stray-pixels",) if thin and few else ()
-
-
-def _is_thin(marking: Marking, x: int, y: int) -> bool:
-    """Whether there are right pixels within two on both sides, across or down."""
-    width, height = marking.got.size
-
-    def is_clear(dx: int, dy: int) -> bool:
-        beside = ((x + k * dx, y + k * dy) for k in (1, 2))
-        return any(
-            not (0 <= a < width and 0 <= b < height and marking.is_wrong(a, b)) for a, b in beside
-        )
-
-    return (is_clear(1, 0) and is_clear(-1, 0)) or (is_clear(0, 1) and is_clear(0, -1))
 
 
 def _is_on_edge(judge: Judge, label: int, x: int, y: int) -> bool:

@@ -112,9 +112,21 @@ class Judge:
             ):
                 yield label
 
+    def _ends_just_outside(self, x: int, y: int) -> bool:
+        """Whether the model's outline passes near a pixel, but beyond the picture's side."""
+        width, height = self.frame.scene.size
+        near = [self.frame.facets[n] for n in self.layout.cells.get((x // _CELL, y // _CELL), ())]
+        return any(
+            not any(_overlaps(f.corners, a + self._offset, b + self._offset, 0.0) for f in near)
+            for a, b in ((x - REACH, y), (x + REACH, y), (x, y - REACH), (x, y + REACH))
+            if not (0 <= a < width and 0 <= b < height)
+        )
+
     def tolerates(self, x: int, y: int, got: Pixel) -> bool:
         layout = self.layout
         in_view = set(window(layout.labels, x, y, REACH))
+        if self._ends_just_outside(x, y):
+            in_view.add(NOTHING)
         if any(self.could_be(label, x, y, got) for label in in_view):
             return True
         # A sliver may fall between the samples, and the line where two faces cut may shift.
@@ -158,7 +170,7 @@ def _overshoots(corners: Sequence[Corner], x: float, y: float) -> bool:
     return False
 
 
-def _overlaps(corners: Sequence[Corner], x: float, y: float) -> bool:
+def _overlaps(corners: Sequence[Corner], x: float, y: float, slack: float = SLACK) -> bool:
     """Whether a triangle meets the square of the slack around a point: no axis parts them."""
     a, b, c = corners
     for nx, ny in (
@@ -167,7 +179,7 @@ def _overlaps(corners: Sequence[Corner], x: float, y: float) -> bool:
         *((p[1] - q[1], q[0] - p[0]) for p, q in ((a, b), (b, c), (c, a))),
     ):
         heights = [nx * (corner[0] - x) + ny * (corner[1] - y) for corner in corners]
-        reach = SLACK * (abs(nx) + abs(ny))
+        reach = slack * (abs(nx) + abs(ny))
         if min(heights) > reach or max(heights) < -reach:
             return False
     return True
