@@ -1,0 +1,101 @@
+"""Each bug is planted in a renderer that shares no code with purert, and must be named first."""
+
+import pytest
+
+from purert import check
+from purert.conventions import CHOICES
+from purert.oracle.advice import CONVENTIONS, MISTAKES
+from tests.support import bugs
+from tests.support.corpus import ROOT
+from tests.support.scenes import SCENES
+
+SHOWN_BY = {
+    "scn/orientation": "flipped-vertically flipped-horizontally transposed channels-swapped "
+    "text-mode-newlines fov-halved fov-doubled fov-in-radians pixel=corner pixel=span samples=2",
+    "scn/wide-picture": "aspect-ignored fov_axis=y",
+    "scn/nearest-hit": "not-nearest-hit",
+    "scn/behind-the-eye": "hit-behind-ray look=-z",
+    "scn/diffuse": "negative-diffuse light-not-normalised light-misdirected normal-not-normalised "
+    "falloff=linear falloff=square gamma=2.2 shadow-acne",
+    "scn/too-bright": "colour-wraps",
+    "scn/planes": "plane_sign=minus unwritten-border",
+    "scn/lit-planes": "back_faces=hidden",
+    "scn/shadow": "no-shadows",
+    "scn/light-between": "shadow-past-light",
+    "scn/mirror": "mirror-direction reflect_tint=surface",
+    "scn/bright-reflection": "clamp=every_ray",
+    "scn/many-spheres": "cut-at-voxel-faces",
+    "scn/hit-outside-voxel": "hit-outside-voxel",
+    "scn/depth-limit": "depth-too-deep depth-too-shallow no-reflection",
+    "rt2/spot-cutoff": "spot_cutoff=half",
+    "rt2/highlight": "highlight=blinn",
+    "rt2/highlight-in-mirror": "highlight_view=eye",
+    "rt2/depth-limit": "last_ray=black",
+    "rt2/refraction": "index-not-inverted",
+    "rt2/glass-shadow": "glass_shadow=per_object glass_shadow=opaque",
+    "cli/nearest-hit": "far-root",
+    "cli/behind-the-eye": "look=+z",
+    "cli/one-sided": "back_faces=lit",
+    "cli/ellipsoid": "normal-not-transformed",
+    "triangles/fan": "gaps stray-pixels flipped-vertically channels-swapped",
+    "triangles/long-light": "negative-diffuse light-not-normalised light-misdirected "
+    "surface-colour-as-light shading=gouraud shading=phong ambient=90,90,90 intensity=180,180,180",
+    "triangles/hidden-faces": "back-faces-shown",
+    "triangles/depth-along-spans": "wrong-depth",
+}
+CASES = [(scene, bug) for scene, planted in SHOWN_BY.items() for bug in planted.split()]
+
+
+def diagnosed(scene, *planted):
+    format, name = scene.split("/")
+    (entry,) = (e for e in bugs.suite(format) if e.scene.split("-", 1)[1].split(".")[0] == name)
+    return bugs.verdict_on(ROOT / entry.scene, planted, entry.size)
+
+
+@pytest.mark.parametrize(("scene", "bug"), CASES)
+def test_the_bug_is_named_first(scene, bug):
+    verdict = diagnosed(scene, bug)
+    assert verdict.cause == bug and verdict.diagnosis[0].explains > 0.5
+    assert bool(verdict.passes_with) == ("=" in bug)
+
+
+def test_every_id_and_convention_is_among_them():
+    tested = {bug.partition("=")[0] for _, bug in CASES}
+    assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"}
+    assert set(CHOICES) - tested == {"rounding"}  # which is within the tolerance
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        ("flipped-vertically", "no-shadows"),
+        ("gamma=2.2", "pixel=corner"),
+        ("channels-swapped", "no-shadows", "reflect_tint=surface"),
+    ],
+)
+def test_combinations(planted):
+    assert {cause.id for cause in diagnosed("scn/mirror", *planted).diagnosis} == set(planted)
+
+
+@pytest.mark.parametrize(
+    ("scene", "bug"),
+    [
+        ("scn/first-sphere", "radius-not-squared"),
+        ("scn/diffuse", "no-ambient-in-shadow"),
+        ("scn/coloured-lights", "first-light-only"),
+        ("rt2/spot-exponent", "spot-exponent-ignored"),
+        ("cli/rotate", "rotation-clockwise"),
+        ("triangles/long-light", "ambient-uncoloured"),
+    ],
+)
+def test_no_cause_is_named_that_does_not_fit(scene, bug):
+    verdict = diagnosed(scene, bug)
+    assert (verdict.passed, verdict.diagnosis, len(verdict.worst)) == (False, (), 5)
+
+
+def test_the_flags_that_are_offered_make_it_pass():
+    path = SCENES / "rt2" / "12-highlight.rt2"
+    picture = bugs.renderer(path, ["highlight=blinn", "gamma=2.2"]).ppm()
+    choices = dict(check(path, picture).choices)
+    assert choices == {"highlight": "blinn", "gamma": 2.2}
+    assert check(path, picture, conventions=choices)
