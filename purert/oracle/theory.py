@@ -143,6 +143,8 @@ def gammas(marking: Marking, wrong: list[At], current: float) -> list[float]:
     ]
     varied = len(set(ratios)) >= 6  # some gamma fits any one or two levels
     fitted = [round(current * median(ratios), digits) for digits in (1, 2)] if varied else []
-    values = dict.fromkeys([2.2, 2.0, 1.0, round(1 / 2.2, 4), *fitted])
+    usual = [2.2, 2.0, 1.0, round(1 / 2.2, 4)]
+    unusual = [gamma for gamma in fitted if all(abs(gamma - u) > 0.015 * u for u in usual)]
+    values = dict.fromkeys(usual + unusual)
     # So near to the present value, gamma would only soak up some other small error.
     return [gamma for gamma in values if 0.01 <= gamma <= 100 and abs(log(gamma / current)) > 0.15]

@@ -193,10 +193,10 @@ def test_fuzz_passes_a_correct_program(purert_command):
 
 
 def test_fuzz_shrinks_the_first_failure_and_its_command_replays_it(own, purert_command, folder):
-    run = own('grep -q plane "$1" && exit 1\nexit 2')[-1]
+    run = own('grep -q sphere "$1" && exit 1\nexit 2')[-1]
     status, output, _ = purert_command("fuzz", "--run", run, "--format", "scn", "--seed", 1)
     (found,) = folder.glob("fuzz-*.scn")
     assert status == 1 and [line.split()[0] for line in found.read_text().splitlines()[5:]] == [
-        "plane"
+        "sphere"
     ]
     assert purert_command(*shlex.split(output.split("To replay: purert")[1]))[:2] == (1, output)

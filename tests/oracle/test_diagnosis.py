@@ -56,7 +56,8 @@ def diagnosed(scene, *planted):
 def test_the_bug_is_named_first(scene, bug):
     verdict = diagnosed(scene, bug)
     assert verdict.cause == bug and verdict.diagnosis[0].explains > 0.5
-    assert bool(verdict.passes_with) == ("=" in bug)
+    # Against black, one bounce too few is the very same picture as last_ray=black.
+    assert bool(verdict.passes_with) == ("=" in bug or bug == "depth-too-shallow")
 
 
 def test_every_id_and_convention_is_among_them():

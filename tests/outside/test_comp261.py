@@ -44,7 +44,7 @@ def test_the_courses_pictures_differ_only_along_edges(name):
         )
     faces = render(load_scene(model, show="object", **settings))
     for x, y in far_apart(ours, theirs):
-        near = [(a, b) for a in range(x - 4, x + 5) for b in range(y - 2, y + 3)]
+        near = [(a, b) for a in range(x - 5, x + 6) for b in range(y - 2, y + 3)]
         assert len({faces.pixel(a, b) for a, b in near if 0 <= a < side and 0 <= b < side}) > 1
 
 

@@ -148,7 +148,8 @@ def _see_through(
             while 0 <= a + dx < width and 0 <= b + dy < height:
                 if not any(obj.order == order for _, obj in along(a + dx, b + dy)):
                     first = along(a, b)[0][1]
-                    if first.order == order and not marking.is_wrong(a, b):
+                    off = distance(marking.expected.pixel(a, b), marking.got.pixel(a, b))
+                    if first.order == order and off <= 1:  # not merely tolerated
                         return True
                     break
                 a, b = a + dx, b + dy
