@@ -49,7 +49,7 @@ def _passes_povray(seed: int) -> bool:
         return check(Path(folder, name), picture, jobs=1, conventions={"back_faces": "lit"}).passed
 
 
-def correct_pictures() -> Iterator[Row]:
+def correct_pictures(folder: Path) -> Iterator[Row]:
     groups: list[tuple[str, Callable[[Any], bool], Sequence[Any]]] = [
         ("the suite", _passes_suite, [(e, w) for e in read_manifest() for w in _ways(e.format)]),
         ("POV-Ray", _passes_povray, range(40)),
@@ -82,7 +82,7 @@ def _first_causes(case: tuple[str, str]) -> list[str]:
     return causes
 
 
-def planted_bugs() -> Iterator[Row]:
+def planted_bugs(folder: Path) -> Iterator[Row]:
     for kind, table in (("known", bugs.KNOWN), ("unknown", bugs.UNKNOWN)):
         cases = bugs.planted(table)
         found = dict(zip(cases, _each(_first_causes, cases), strict=True))

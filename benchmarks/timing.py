@@ -12,11 +12,13 @@ from typing import NamedTuple
 class Row(NamedTuple):
     measure: str
     value: float
-    goal: str  # such as ">= 5"
+    goal: str  # such as ">= 5", or empty
     detail: str
 
     @property
     def met(self) -> bool:
+        if not self.goal:
+            return True
         sign, bound = self.goal.split()
         return self.value >= float(bound) if sign == ">=" else self.value <= float(bound)
 

@@ -1,9 +1,12 @@
 """Shrinking a scene against a real program."""
 
+from functools import cache
+
 from purert.conformance.exercise import from_document
 from purert.conformance.outcomes import Examiner, Outcome
 from purert.conformance.shrinking import shrink
 from purert.errors import PurertError
+from purert.oracle.verdict import UNEXPLAINED
 from purert.renderer import Progress
 from purert.scene_parser import Document
 from purert.settings import Settings
@@ -30,6 +33,7 @@ def reduce_failure(
     if first.passed:
         return None
 
+    @cache
     def fails(smaller: Document) -> bool:
         try:
             warnings = from_document(smaller, settings, path).scene.warnings
@@ -39,7 +43,13 @@ def reduce_failure(
             attempt(smaller), first
         )
 
-    return attempt(shrink(document, fails), diagnosed=True)
+    cause = attempt(document, diagnosed=True).cause
+    least = attempt(shrink(document, fails), diagnosed=True)
+    if cause not in (UNEXPLAINED, least.cause):
+        # So little is left that it no longer points to the cause. Diagnosing each step is slower.
+        telling = shrink(document, lambda d: fails(d) and attempt(d, diagnosed=True).cause == cause)
+        least = attempt(telling, diagnosed=True)
+    return None if least.passed else least
 
 
 def _alike(outcome: Outcome, first: Outcome) -> bool:

@@ -13,6 +13,7 @@ Holds = Callable[[Statements], bool]
 
 SIZES = ("size", "RESOLUTION", "resolution")
 DEPTHS = ("depth", "MAX_BOUNCES")
+ANGLES = ("fov", "FIELD_OF_VIEW", "angle")
 SMALLEST_SIDE = 32  # so that the result can still be looked at
 
 
@@ -88,8 +89,8 @@ def _fewer_statements(statements: Statements, holds: Holds) -> Statements:
 
 def _units(statements: Statements) -> list[list[int]]:
     """The positions of what can go by itself: a polygon, or a statement that is not the frame's."""
-    frame = {*SIZES, *DEPTHS, "file", "fov", "ambient", "FIELD_OF_VIEW", "BACKGROUND"}
-    frame |= {"push", "pop", "write", "v", "from", "at", "up", "angle", "hither"}
+    frame = {*SIZES, *DEPTHS, *ANGLES, "file", "ambient", "BACKGROUND"}
+    frame |= {"push", "pop", "write", "v", "from", "at", "up", "hither"}
     units: list[list[int]] = []
     in_polygon = False
     for at, statement in enumerate(statements):
@@ -124,9 +125,11 @@ def _rounder_numbers(statements: Statements, holds: Holds) -> Statements:
             if holds(less := _with_numbers(statements, at, rounded)):
                 statements = less
                 break
+        # A lens of one degree would show next to nothing of what is left.
+        plainest = () if statement.keyword in ANGLES else (0.0, 1.0)
         for position in range(len(statement.numbers)):
             numbers = list(statements[at].numbers)
-            for option in _rounder(numbers[position]):
+            for option in _rounder(numbers[position], plainest):
                 numbers[position] = option
                 if holds(less := _with_numbers(statements, at, numbers)):
                     statements = less
@@ -134,10 +137,10 @@ def _rounder_numbers(statements: Statements, holds: Holds) -> Statements:
     return statements
 
 
-def _rounder(number: float) -> list[float]:
+def _rounder(number: float, plainest: Sequence[float]) -> list[float]:
     """Numbers that are rounder than this one, the roundest first."""
     near = [float(f"{number:.{digits}g}") for digits in (1, 2, 3)] + [float(round(number))]
-    options = {option + 0.0 for option in (0.0, 1.0, *near)}
+    options = {option + 0.0 for option in (*plainest, *near)}
     return sorted((n for n in options if _roughness(n) < _roughness(number)), key=_roughness)
 
 

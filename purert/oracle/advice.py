@@ -56,7 +56,7 @@ MISTAKES = MappingProxyType(
             "and range."
         ),
         "shadow-acne": (
-            "Lit surfaces are speckled with dark pixels. A ray that leaves a surface hits that "
+            "Smooth surfaces are speckled, mostly with dark pixels. A ray that leaves a surface hits that "
             "same surface again at a time that is only rounding. Ignore times below a small "
             "epsilon, or start just off the surface, for shadow and mirror rays alike."
         ),

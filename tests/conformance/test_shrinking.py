@@ -30,7 +30,7 @@ def test_only_what_the_failure_needs_is_left_and_it_is_round():
     )
     assert (
         least
-        == "file out.ppm\ndepth 2\nfov 1\nsize 80 60\nambient 0 0 0\nsphere 0 0 0 1.5 0 0 0 0 0\n"
+        == "file out.ppm\ndepth 2\nfov 60\nsize 80 60\nambient 0 0 0\nsphere 0 0 0 1.5 0 0 0 0 0\n"
     )
 
 

@@ -60,6 +60,13 @@ def test_the_bug_is_named_first(scene, bug):
     assert bool(verdict.passes_with) == ("=" in bug or bug == "depth-too-shallow")
 
 
+def test_acne_in_a_mirror_without_any_light(folder):
+    (folder / "a.scn").write_text(
+        "file a.ppm\ndepth 1\nfov 50\nsize 60 40\nambient 0.3 0.3 0.3\nsphere 0 0 3 1.3 0 1 1 1 1\n"
+    )
+    assert bugs.verdict_on("a.scn", ["shadow-acne"], None).cause == "shadow-acne"
+
+
 def test_every_id_and_convention_is_among_them():
     tested = {bug.partition("=")[0] for _, bug in CASES}
     assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"}

@@ -50,12 +50,17 @@ def polygon(vertices):
     return f"polygon {{ {len(vertices) + 1} " + " ".join(map(vector, [*vertices, vertices[0]]))
 
 
-def run(source, size, folder):
-    """Render on one thread with no anti-aliasing, and give the path of the picture."""
-    (folder / "scene.pov").write_text(source)
+def command(size):
+    """From scene.pov to pov.ppm, on one thread and with no anti-aliasing."""
     flags = [f"+W{size[0]}", f"+H{size[1]}", "-A", "-D", "+FP", "+WT1", "File_Gamma=1.0"]
-    command = ["povray", "+Iscene.pov", "+Opov.ppm", *flags]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+    return ["povray", "+Iscene.pov", "+Opov.ppm", *flags]
+
+
+def run(source, size, folder):
+    (folder / "scene.pov").write_text(source)
+    subprocess.run(
+        command(size), cwd=folder, check=True, capture_output=True, stdin=subprocess.DEVNULL
+    )
     return folder / "pov.ppm"
 
 

@@ -35,7 +35,7 @@ def symptoms(
 
 
 def _acne(steps: Steps, paint: Paint, marking: Marking, sample: list[At]) -> Symptom | None:
-    """Pixels that lack some of their light, and are scattered among right ones on smooth surfaces."""
+    """Pixels whose rays hit what they leave, scattered among right ones on smooth surfaces."""
 
     def is_speck(x: int, y: int) -> bool:
         expected, got = marking.expected.pixel(x, y), marking.got.pixel(x, y)
@@ -46,11 +46,12 @@ def _acne(steps: Steps, paint: Paint, marking: Marking, sample: list[At]) -> Sym
         )
         return smooth and not all(marking.is_wrong(*at) for at in around)
 
-    def lacks_light(x: int, y: int) -> bool:
+    rehitting = _mirror_rehitting(steps)
+
+    def hits_itself(x: int, y: int) -> bool:
         got = marking.got.pixel(x, y)
-        return any(
-            distance(got, paint(_blocking(steps, mask), x, y)) <= 1 for mask in (-1, *range(1, 16))
-        )
+        ways = [_blocking(way, mask) for way in (steps, rehitting) for mask in (-1, *range(16))]
+        return any(distance(got, paint(way, x, y)) <= 1 for way in ways)
 
     specks = {at for at in sample if is_speck(*at)}
     # Where the light grazes, the false hit comes late enough to pass a small epsilon.
@@ -63,10 +64,19 @@ def _acne(steps: Steps, paint: Paint, marking: Marking, sample: list[At]) -> Sym
     }
     if len(specks) < LEAST_SHARE * len(sample):
         return None
-    unlit = {at for at in sample if lacks_light(*at)}
+    unlit = {at for at in sample if hits_itself(*at)}
     if len(specks & unlit) < max(2, LEAST_SHARE * len(specks), 0.4 * len(unlit)):
         return None
     return Symptom("shadow-acne", len(specks | unlit) / len(sample))
+
+
+def _mirror_rehitting(plain: Steps) -> Steps:
+    def reflected(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
+        at_once = iter([(0.0, hit[0])])
+        once = evolve(plain, nearest=lambda *ray: next(at_once, None) or plain.nearest(*ray))
+        return plain.reflected(once, scene, hit, depth)
+
+    return evolve(plain, reflected=reflected)
 
 
 def _without_grazing_light(plain: Steps) -> Steps:

@@ -1,0 +1,59 @@
+"""`python -m benchmarks [PART...]` prints a table of ratios, all from one run."""
+
+import platform
+from argparse import ArgumentParser
+from importlib.util import find_spec
+from pathlib import Path
+from shutil import which
+from tempfile import TemporaryDirectory
+
+from benchmarks import accuracy, growth, speed
+from purert.pool import usable_cores
+from tests.support.corpus import CORPUS
+
+# Each part, and what it needs besides purert.
+PARTS = {
+    "pyperformance": (speed.pyperformance, ("pyperformance", "the corpus")),
+    "povray": (speed.against_povray, ("povray", "the corpus")),
+    "workers": (speed.workers, ("two cores", "the corpus")),
+    "per-ray": (speed.per_ray, ("the corpus",)),
+    "phases": (speed.phases, ("the corpus",)),
+    "checking": (speed.checking, ()),
+    "growth": (growth.tenfold, ()),
+    "memory": (growth.large_pictures, ()),
+    "inseparable": (growth.inseparable, ()),
+    "spd": (speed.ray_counts, ("the corpus",)),
+    "false-alarms": (accuracy.correct_pictures, ("povray",)),
+    "planted-bugs": (accuracy.planted_bugs, ()),
+}
+
+
+def main() -> int:
+    parser = ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    names = parser.parse_args().parts or list(PARTS)
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"there is no part called {min(unknown)}")
+    present = {
+        "pyperformance": find_spec("pyperformance"),
+        "povray": which("povray"),
+        "the corpus": CORPUS.is_dir(),
+        "two cores": usable_cores() >= 2,
+    }
+    print(f"Python {platform.python_version()}, {platform.machine()}, {usable_cores()} cores")
+    missed = False
+    for name in names:
+        part, needs = PARTS[name]
+        if absent := [need for need in needs if not present[need]]:
+            print(f"{name}: skipped, as it needs {' and '.join(absent)}")
+            continue
+        with TemporaryDirectory() as folder:
+            for row in part(Path(folder)):
+                missed |= not row.met
+                goal = row.goal + " MISSED" * (not row.met)
+                print(f"{row.measure:<58}{row.value:>8.4g}  {goal:<14}{row.detail}", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,103 @@
+"""Speed, as ratios between things that are timed in the same run."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks import rivals
+from benchmarks.timing import Row, best_of, cost_of, purert_cost
+from purert import check, load_scene, render
+from purert.loading import load_document
+from purert.renderer import render_counting
+from purert.settings import Settings, ready, scenes_of
+from tests.support import bugs, povray
+from tests.support.corpus import CORPUS, ROOT, SPD_COUNTS, SPD_KINDS
+
+SPD = CORPUS / "spd"
+
+
+def pyperformance(folder: Path) -> Iterator[Row]:
+    rival, scene = rivals.pyperformance_tracer(200), rivals.pyperformance_scene(200)
+    monkey = load_scene(CORPUS / "comp261" / "comma" / "monkey.txt")
+    theirs, ours, flat = best_of(7, rival, partial(render, scene, 1), partial(render, monkey, 1))
+    yield Row("speed over pyperformance's tracer", theirs / ours, ">= 5", _seconds(theirs, ours))
+    yield Row(
+        "its time over a flat frame of monkey", theirs / flat, ">= 20", _seconds(theirs, flat)
+    )
+
+
+def against_povray(folder: Path) -> Iterator[Row]:
+    balls, size = SPD / "balls.nff", (512, 512)
+    (folder / "scene.pov").write_text(rivals.povray_source(load_scene(balls, size=size)))
+    theirs, ours = [], []
+    for _ in range(3):
+        theirs.append(cost_of(povray.command(size), folder).cpu)
+        ours.append(purert_cost(folder, balls, "--size", "512x512", "--jobs", "1").cpu)
+    detail = _seconds(min(ours), min(theirs))
+    yield Row("balls: CPU time over POV-Ray's", min(ours) / min(theirs), "<= 12", detail)
+
+
+def workers(folder: Path) -> Iterator[Row]:
+    scene = load_scene(SPD / "balls.nff", size=(640, 640))
+    one, two = best_of(2, partial(render, scene, 1), partial(render, scene, 2))
+    yield Row("two workers over one", one / two, ">= 1.8", _seconds(one, two))
+
+
+def per_ray(folder: Path) -> Iterator[Row]:
+    scenes = [load_scene(SPD / f"{name}.nff", size=(256, 256)) for name in ("balls", "balls-820")]
+    counts = [render_counting(scene)[1] for scene in scenes]
+    rays = [sum(count.values()) - count["eye_hits"] for count in counts]
+    times = best_of(3, *(partial(render, scene, 1) for scene in scenes))
+    many, few = (1e6 * time / count for time, count in zip(times, rays, strict=True))
+    detail = f"{many:.1f} and {few:.1f} µs"
+    yield Row("time per ray, balls over balls-820", many / few, "<= 1.5", detail)
+
+
+def phases(folder: Path) -> Iterator[Row]:
+    for path in (ROOT / "scenes" / "lotsa_spheres.scn", SPD / "balls.nff", SPD / "teapot.nff"):
+        document = load_document(path)
+        (bare,) = scenes_of(document, Settings())
+        read, build, draw = best_of(
+            1,
+            lambda path=path: scenes_of(load_document(path), Settings()),
+            partial(ready, bare),
+            partial(render, ready(bare), 1),
+        )
+        detail = f"read {read:.2f} s, build {build:.2f} s, render {draw:.2f} s"
+        yield Row(f"{path.stem}: build over render", build / draw, "", detail)
+
+
+def checking(folder: Path) -> Iterator[Row]:
+    planted = {
+        "scn/26-everything.scn": "shadow-past-light",
+        "rt2/28-everything.rt2": "index-not-inverted",
+        "cli/32-everything.cli": "cosine-squared",  # which fits nothing, so the search never ends early
+    }
+    for name, bug in planted.items():
+        path, size = ROOT / "scenes" / name, (300, 300)
+        scene = load_scene(path, size=size)
+        right, wrong = (bugs.renderer(path, w, size).ppm() for w in (["float32", "lift"], [bug]))
+        draw, passing, failing = best_of(
+            3,
+            partial(render, scene, 1),
+            *(partial(check, scene, p, jobs=1) for p in (right, wrong)),
+        )
+        for what, time, goal in (("a pass", passing, "<= 1.5"), (bug, failing, "<= 5")):
+            measure = f"{scene.format}: checking {what}, over a render"
+            yield Row(measure, time / draw, goal, _seconds(time, draw))
+
+
+def ray_counts(folder: Path) -> Iterator[Row]:
+    for name, published in SPD_COUNTS.items():
+        command = [sys.executable, "-m", "purert", SPD / f"{name}.nff", "--size=513x513", "--stats"]
+        counts = json.loads(subprocess.check_output(command, cwd=folder))
+        ours = [counts[kind] for kind in SPD_KINDS]
+        worst = max(abs(a - b) / max(1, b) for a, b in zip(ours, published, strict=True))
+        yield Row(f"{name}: worst ray count off by, %", 100 * worst, "<= 1", str(ours))
+
+
+def _seconds(first: float, second: float) -> str:
+    return f"{first:.3g} and {second:.3g} s"
