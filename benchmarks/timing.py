@@ -1,6 +1,5 @@
 """Clocks, and the rows of the table."""
 
-import os
 import subprocess
 import sys
 import time
@@ -40,19 +39,21 @@ class Cost(NamedTuple):
     megabytes: float  # the peak of the largest process
 
 
-def cost_of(command: Sequence[str | Path], folder: Path, status: int = 0) -> Cost:
-    start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet)
-    _, ending, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(ending)
-    if process.returncode != status:
-        raise RuntimeError(f"{command} ended with {process.returncode}")
-    unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-    return Cost(
-        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit
-    )
+# A child's peak memory starts from its parent's, so a small process stands between.
+_METER = """
+import resource, subprocess, sys, time
+start, quiet = time.perf_counter(), subprocess.DEVNULL
+subprocess.run(sys.argv[1:], stdin=quiet, stdout=quiet, stderr=quiet, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / unit)
+"""
 
 
-def purert_cost(folder: Path, *arguments: str | Path, status: int = 0) -> Cost:
-    return cost_of([sys.executable, "-m", "purert", *arguments], folder, status)
+def cost_of(command: Sequence[str | Path], folder: Path) -> Cost:
+    figures = subprocess.check_output([sys.executable, "-S", "-c", _METER, *command], cwd=folder)
+    return Cost(*map(float, figures.split()))
+
+
+def purert_cost(folder: Path, *arguments: str | Path) -> Cost:
+    return cost_of([sys.executable, "-m", "purert", *arguments], folder)
