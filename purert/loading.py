@@ -60,7 +60,7 @@ def _include(asking: str, name: str) -> tuple[str, str]:
 
 def load_conventions(path: str | PathLike[str]) -> dict[str, Value]:
     """The choices in a TOML file: `key = value` lines, and optionally `version = 1`."""
-    text = read_text(Path(path), 2**20)
+    text = "\n".join(read_text(Path(path), 2**20).splitlines())
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from purert.commands import main
+from purert.pool import spread, usable_cores
 
 settings.register_profile(
     "seeded",
@@ -18,6 +21,36 @@ def folder(tmp_path, monkeypatch):
     """An empty working directory."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(scope="session")
+def waiting_results():
+    return {}
+
+
+@pytest.fixture
+def on_all_cores(request, waiting_results):
+    """Give `task(**parameters)` for this test. The first of its cases works out all the others too."""
+
+    def result_of(task):
+        if request.node not in waiting_results:
+            cases = [item for item in request.session.items if item.function is request.function]
+
+            def attempt(case):
+                try:
+                    return [task(**case.callspec.params)]
+                except Exception as error:  # it fails its own case, and no other
+                    return [error]
+
+            jobs = usable_cores() if sys.platform == "linux" else 1
+            for at, result in spread(lambda: attempt, cases, jobs, "fork"):
+                waiting_results[cases[at]] = result
+        (result,) = waiting_results.pop(request.node)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    return result_of
 
 
 @pytest.fixture

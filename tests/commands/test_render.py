@@ -101,7 +101,7 @@ def test_a_scene_cannot_write_outside_or_over_other_files(
 
 
 def test_conventions_from_a_file_and_from_flags(purert_command, folder):
-    (folder / "c.toml").write_text('version = 1\npixel = "corner"\ngamma = 2.2\n')
+    (folder / "c.toml").write_bytes(b'version = 1\rpixel = "corner"\r\ngamma = 2.2')
     purert_command("a.scn", "--conventions", "c.toml", "--set", "gamma=2")
     expected = picture("a.scn", conventions={"pixel": "corner", "gamma": 2})
     assert (folder / "out.ppm").read_bytes() == expected != picture("a.scn")

@@ -31,8 +31,10 @@ def test_the_manifest_lists_every_file_and_enough_of_each_format():
 
 
 @pytest.mark.parametrize(("bug", "format"), bugs.planted(bugs.KNOWN) + bugs.planted(bugs.UNKNOWN))
-def test_some_scene_catches_the_bug(bug, format):
-    assert any(bugs.catches(entry, bug) for entry in bugs.suite(format)[::-1])
+def test_some_scene_catches_the_bug(bug, format, on_all_cores):
+    assert on_all_cores(
+        lambda bug, format: any(bugs.catches(e, bug) for e in bugs.suite(format)[::-1])
+    )
 
 
 def test_without_a_bug_nothing_is_caught():

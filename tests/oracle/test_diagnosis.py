@@ -28,6 +28,7 @@ SHOWN_BY = {
     "scn/hit-outside-voxel": "hit-outside-voxel",
     "scn/depth-limit": "depth-too-deep depth-too-shallow no-reflection",
     "rt2/spot-cutoff": "spot_cutoff=half",
+    "rt2/everything": "light-misdirected",
     "rt2/highlight": "highlight=blinn",
     "rt2/highlight-in-mirror": "highlight_view=eye",
     "rt2/depth-limit": "last_ray=black",
@@ -53,8 +54,8 @@ def diagnosed(scene, *planted):
 
 
 @pytest.mark.parametrize(("scene", "bug"), CASES)
-def test_the_bug_is_named_first(scene, bug):
-    verdict = diagnosed(scene, bug)
+def test_the_bug_is_named_first(scene, bug, on_all_cores):
+    verdict = on_all_cores(lambda scene, bug: diagnosed(scene, bug))
     assert verdict.cause == bug and verdict.diagnosis[0].explains > 0.5
     # Against black, one bounce too few is the very same picture as last_ray=black.
     assert bool(verdict.passes_with) == ("=" in bug or bug == "depth-too-shallow")

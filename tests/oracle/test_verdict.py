@@ -26,10 +26,12 @@ def changed(image, x, y, pixel):
 @pytest.mark.parametrize(
     ("number", "entry"), list(enumerate(read_manifest())), ids=lambda e: getattr(e, "scene", "")
 )
-def test_an_independent_renderer_passes_the_suite(number, entry):
-    # The ways to be right are spread over the scenes, for speed.
-    way = ways(entry.format)[number % 4]
-    assert bugs.verdict_on(ROOT / entry.scene, way, entry.size).pixels.wrong == 0
+def test_an_independent_renderer_passes_the_suite(number, entry, on_all_cores):
+    def verdict(number, entry):
+        # The ways to be right are spread over the scenes, for speed.
+        return bugs.verdict_on(ROOT / entry.scene, ways(entry.format)[number % 4], entry.size)
+
+    assert on_all_cores(verdict).pixels.wrong == 0
 
 
 @pytest.mark.parametrize("format", SUITE_FORMATS)

@@ -59,8 +59,8 @@ def test_the_courses_pictures_pass(name):
 @pytest.mark.parametrize(
     "path", sorted(COURSE.glob("students/*/*.png")), ids=lambda p: f"{p.parent.name}/{p.stem}"
 )
-def test_students_fail_for_true_causes(path):
-    verdict = check(COURSE / "comma" / f"{path.stem}.txt", path)
+def test_students_fail_for_true_causes(path, on_all_cores):
+    verdict = on_all_cores(lambda path: check(COURSE / "comma" / f"{path.stem}.txt", path, jobs=1))
     if (path.parent.name, path.stem) == ("b", "tetras"):
         assert verdict.passed
     else:

@@ -29,7 +29,7 @@ from purert.physics import (
     subtract,
 )
 from purert.ray_trace import Crossing
-from purert.shading import Hit, Steps
+from purert.shading import Hit, Steps, spot_factor
 from purert.shapes import Ellipsoid, Polygon, Sphere
 from purert.transform import apply
 from purert.world_base import Scene
@@ -111,8 +111,7 @@ def mistakes(scene: Scene) -> Iterator[Hypothesis]:
         "normal-not-normalised",
         "normal",
         _with_normals,
-        (_long_normal, True),
-        (_long_normal, False),
+        *product((_long_normal, _long_sphere_normal), (True, False)),
     )
     yield from each(
         "not-nearest-hit", "hit", _picking, _first_in_file, _last_in_file, _farthest_object
@@ -215,19 +214,22 @@ def _mirrored_in_z(point: Point, position: Point) -> Point:
 
 def _misdirected(
     aim: Callable[[Point, Point], Point],
-    true_shadows: bool,
+    only_in_shading: bool,
     plain: Steps,
     steps: Steps,
     scene: Scene,
     hit: Hit,
     light: Light,
 ) -> Colour:
-    if true_shadows:
+    if only_in_shading:
         way = subtract(light.position, hit[1])
         blockers = (
             steps.shadow(scene, hit[1], normalise(way), hit[5], length(way)) if any(way) else []
         )
         steps = evolve(steps, shadow=lambda *_: blockers)
+        if light.spot:
+            beam = spot_factor(light.spot, normalise(way), scene.conventions)
+            light = evolve(light, colour=scale(beam, light.colour), spot=None)
     return plain.light(steps, scene, hit, evolve(light, position=aim(hit[1], light.position)))
 
 
@@ -314,13 +316,16 @@ def _carried_normal(hit: Hit) -> Vector:
     )
 
 
+def _long_sphere_normal(hit: Hit) -> Vector:
+    shape = hit[0].shape
+    return scale(shape.radius, hit[2]) if isinstance(shape, Sphere) else hit[2]
+
+
 def _long_normal(hit: Hit) -> Vector:
-    match hit[0].shape:
-        case Sphere(_, radius):
-            return scale(radius, hit[2])
-        case Polygon((a, b, c, *_)):
-            return scale(length(cross(subtract(b, a), subtract(c, a))), hit[2])
-    return hit[2]
+    if isinstance(hit[0].shape, Polygon):
+        a, b, c, *_ = hit[0].shape.vertices
+        return scale(length(cross(subtract(b, a), subtract(c, a))), hit[2])
+    return _long_sphere_normal(hit)
 
 
 def _with_normals(way: tuple[Callable[[Hit], Vector], bool], plain: Steps) -> Steps:
