@@ -91,6 +91,11 @@ MISTAKES = MappingProxyType(
             "The last reflections are missing. Fewer bounces are followed than the scene allows: "
             "the eye ray is not a bounce. Look at the comparison that ends your recursion."
         ),
+        "no-highlight": (
+            "Shiny surfaces lack their bright spots. The highlight is not added, or it is always "
+            "0 because one of its vectors points the wrong way. The mirrored view and the vector "
+            "to the light must both lead away from the surface."
+        ),
         "no-reflection": (
             "Mirrors show nothing of their surroundings. The mirror ray is not cast, or its "
             "colour is not added. Look at the recursive call and at its weight."

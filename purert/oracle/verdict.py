@@ -102,10 +102,16 @@ def judge(
     marking = case.marking(())
     pixels = Pixels(len(marking.marks), *(marking.count(m) for m in (EXACT, TOLERATED, WRONG)))
     passed = pixels.wrong <= allow
-    found = diagnose(case, marking, allow) if diagnosed and not passed else Diagnosis()
+    blank = got.rows.count(got.rows[0][:3] * got.size[0]) == got.size[1]
+    if passed or not diagnosed:
+        found = Diagnosis()
+    elif blank and not isinstance(scene, Scene):  # some light would hide a face in any background
+        found = Diagnosis(unexplained=pixels.wrong)
+    else:
+        found = diagnose(case, marking, allow)
     if passed:
         notes += _rounding_note(case, scene, marking)
-    elif got.rows.count(got.rows[0][:3] * got.size[0]) == got.size[1]:
+    elif blank:
         notes += ("The picture is all one colour, which many different faults can cause.",)
     return Verdict(
         name,

@@ -29,7 +29,7 @@ SHOWN_BY = {
     "scn/depth-limit": "depth-too-deep depth-too-shallow no-reflection",
     "rt2/spot-cutoff": "spot_cutoff=half",
     "rt2/everything": "light-misdirected",
-    "rt2/highlight": "highlight=blinn",
+    "rt2/highlight": "highlight=blinn no-highlight",
     "rt2/highlight-in-mirror": "highlight_view=eye",
     "rt2/depth-limit": "last_ray=black",
     "rt2/refraction": "index-not-inverted",
@@ -95,6 +95,8 @@ def test_combinations(planted):
         ("rt2/spot-exponent", "spot-exponent-ignored"),
         ("cli/rotate", "rotation-clockwise"),
         ("triangles/long-light", "ambient-uncoloured"),
+        ("triangles/first-triangle", "hiding-reversed"),
+        ("triangles/everything", "stretched"),
     ],
 )
 def test_no_cause_is_named_that_does_not_fit(scene, bug):

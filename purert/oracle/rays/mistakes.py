@@ -84,6 +84,7 @@ def mistakes(scene: Scene) -> Iterator[Hypothesis]:
             "DIRECTION is the way that a light shines.",
         )
 
+    yield Hypothesis("no-highlight", "gloss", partial(changing_hits, light=_matt))
     yield Hypothesis("no-reflection", "mirror", _no_reflection)
     deeper = dict.fromkeys(min(MAX_DEPTH, d) for d in (depth + 1, depth + 2, depth + 6))
     shallower = dict.fromkeys(d for d in (depth - 1, depth - 2, 1) if 0 <= d < depth)
@@ -168,13 +169,19 @@ def _with_light(term: Lit, plain: Steps) -> Steps:
     return evolve(plain, light=partial(term, plain))
 
 
+def _matt(hit: Hit) -> Hit:
+    obj = hit[0]
+    if obj.material.highlight == BLACK:
+        return hit
+    return (evolve(obj, material=evolve(obj.material, highlight=BLACK)), *hit[1:])
+
+
 def _from_behind(
     sign: float, shadows: bool, plain: Steps, steps: Steps, scene: Scene, hit: Hit, light: Light
 ) -> Colour:
-    obj, point, normal, direction, front, zero = hit
-    if dot(normal, subtract(light.position, point)) > 0.0:
+    if dot(hit[2], subtract(light.position, hit[1])) > 0.0:
         return plain.light(steps, scene, hit, light)
-    matt = evolve(obj, material=evolve(obj.material, highlight=BLACK))
+    matt, point, normal, direction, front, zero = _matt(hit)
     steps = steps if shadows else _shadow_reach(0.0, steps)
     return scale(
         sign,

@@ -9,6 +9,7 @@ from purert.zbuffer import NOTHING
 
 SAMPLES = 400
 LEAST_SHARE = 0.05
+WIDEST_GAP = 24  # pixels
 
 
 def symptoms(judge: Judge, marking: Marking, wrong: list[At]) -> list[Symptom]:
@@ -35,14 +36,29 @@ def _signs(judge: Judge, marking: Marking, x: int, y: int, few: bool) -> tuple[s
     got, label = marking.got.pixel(x, y), judge.layout.labels[y][x]
     thin = marking.is_thin(x, y)
     if distance(got, judge.background) <= 1:
-        # A wide hole in a picture that is mostly wrong is another model or view, not a gap.
-        return ("gaps",) if thin or few else ()
+        # A wide hole in a mostly wrong picture, or a strip off the outline, is another model or view.
+        return ("gaps",) if (thin or few) and _is_enclosed(judge, marking, x, y) else ()
     behind = [judge.frame.facets[other] for other in judge.facets_like(x, y, got)]
     if any(not facet.hidden for facet in behind):
         return ("gaps",) if thin and _is_on_edge(judge, label, x, y) else ("wrong-depth",)
     if behind:
         return ("gaps", "back-faces-shown") if thin and label != NOTHING else ("back-faces-shown",)
     return ("stray-pixels",) if thin and few else ()
+
+
+def _is_enclosed(judge: Judge, marking: Marking, x: int, y: int) -> bool:
+    """Whether something is drawn on both sides of a pixel, across or down."""
+    width, height = marking.got.size
+
+    def is_drawn(dx: int, dy: int) -> bool:
+        beside = ((x + k * dx, y + k * dy) for k in range(1, WIDEST_GAP + 1))
+        return any(
+            distance(marking.got.pixel(a, b), judge.background) > 1
+            for a, b in beside
+            if 0 <= a < width and 0 <= b < height
+        )
+
+    return (is_drawn(1, 0) and is_drawn(-1, 0)) or (is_drawn(0, 1) and is_drawn(0, -1))
 
 
 def _is_on_edge(judge: Judge, label: int, x: int, y: int) -> bool:
