@@ -143,3 +143,29 @@ def test_the_earlier_of_two_coincident_objects_wins(aim):
 def test_only_what_is_strictly_before_the_light_casts_a_shadow(light_z, blocked):
     scene = with_octree(Scene(numbered([Plane((0, 0, 1), 0), Sphere((0, 0, 3), 1)])))
     assert check_shadow_intersect(scene, (0, 0, 0), Light((0, 0, light_z)), ALONG_Z) is blocked
+
+
+def test_times_are_in_units_of_the_rays_own_direction():
+    hits = intersects_in_voxel(
+        numbered([Sphere((0, 0, 3), 1)]), Voxel.cube((-9, -9, -9), 18), Ray((0, 0, 0), (0, 0, 2))
+    )
+    assert [time for _, time, _ in hits] == [1, 2]
+    assert first([Sphere((0, 0, 3), 1)], Ray((0, 0, 0), (0, 0, 0.5)))[1] == 4
+
+
+def test_the_zero_time_is_that_of_the_largest_thing_left():
+    planet, pebble = Sphere((0, -1e8, 0), 1e8), Sphere((0, 1, 0), 1)
+    lid = Plane((0, 1, 0), 0.001)  # the planet's zero time is 0.02
+    assert first([planet, pebble, lid], Ray((0, 0, 0), (0, 1, 0)))[:2] == (1, 2)
+
+
+def test_far_surfaces_that_differ_only_by_rounding_are_tied():
+    assert first([Plane((0, 0, 1), 1e6 + 1e-9), Plane((0, 0, 1), 1e6)], ALONG_Z)[0] == 0
+    assert first([Plane((0, 0, 1), 1e6 + 1e-3), Plane((0, 0, 1), 1e6)], ALONG_Z)[0] == 1
+
+
+def test_a_surface_within_rounding_of_the_light_casts_no_shadow():
+    scene = Scene(numbered([Plane((0, 0, 1), 1e6 + 1)]))
+    ray = Ray((0, 0, 1e6), (0, 0, 1))
+    assert not check_shadow_intersect(scene, ray.origin, Light((0, 0, 1e6 + 1.00001)), ray)
+    assert check_shadow_intersect(scene, ray.origin, Light((0, 0, 1e6 + 1.001)), ray)

@@ -4,15 +4,19 @@ from math import cos, radians, sin, tan
 
 import pytest
 from attrs import evolve
+from hypothesis import assume, given
+from hypothesis import strategies as st
 from pytest import approx
 
 from purert import SceneError, render
 from purert.camera import Camera, eye_directions
 from purert.conventions import Conventions
-from purert.physics import Light, Material, Spot, normalise
+from purert.physics import Light, Material, Spot, add_scaled, dot, normalise, scale
 from purert.renderer import render_counting
+from purert.shading import STEPS, land, ray_colour
 from purert.shapes import Plane, Polygon, Sphere
 from purert.world_base import Scene
+from tests.strategies import directions
 from tests.support.scenes import SCN, SCN_HEADER, colour_of, far_apart, from_text, scene_with
 
 WALL = Plane((0.0, 0.0, 1.0), -4.0)
@@ -255,3 +259,16 @@ def test_showing_normals_depths_and_objects():
     assert colour_of(evolve(scene, show="depth")) == grey(centre / (centre + 3.2))
     assert render(evolve(scene, show="object")).pixel(0, 0) == (64 + 151, 64 + 67, 64 + 23)
     assert colour_of(Scene(background=WHITE, show="normal")) == (0, 0, 0)
+
+
+@given(directions, directions, st.sampled_from([1, -1]))
+def test_a_surface_is_lit_alike_whichever_way_it_faces(normal, direction, side):
+    cosine = -dot(normal, direction)
+    assume(cosine > 0.1)
+    eye = (1.0, 2.0, 3.0)
+    point = add_scaled(eye, 4, direction)
+    wall = Plane(scale(side, normal), side * dot(normal, point))
+    scene = scene_with((wall, MATT), lights=(Light(add_scaled(point, -9, direction)),))
+    hit = land(eye, direction, (4.0, scene.objects[0]))
+    assert (hit[1], hit[2], hit[4]) == (approx(point), approx(normal), side == 1)
+    assert ray_colour(STEPS, scene, eye, direction, 1e-9, 0) == grey(cosine)

@@ -170,3 +170,23 @@ def test_check_scene_refuses_an_eye_or_a_light_that_overlaps_an_object(lines, me
 def test_check_scene_accepts_a_near_miss():
     objects = numbered([Sphere((0, 0, 2), 1.999999), Plane((0, 1, 0), 1e-6)])
     assert check_scene(Scene(objects, (Light((0, -5, 0)),))) is None
+
+
+@pytest.mark.parametrize("size", [1e-3, 1, 1e3])
+def test_small_objects_beside_a_large_one_are_still_parted(size):
+    row = [
+        Sphere((size * (k + 0.5) / 4096, size * 1e-4, size * 1e-4), size * 1e-5) for k in range(20)
+    ]
+    objects = numbered([Plane((0.0, 0.0, 1.0), size * 1e-4), *row])
+    tree = mk_oct_tree(Voxel.cube((0.0, 0.0, 0.0), size), objects)
+    assert max(len(leaf.objects) for leaf in leaves(tree)) <= MAX_OBJECTS
+
+
+def test_the_root_holds_all_of_every_object_that_is_in_the_tree():
+    scene = with_octree(Scene(scattered(30)))
+    assert scene.index.loose == ()
+    assert all(is_in_voxel(corner, scene.tree.voxel) for obj in scene.objects for corner in obj.box)
+
+
+def test_copies_of_one_shape_are_not_split():
+    assert isinstance(mk_oct_tree(UNIT, numbered([Sphere((0.5, 0.5, 0.5), 0.3)] * 9)), Leaf)

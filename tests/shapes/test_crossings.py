@@ -7,6 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from pytest import approx
 
+from purert import transform
 from purert.physics import (
     add_scaled,
     cross,
@@ -18,6 +19,7 @@ from purert.physics import (
     zero_time,
 )
 from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Sphere
+from purert.shapes.ellipsoid import transformed_sphere
 from purert.shapes.shape import grow
 from purert.transform import apply
 from purert.voxel import Voxel
@@ -199,6 +201,11 @@ CAN = Cylinder(1, 2, 1, 3, 5)
         (SPIKE, (0.5, -1, 0), Y, [2.5]),
         (SPIKE, (-3, 3, 0), X, []),  # the other half of the double cone
         (SPIKE, (-1, 0, 0), normalise((1, 1, 0)), [1.5 * 2**0.5]),  # parallel to the side
+        (SPIKE, (-1.5, 0.5, 0), (0.96, 0.28, 0), [3 / 1.24]),  # from its side, across the inside
+        (Cylinder(0, 0, 3, 0, 1), (2, -1, 0), Y, [1, 2]),
+        (Cylinder(0, 0, 3, 0, 1), (4, 0.5, 0), Y, []),
+        (CAN, (1, 4, 3), Z, []),
+        (Polygon.through([(0, 0, 1), (1, 0, 1), (0, 1, 1)]), (0.2, 0.2, 1 - 1e-11), Z, []),
         (CAN, (1.5, 0, 2), Y, [3, 5]),
         (CAN, (2.5, 0, 2), Y, []),
         (CAN, (1, 4, -1), Z, [2, 4]),
@@ -238,3 +245,45 @@ def test_a_patch_blends_the_normals_of_its_corners():
     square = Patch(Polygon.through([(0, 0, 0), (4, 0, 0), (4, 4, 0), (0, 4, 0)]), (Z, X, Z, Y))
     assert square.normal((1, 3, 0)) == approx(normalise((0, 1, 1)))
     assert square.normal((3, 1, 0)) == approx(normalise((1, 0, 1)))
+
+
+def test_a_thin_far_tube_keeps_its_digits():
+    way = normalise((2, 3, 6))
+    middle, axis = add_scaled((0, 0, 0), 1e8, way), normalise(cross(way, X))
+    tube = Cone.between(add_scaled(middle, -1, axis), 0.5, add_scaled(middle, 1, axis), 0.5)
+    assert tube.crossings((0, 0, 0), way, 1e-10, inf) == approx((1e8 - 0.5, 1e8 + 0.5), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("shape", "low", "high"),
+    [
+        (Cone.between((0, 0, 0), 1, (0, 3, 0), 4), (-4, 0, -4), (4, 3, 4)),
+        (Cone.between((1, 1, 1), 2, (1, 1, 4), 0), (-1, -1, 1), (3, 3, 4)),
+        (CAN, (0, 3, 1), (2, 5, 3)),
+    ],
+)
+def test_bounds_are_tight(shape, low, high):
+    assert shape.bounds() == (approx(low), approx(high))
+
+
+@pytest.mark.parametrize("size", [1e-9, 2, 1e9])
+def test_only_an_even_stretch_leaves_a_sphere_a_sphere(size):
+    turn = transform.rotation(30, (1, 2, 3))
+
+    def stretched(*factors):
+        both = transform.compose(turn, transform.scaling([size * k for k in factors]))
+        return transformed_sphere(both, (0, 0, 0), 3)
+
+    assert stretched(1, -1, 1).radius == approx(3 * size, abs=0, rel=1e-12)
+    for factors in ((1.001, 1, 1), (1, 1.001, 1), (1, 1, 1.001)):
+        assert isinstance(stretched(*factors), Ellipsoid)
+
+
+@pytest.mark.parametrize("radius", [1e-3, 1e3])
+def test_a_ray_from_just_off_a_round_shape_hits_it(radius):
+    ball = Sphere((0, 0, 0), radius)
+    egg = Ellipsoid((0, 0, 0), ((2 * radius, 0, 0), (0, radius, 0), (0, 0, radius)))
+    zero = 1e-10 * max(1, radius)
+    for shape in (ball, egg):
+        times = shape.crossings((0, 0, -radius - 3 * zero), Z, zero, inf)
+        assert times == approx((3 * zero, 2 * radius + 3 * zero), rel=1e-3, abs=0)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from purert import transform
 from purert.physics import add_scaled, dot, length, normalise, subtract
 from purert.shapes import Polygon
+from purert.shapes.shape import grow
 from tests.strategies import directions, points
 
 shares = st.one_of(st.sampled_from([0.0, 0.25, 0.5]), st.floats(0, 0.9))
@@ -83,3 +84,32 @@ def test_a_grazing_ray_meets_a_warped_polygon_within_its_bounds():
     warped = Polygon.through([(0, 0, 0), (1, 0, 1e-4), (1, 1, 0), (0, 1, 1e-4)])
     (time,) = crossings([warped], (-1, 0.4, 5.0001e-5), (0.5, 0.4, 5e-5))
     assert 0.99 < time < 2.01
+
+
+def test_a_warped_polygon_touches_a_box_around_each_of_its_corners():
+    corners = [(0, 0, 0), (1, 0, 5e-4), (1, 1, 0), (0, 1, 5e-4)]
+    warped = Polygon.through(corners)
+    assert warped.warp == pytest.approx(5e-4)
+    assert all(warped.touches(grow((corner, corner), 1e-6)) for corner in corners)
+
+
+@pytest.mark.parametrize(("size", "shift"), [(1e-6, 0), (1e6, 0), (1, 1e6)])
+def test_rounding_is_neither_a_warp_nor_an_area(size, shift):
+    def placed(*vertices):
+        return [tuple(shift + size * c for c in vertex) for vertex in vertices]
+
+    square = placed((0, 0, 0), (0.3, 0.1, 0.7), (0.4, 1, 0.9), (0.1, 0.9, 0.2))
+    assert Polygon.through(square).warp == 0
+    assert Polygon.through(placed((0, 0, 0), (1, 0, 0), (0, 1e-3, 0))).front == (0, 0, 1)
+    with pytest.raises(ValueError, match="one line"):
+        Polygon.through(placed((0, 0, 0), (0.1, 0.2, 0.7), (0.3, 0.6, 2.1)))
+
+
+def test_the_front_follows_the_whole_outline_and_not_its_largest_piece():
+    # From the first vertex, the largest triangle of the fan is the one that runs clockwise.
+    hook = [(0, 0), (5, -1), (5, 0), (5, 2.5), (5, 5), (2.5, 5), (0, 5), (0, 4), (4, 4), (4, 0.1)]
+    assert Polygon.through([(x, y, 0) for x, y in hook]).front == (0, 0, 1)
+
+
+def test_a_repeated_vertex_does_no_harm():
+    assert covers([(0, 0), (2, 0), (2, 0), (0, 2)], 0.5, 0.5)
