@@ -107,7 +107,18 @@ def test_rounding_is_neither_a_warp_nor_an_area(size, shift):
 
 def test_the_front_follows_the_whole_outline_and_not_its_largest_piece():
     # From the first vertex, the largest triangle of the fan is the one that runs clockwise.
-    hook = [(0, 0), (5, -1), (5, 0), (5, 2.5), (5, 5), (2.5, 5), (0, 5), (0, 4.6), (4.6, 4.6), (4.6, 0.1)]
+    hook = [
+        (0, 0),
+        (5, -1),
+        (5, 0),
+        (5, 2.5),
+        (5, 5),
+        (2.5, 5),
+        (0, 5),
+        (0, 4.6),
+        (4.6, 4.6),
+        (4.6, 0.1),
+    ]
     assert Polygon.through([(x, y, 0) for x, y in hook]).front == (0, 0, 1)
 
 
