@@ -1,6 +1,7 @@
 """From colours to bytes."""
 
 from collections.abc import Iterable
+from math import pow
 
 from purert.conventions import Conventions
 from purert.physics import Colour
@@ -8,6 +9,7 @@ from purert.physics import Colour
 Pixel = tuple[int, int, int]
 
 _PLAIN = Conventions()
+_BRIGHTEST = 1e3  # times white; at the least gamma, much more would overflow
 
 
 def encode(
@@ -16,11 +18,17 @@ def encode(
     """Three bytes a colour: floor(255·clamp(c, 0, 1)). `white` is the value that stands for 1."""
     channels = [channel for colour in colours for channel in colour]
     if conventions.gamma != 1.0:
-        power = 1.0 / conventions.gamma
-        channels = [white * (c / white) ** power if 0.0 < c < white else c for c in channels]
+        channels = [corrected(c, conventions.gamma, white) for c in channels]
     half = 0.5 if conventions.rounding == "nearest" else 0.0
     gain = 255.0 / white
     return bytes([255 if c >= white else int(gain * c + half) if c > 0.0 else 0 for c in channels])
+
+
+def corrected(channel: float, gamma: float, white: float = 1.0) -> float:
+    """A channel after gamma correction, not yet clamped to white."""
+    if channel <= 0.0 or gamma == 1.0:
+        return channel
+    return white * pow(min(channel / white, _BRIGHTEST), 1.0 / gamma)
 
 
 def label_colour(number: int) -> Colour:

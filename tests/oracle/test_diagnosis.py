@@ -47,9 +47,14 @@ SHOWN_BY = {
 CASES = [(scene, bug) for scene, planted in SHOWN_BY.items() for bug in planted.split()]
 
 
-def diagnosed(scene, *planted):
+def entry_for(scene):
     format, name = scene.split("/")
     (entry,) = (e for e in bugs.suite(format) if e.scene.split("-", 1)[1].split(".")[0] == name)
+    return entry
+
+
+def diagnosed(scene, *planted):
+    entry = entry_for(scene)
     return bugs.verdict_on(ROOT / entry.scene, planted, entry.size)
 
 
@@ -102,6 +107,21 @@ def test_combinations(planted):
 def test_no_cause_is_named_that_does_not_fit(scene, bug):
     verdict = diagnosed(scene, bug)
     assert (verdict.passed, verdict.diagnosis, len(verdict.worst)) == (False, (), 5)
+
+
+@pytest.mark.parametrize(
+    ("scene", "planted", "cause"),
+    [
+        ("scn/diffuse", [], "gamma=1"),
+        ("scn/too-bright", ["gamma=2.2", "colour-wraps"], "colour-wraps"),
+        ("triangles/too-bright", ["gamma=2.2", "colour-wraps"], "colour-wraps"),
+    ],
+)
+def test_a_replayed_mistake_keeps_the_gamma_that_was_asked_for(scene, planted, cause):
+    entry = entry_for(scene)
+    picture = bugs.renderer(ROOT / entry.scene, planted, entry.size).ppm()
+    verdict = check(ROOT / entry.scene, picture, jobs=1, conventions={"gamma": 2.2})
+    assert ([found.id for found in verdict.diagnosis], verdict.unexplained) == ([cause], 0)
 
 
 def test_the_flags_that_are_offered_make_it_pass():

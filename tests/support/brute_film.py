@@ -10,13 +10,13 @@ def stored_pixel(pixel, size, bugs, column, row):
     if y == 0 and "unwritten-border" in bugs:
         return bytes(3)
     levels = list(pixel(x, y))[:: -1 if "channels-swapped" in bugs else 1]
-    if "colour-wraps" in bugs:
-        return bytes(int(level) % 256 for level in levels)
     if "scaled-to-fit" in bugs:
         levels = [level * 255 / max(255, *levels) for level in levels]
-    levels = [min(255.0, max(0.0, level)) for level in levels]
     if "gamma=2.2" in bugs:
-        levels = [255 * (level / 255) ** (1 / 2.2) for level in levels]
+        levels = [255 * (max(0.0, level) / 255) ** (1 / 2.2) for level in levels]
+    if "colour-wraps" in bugs:
+        return bytes(int(level) % 256 for level in levels)
+    levels = [min(255.0, max(0.0, level)) for level in levels]
     return bytes(int(level + 0.5 * ("rounding=nearest" in bugs)) for level in levels)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from attrs import frozen
 
 from purert.conventions import CHOICES, Value, applies, choose
-from purert.film import Pixel, encode
+from purert.film import Pixel, corrected, encode
 from purert.oracle.marks import WRONG, At, Marking, mark, some
 from purert.oracle.rays.mistakes import SCENE_ASPECTS, mistakes
 from purert.oracle.rays.symptoms import symptoms
@@ -53,9 +53,8 @@ class Suspect:
         colours = pixel_colours(steps, self.scene, columns, row)
         if self.wraps:
             half = 0.5 * (self.scene.conventions.rounding == "nearest")
-            return bytes(
-                int(255 * c + half) % 256 if abs(c) < 1e6 else 0 for rgb in colours for c in rgb
-            )
+            channels = (corrected(c, self.scene.conventions.gamma) for rgb in colours for c in rgb)
+            return bytes(int(255 * c + half) % 256 if abs(c) < 1e6 else 0 for c in channels)
         return encode(colours, self.scene.conventions)
 
     def paint(self, steps: Steps, x: float, y: float) -> Pixel:

@@ -6,6 +6,7 @@ from functools import partial
 from attrs import evolve
 
 from purert.conventions import Levels, choose
+from purert.film import corrected
 from purert.oracle.theory import Hypothesis, Theory, choices_of, how
 from purert.physics import Vector, cross, length, multiply, negate, normalise, scale, subtract
 from purert.zbuffer import TriangleScene, light_level
@@ -61,24 +62,22 @@ def _shader(scene: TriangleScene, theory: Theory) -> Shader:
     if sign := how(theory, "cosine"):
         # A light from the opposite side supplies just the part of the cosine that max(0, ·) cuts.
         lights += [(negate(direction), scale(sign, colour)) for direction, colour in lights]
-    return partial(
-        _level,
-        scene.conventions.ambient,
-        lights,
-        how(theory, "tint", False),
-        how(theory, "wraps", False),
-    )
+    shader = partial(_level, scene.conventions.ambient, lights, how(theory, "tint", False))
+    return partial(_wrapped, shader, scene.conventions.gamma) if how(theory, "wraps") else shader
 
 
 def _level(
-    ambient: Levels,
-    lights: list[UnitLight],
-    tint: bool,
-    wraps: bool,
-    normal: Vector,
-    reflectance: Levels,
+    ambient: Levels, lights: list[UnitLight], tint: bool, normal: Vector, reflectance: Levels
 ) -> Levels:
     if tint:
         lights = [(way, multiply(colour, scale(1 / 255, reflectance))) for way, colour in lights]
-    red, green, blue = light_level(ambient, lights, normal, reflectance)
-    return (red % 256.0, green % 256.0, blue % 256.0) if wraps else (red, green, blue)
+    return light_level(ambient, lights, normal, reflectance)
+
+
+def _wrapped(shader: Shader, gamma: float, normal: Vector, reflectance: Levels) -> Levels:
+    """It is the byte that wraps, after gamma. The film applies gamma again, so undo it here."""
+    red, green, blue = (
+        corrected(corrected(level, gamma, 255.0) % 256.0, 1.0 / gamma, 255.0)
+        for level in shader(normal, reflectance)
+    )
+    return red, green, blue
