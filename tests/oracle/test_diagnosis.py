@@ -47,15 +47,10 @@ SHOWN_BY = {
 CASES = [(scene, bug) for scene, planted in SHOWN_BY.items() for bug in planted.split()]
 
 
-def entry_for(scene):
+def diagnosed(scene, *planted, **options):
     format, name = scene.split("/")
     (entry,) = (e for e in bugs.suite(format) if e.scene.split("-", 1)[1].split(".")[0] == name)
-    return entry
-
-
-def diagnosed(scene, *planted):
-    entry = entry_for(scene)
-    return bugs.verdict_on(ROOT / entry.scene, planted, entry.size)
+    return bugs.verdict_on(ROOT / entry.scene, planted, entry.size, **options)
 
 
 @pytest.mark.parametrize(("scene", "bug"), CASES)
@@ -118,9 +113,7 @@ def test_no_cause_is_named_that_does_not_fit(scene, bug):
     ],
 )
 def test_a_replayed_mistake_keeps_the_gamma_that_was_asked_for(scene, planted, cause):
-    entry = entry_for(scene)
-    picture = bugs.renderer(ROOT / entry.scene, planted, entry.size).ppm()
-    verdict = check(ROOT / entry.scene, picture, jobs=1, conventions={"gamma": 2.2})
+    verdict = diagnosed(scene, *planted, conventions={"gamma": 2.2})
     assert ([found.id for found in verdict.diagnosis], verdict.unexplained) == ([cause], 0)
 
 

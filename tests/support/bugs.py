@@ -90,8 +90,8 @@ def renderer(path, bugs, size=None, turn=(0, 0)):
     return Tracer(path, bugs, size)
 
 
-def verdict_on(path, bugs, size):
-    return check(path, renderer(path, bugs, size).ppm(), jobs=1)
+def verdict_on(path, bugs, size, **options):
+    return check(path, renderer(path, bugs, size).ppm(), jobs=1, **options)
 
 
 def catches(entry, bug):
