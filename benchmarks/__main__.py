@@ -8,7 +8,7 @@ from shutil import which
 from tempfile import TemporaryDirectory
 
 from benchmarks import accuracy, growth, speed
-from purert.pool import usable_cores
+from purert.system.pool import usable_cores
 from tests.support.corpus import CORPUS
 
 # Each part, and what it needs besides purert.

@@ -9,8 +9,8 @@ from benchmarks.timing import Row
 from purert import check
 from purert.conformance.random_scenes import random_document
 from purert.conformance.suite import SUITE_FORMATS, read_manifest
-from purert.pool import spread, usable_cores
 from purert.scene_parser import extension_of, write_document
+from purert.system.pool import spread, usable_cores
 from tests.support import bugs, povray
 from tests.support.corpus import ROOT
 

@@ -8,7 +8,7 @@ from purert.camera import Camera, pixel_step
 from purert.conventions import Conventions
 from purert.physics import Light, Material, Vector, scale
 from purert.shapes import Plane, Polygon, Sphere
-from purert.transform import view_axes
+from purert.shapes.transform import view_axes
 from purert.world import with_octree
 from purert.world_base import Object, Scene
 from tests.support import povray

@@ -10,9 +10,9 @@ from pathlib import Path
 from benchmarks import rivals
 from benchmarks.timing import Row, best_of, cost_of, purert_cost
 from purert import check, load_scene, render
-from purert.loading import load_document
+from purert.loading.scenes import load_document, ready, scenes_of
+from purert.loading.settings import Settings
 from purert.renderer import render_counting
-from purert.settings import Settings, ready, scenes_of
 from tests.support import bugs, povray
 from tests.support.corpus import CORPUS, ROOT, SPD_COUNTS, SPD_KINDS
 

@@ -13,7 +13,7 @@ from attrs import asdict, evolve
 from purert import load_scene, render
 from purert.conformance.suite import MANIFEST_VERSION, Entry, read_manifest
 from purert.conventions import applies
-from purert.ppm_writer import ppm_parts
+from purert.pictures.image import ppm_parts
 
 ROOT = Path(__file__).parents[1]
 MANIFEST = ROOT / "golden" / "manifest.json"

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from purert.errors import PurertError, SceneError
-    from purert.image_files import save_image
-    from purert.loading import load_conventions, load_scene
+    from purert.loading.course import load_conventions
+    from purert.loading.scenes import load_scene
     from purert.oracle.checking import check
     from purert.oracle.explain import explain
     from purert.oracle.verdict import Verdict
-    from purert.ppm_writer import Image
+    from purert.pictures.files import save_image
+    from purert.pictures.image import Image
     from purert.renderer import render
     from purert.testing import assert_picture
 
@@ -31,21 +32,22 @@ __all__ = [
 ]
 
 _HOMES = (
-    "errors",
-    "ppm_writer",
-    "image_files",
-    "loading",
-    "renderer",
-    "oracle.explain",
-    "oracle.checking",
-    "testing",
+    ("errors", "PurertError SceneError"),
+    ("pictures.image", "Image"),
+    ("pictures.files", "save_image"),
+    ("loading.scenes", "load_scene"),
+    ("loading.course", "load_conventions"),
+    ("renderer", "render"),
+    ("oracle.explain", "explain"),
+    ("oracle.verdict", "Verdict"),
+    ("oracle.checking", "check"),
+    ("testing", "assert_picture"),
 )
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that the command can catch Ctrl-C from its first moment."""
-    if name in __all__:
-        for home in _HOMES:
-            if found := getattr(import_module(f"purert.{home}"), name, None):
-                return found
+    for home, names in _HOMES:
+        if name in names.split():
+            return getattr(import_module(f"purert.{home}"), name)
     raise AttributeError(f"module 'purert' has no attribute {name!r}")

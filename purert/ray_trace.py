@@ -22,8 +22,8 @@ from purert.physics import (
     subtract,
     zero_time,
 )
-from purert.tree_walk import candidates
-from purert.voxel import Voxel, is_in_voxel
+from purert.shapes.voxel import Voxel, is_in_voxel
+from purert.tracer.tree_walk import candidates
 from purert.world import get_leaf_containing
 from purert.world_base import Object, OctTree, Scene, contains
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
-from purert.pool import Item, Result, Starter, spread, usable_cores
-from purert.ppm_writer import Image
-from purert.ray_counts import KINDS, paint_and_count
-from purert.ray_picture import may_run_away, paint_row, pixel_colours, steps_for
-from purert.shading import Steps
+from purert.pictures.image import Image
+from purert.system.pool import Item, Result, Starter, spread, usable_cores
+from purert.tracer.counts import KINDS, paint_and_count
+from purert.tracer.picture import may_run_away, paint_row, pixel_colours, steps_for
+from purert.tracer.shading import Steps
 from purert.world_base import Scene
 from purert.zbuffer import pipeline
 from purert.zbuffer.model import TriangleScene

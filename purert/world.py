@@ -10,7 +10,7 @@ from purert.errors import SceneError
 from purert.physics import ORIGIN, Point, dot, length, negate, subtract, zero_time
 from purert.shapes import Box, Plane, Sphere
 from purert.shapes.shape import box_around, grow, longest_side
-from purert.voxel import Voxel, is_in_voxel, midpoint
+from purert.shapes.voxel import Voxel, is_in_voxel, midpoint
 from purert.world_base import (
     MARGIN,
     MAX_OBJECTS,

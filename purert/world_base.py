@@ -10,7 +10,7 @@ from purert.errors import NOWHERE, Place
 from purert.physics import BLACK, ORIGIN, WHITE, Colour, Light, Material, Point, length
 from purert.shapes import Box, Plane, Shape, Sphere
 from purert.shapes.shape import centre_and_half, grow
-from purert.voxel import Voxel, is_in_voxel, midpoint
+from purert.shapes.voxel import Voxel, is_in_voxel, midpoint
 
 __all__ = [
     "MARGIN",

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from purert.commands import main
-from purert.pool import spread, usable_cores
+from purert.system.pool import spread, usable_cores
 
 settings.register_profile(
     "seeded",

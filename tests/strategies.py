@@ -5,11 +5,10 @@ from math import inf, nextafter
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from purert import transform
 from purert.physics import Ray, add, add_scaled, length, normalise, scale, subtract
 from purert.scene_parser.solids import polygon
-from purert.shapes import Cone, Cylinder, Ellipsoid, Plane, Sphere
-from purert.voxel import Voxel, midpoint
+from purert.shapes import Cone, Cylinder, Ellipsoid, Plane, Sphere, transform
+from purert.shapes.voxel import Voxel, midpoint
 
 quarters = st.integers(-16, 16).map(lambda n: n / 4)
 coordinates = st.one_of(quarters, st.floats(-4, 4), st.sampled_from([0.0, -0.0]))

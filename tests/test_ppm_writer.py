@@ -1,7 +1,7 @@
 import pytest
 
 from purert.conventions import Conventions
-from purert.film import encode
+from purert.pictures.film import encode
 from purert.ppm_writer import Image, write_ppm
 
 

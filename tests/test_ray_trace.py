@@ -17,7 +17,7 @@ from purert.ray_trace import (
     shadow_crossings,
 )
 from purert.shapes import Plane, Polygon, Sphere
-from purert.voxel import Voxel, is_in_voxel
+from purert.shapes.voxel import Voxel, is_in_voxel
 from purert.world import get_leaf_containing, leaves, with_octree
 from purert.world_base import NO_INDEX, Node, Scene
 from tests import strategies

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from purert import SceneError
 from purert.physics import Light, normalise
 from purert.shapes import Plane, Polygon, Sphere
-from purert.voxel import Voxel, is_in_voxel
+from purert.shapes.voxel import Voxel, is_in_voxel
 from purert.world import (
     COPIES_IN_ANY_TREE,
     check_scene,

@@ -11,19 +11,19 @@ from purert.commands.options import add_allow, scene_command, scene_named_in
 from purert.commands.outputs import check_outputs
 from purert.conventions import Value
 from purert.errors import PurertError
-from purert.files import write_text
-from purert.image_files import read_picture, save_image
-from purert.loading import save_conventions
+from purert.loading.course import save_conventions
 from purert.oracle.checking import Checker
 from purert.oracle.verdict import Verdict, unusable
-from purert.ppm_reader import Broken
-from purert.ppm_writer import Image
+from purert.pictures.files import read_picture, save_image
+from purert.pictures.image import Image
+from purert.pictures.ppm_reader import Broken
 from purert.renderer import render
 from purert.reports.difference import difference
 from purert.reports.page import page, verdict_section
 from purert.reports.verdicts import csv_row, csv_text, describe_verdict, verdict_record
 from purert.reports.words import printable
 from purert.scene_parser import AnyScene
+from purert.system.files import write_text
 
 NOT_JUDGED = "not-judged"
 

@@ -15,10 +15,10 @@ from purert.conformance.exercise import from_document
 from purert.conformance.outcomes import Examiner
 from purert.conformance.random_scenes import random_document, seeds_from
 from purert.errors import PurertError
-from purert.flags import flags_of
+from purert.loading.flags import flags_of
+from purert.loading.settings import Settings
 from purert.reports.words import counted
 from purert.scene_parser import extension_of
-from purert.settings import Settings
 
 BATCH = 4  # scenes for each job, between looks at the outcomes
 

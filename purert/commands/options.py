@@ -10,10 +10,11 @@ from purert.commands.console import warn
 from purert.conventions import CHOICES, KEYS, parse_choice
 from purert.errors import PurertError, quoted
 from purert.limits import MAX_PIXELS
-from purert.loading import load_conventions, load_document
-from purert.ray_picture import SHOWS
+from purert.loading.course import load_conventions
+from purert.loading.scenes import load_document, scene_of
+from purert.loading.settings import Settings
 from purert.scene_parser import FORMATS, AnyScene
-from purert.settings import Settings, scene_of
+from purert.tracer.picture import SHOWS
 from purert.zbuffer.model import DistantLight, Placement
 
 MAX_JOBS = 1024

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from purert.errors import PurertError
-from purert.files import check_writable
-from purert.image_files import IMAGE_EXTENSIONS, check_image_path
+from purert.pictures.files import IMAGE_EXTENSIONS, check_image_path
+from purert.system.files import check_writable
 
 Names = Iterable[str | Path | None]  # None stands for an output that was not asked for
 

@@ -8,12 +8,12 @@ from purert.commands.options import add_allow, scene_command
 from purert.conformance.outcomes import Examiner
 from purert.conformance.program import parse_program
 from purert.conformance.reduction import reduce_failure
-from purert.files import write_whole
-from purert.pool import usable_cores
+from purert.loading.settings import Settings
 from purert.reports.outcomes import describe_outcome
 from purert.reports.words import counted
 from purert.scene_parser import Document
-from purert.settings import Settings
+from purert.system.files import write_whole
+from purert.system.pool import usable_cores
 from purert.world_base import Scene
 
 EPILOG = """\

@@ -11,12 +11,11 @@ from purert.commands import COMMANDS, DONE
 from purert.commands.console import progress_bar, warn
 from purert.commands.options import scene_command, settings_of
 from purert.errors import PurertError, SceneError, expected_one_of, quoted
-from purert.image_files import IMAGE_EXTENSIONS, check_image_path, save_image
-from purert.loading import load_document
-from purert.ppm_writer import ppm_parts
+from purert.loading.scenes import load_document, ready, scenes_of
+from purert.pictures.files import IMAGE_EXTENSIONS, check_image_path, save_image
+from purert.pictures.image import ppm_parts
 from purert.renderer import render, render_counting
 from purert.scene_parser import EXTENSIONS, AnyScene
-from purert.settings import ready, scenes_of
 from purert.world_base import Scene
 
 OTHER_COMMANDS = """\

@@ -10,7 +10,7 @@ from purert.commands.outputs import check_outputs
 from purert.commands.programs import examiner_of, program_command, shrink_to_file
 from purert.conformance.exercise import from_file
 from purert.errors import PurertError
-from purert.loading import load_with_sources
+from purert.loading.scenes import load_with_sources
 
 
 def parser() -> ArgumentParser:

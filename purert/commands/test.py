@@ -10,8 +10,8 @@ from purert.commands.options import settings_of
 from purert.commands.outputs import check_outputs
 from purert.commands.programs import examiner_of, program_command
 from purert.conformance.suite import folder_exercises, suite_exercises
-from purert.files import write_text
 from purert.reports.outcomes import describe_outcomes, junit_text, outcomes_page, outcomes_record
+from purert.system.files import write_text
 
 
 def parser() -> ArgumentParser:

@@ -6,9 +6,8 @@ from purert.commands import DONE
 from purert.commands.console import warn
 from purert.commands.options import scene_command, settings_of
 from purert.errors import PurertError
-from purert.loading import load_document
+from purert.loading.scenes import load_document, scenes_of
 from purert.scene_parser import build_scenes
-from purert.settings import scenes_of
 from purert.viewer.state import first_view
 from purert.zbuffer.model import TriangleScene
 

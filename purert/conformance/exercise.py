@@ -8,11 +8,11 @@ from attrs import evolve, field, frozen
 
 from purert.camera import Size
 from purert.errors import PurertError
-from purert.files import read_bytes
 from purert.limits import MAX_SCENE_BYTES
-from purert.loading import load_with_sources
+from purert.loading.scenes import load_with_sources, scenes_of
+from purert.loading.settings import Settings
 from purert.scene_parser import AnyScene, Document, parse_document, write_document
-from purert.settings import Settings, scenes_of
+from purert.system.files import read_bytes
 
 
 @frozen

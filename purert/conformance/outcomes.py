@@ -12,13 +12,13 @@ from attrs import evolve, frozen
 from purert.conformance.exercise import Exercise
 from purert.conformance.program import Program, Run, run_program
 from purert.errors import PurertError
-from purert.image_files import decode_picture
+from purert.loading.scenes import ready
 from purert.oracle.checking import Checker
 from purert.oracle.verdict import Verdict
-from purert.pool import spread
-from purert.ppm_reader import Broken, Candidate
+from purert.pictures.files import decode_picture
+from purert.pictures.ppm_reader import Broken, Candidate
 from purert.renderer import Progress, no_progress
-from purert.settings import ready
+from purert.system.pool import spread
 
 SMALLEST_SIDE = 16  # of a picture whose size the program may choose
 

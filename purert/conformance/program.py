@@ -18,8 +18,8 @@ from attrs import field, frozen
 
 from purert.conformance.exercise import Exercise
 from purert.errors import PurertError, expected_one_of
-from purert.image_files import IMAGE_EXTENSIONS
 from purert.limits import MAX_OUTPUT_BYTES
+from purert.pictures.files import IMAGE_EXTENSIONS
 
 PLACEHOLDERS = ("scene", "out", "width", "height")
 TAIL_LINES, TAIL_BYTES = 10, 2000

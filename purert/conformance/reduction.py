@@ -6,10 +6,10 @@ from purert.conformance.exercise import from_document
 from purert.conformance.outcomes import Examiner, Outcome
 from purert.conformance.shrinking import shrink
 from purert.errors import PurertError
+from purert.loading.settings import Settings
 from purert.oracle.verdict import UNEXPLAINED
 from purert.renderer import Progress
 from purert.scene_parser import Document
-from purert.settings import Settings
 
 # A failure may not fade to a stray pixel or two, which could be something else altogether.
 LEAST_WRONG = 8

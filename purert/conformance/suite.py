@@ -11,10 +11,10 @@ from purert.camera import Size
 from purert.conformance.exercise import Exercise, from_file
 from purert.conventions import Value
 from purert.errors import PurertError
-from purert.files import read_text
 from purert.limits import MAX_SCENE_BYTES
+from purert.loading.settings import Settings
 from purert.scene_parser import EXTENSIONS, extension_of
-from purert.settings import Settings
+from purert.system.files import read_text
 
 MANIFEST_VERSION = 1
 SUITE_FORMATS = ("scn", "rt2", "cli", "triangles")

@@ -10,15 +10,15 @@ from attrs import asdict, evolve
 
 from purert.camera import Size
 from purert.conventions import DEFAULTS
-from purert.flags import flags_of
-from purert.image_files import decode_picture, read_picture
-from purert.loading import load_scene
+from purert.loading.flags import flags_of
+from purert.loading.scenes import load_scene
+from purert.loading.settings import Settings
 from purert.oracle.verdict import Verdict, judge
-from purert.ppm_reader import Broken, Candidate
-from purert.ppm_writer import Image
+from purert.pictures.files import decode_picture, read_picture
+from purert.pictures.image import Image
+from purert.pictures.ppm_reader import Broken, Candidate
 from purert.renderer import render
 from purert.scene_parser import AnyScene
-from purert.settings import Settings
 from purert.world_base import Scene
 
 Picture = str | PathLike[str] | bytes | Image

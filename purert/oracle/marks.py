@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from attrs import field, frozen
 
-from purert.film import Pixel
-from purert.ppm_writer import Image
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image
 
 At = tuple[int, int]  # column, row
 Tolerates = Callable[[int, int, Pixel], bool]

@@ -9,9 +9,9 @@ from math import log
 from typing import NamedTuple
 
 from purert.errors import SceneError
-from purert.film import Pixel
 from purert.oracle.marks import WRONG, At, Marking, distance, some
 from purert.oracle.theory import Case, Storage, Theory
+from purert.pictures.film import Pixel
 
 MOST_CAUSES = 3
 LEAST_SHARE = 0.05  # of the wrong pixels

@@ -10,9 +10,9 @@ from attrs import field, frozen
 
 from purert.camera import Size
 from purert.conventions import Value, spell_choice
-from purert.film import Pixel
 from purert.oracle.marks import At, Marking
-from purert.ppm_writer import Image
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image
 
 
 @frozen

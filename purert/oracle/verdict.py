@@ -7,16 +7,16 @@ from math import ceil
 from attrs import evolve, field, frozen
 
 from purert.conventions import Value
-from purert.film import Pixel
-from purert.flags import choice_flags
+from purert.loading.flags import choice_flags
 from purert.oracle.advice import advice_for
 from purert.oracle.diagnosis import Cause, Diagnosis, diagnose
 from purert.oracle.marks import EXACT, TOLERATED, WRONG, Marking, distance, some
 from purert.oracle.rays.case import RayCase
 from purert.oracle.theory import Case, Storage, convention
 from purert.oracle.triangles.case import TriangleCase
-from purert.ppm_reader import Broken, Candidate
-from purert.ppm_writer import Image
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image
+from purert.pictures.ppm_reader import Broken, Candidate
 from purert.renderer import render
 from purert.scene_parser import AnyScene
 from purert.world_base import Scene

@@ -3,7 +3,7 @@
 import re
 
 from purert.oracle.marks import TOLERATED, WRONG, Marking
-from purert.ppm_writer import Image
+from purert.pictures.image import Image
 
 WRONG_COLOUR, TOLERATED_COLOUR = (255, 0, 0), (0, 150, 255)
 _DIMMED = bytes(level // 3 for level in range(256))

@@ -11,7 +11,7 @@ from itertools import islice
 from purert.oracle.explain import explain
 from purert.oracle.marks import Marking
 from purert.oracle.verdict import Verdict
-from purert.ppm_writer import Image
+from purert.pictures.image import Image
 from purert.reports.difference import difference
 from purert.reports.explanation import describe_pixel
 from purert.reports.verdicts import findings, headline

@@ -8,10 +8,10 @@ from typing import Any
 
 from attrs import asdict
 
-from purert.flags import flags_of
+from purert.loading.flags import flags_of
+from purert.loading.settings import Settings
 from purert.oracle.verdict import UNEXPLAINED, Verdict
 from purert.reports.words import counted, printable, wrapped
-from purert.settings import Settings
 from purert.world_base import Scene
 
 CSV_COLUMNS = (

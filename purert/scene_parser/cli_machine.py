@@ -6,7 +6,6 @@ from pathlib import PurePath
 
 from attrs import evolve
 
-from purert import transform as maps
 from purert.camera import Camera
 from purert.conventions import DEFAULTS
 from purert.errors import Place, SceneError
@@ -16,7 +15,8 @@ from purert.scene_parser import solids
 from purert.scene_parser.cli_dialects import DIALECTS
 from purert.scene_parser.document import Document, Statement
 from purert.shapes import Cylinder
-from purert.transform import IDENTITY, Transform
+from purert.shapes import transform as maps
+from purert.shapes.transform import IDENTITY, Transform
 from purert.world_base import Scene
 
 Values = Mapping[str, float]

@@ -31,7 +31,7 @@ from purert.scene_parser.reader import (
     xyz,
 )
 from purert.shapes import Cone, Sphere
-from purert.transform import view_axes
+from purert.shapes.transform import view_axes
 from purert.world_base import Scene
 
 _COLOUR = rgb(high=MAX_MAGNITUDE)

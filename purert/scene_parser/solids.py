@@ -22,7 +22,7 @@ from purert.scene_parser.document import summarise
 from purert.shapes import Patch, Polygon, Shape, Sphere
 from purert.shapes.ellipsoid import transformed_sphere
 from purert.shapes.shape import box_around, longest_side
-from purert.transform import IDENTITY, Transform
+from purert.shapes.transform import IDENTITY, Transform
 from purert.world_base import Object
 
 MOST_WARP = 1e-3  # of a polygon's size

@@ -17,7 +17,7 @@ from purert.physics import (
 )
 from purert.shapes.shape import Box, centre_and_half, spread
 from purert.shapes.sphere import Sphere
-from purert.transform import Matrix, Transform, apply, invert, move, scale_matrix, transpose
+from purert.shapes.transform import Matrix, Transform, apply, invert, move, scale_matrix, transpose
 
 UNIT_SPHERE = Sphere(ORIGIN, 1.0)
 

@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from queue import SimpleQueue
 
-from purert.ppm_writer import Image
+from purert.pictures.image import Image
 from purert.renderer import render
 from purert.viewer.state import View, coarseness, scene_of
 

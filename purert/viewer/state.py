@@ -7,9 +7,9 @@ from types import MappingProxyType
 from attrs import evolve, frozen
 
 from purert.conventions import Conventions, Levels, Value
-from purert.flags import flags_of
+from purert.loading.flags import flags_of
+from purert.loading.settings import Settings, apply_settings
 from purert.physics import BLACK, Vector, cos_sin
-from purert.settings import Settings, apply_settings
 from purert.zbuffer.model import DistantLight, Placement, TriangleScene
 
 NEW_LIGHT = DistantLight((1.0, 0.0, -1.0), (60.0, 90.0, 160.0))

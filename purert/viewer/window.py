@@ -7,8 +7,8 @@ from tkinter import filedialog, messagebox, ttk
 
 from purert.conventions import CHOICES
 from purert.errors import PurertError
-from purert.image_files import check_image_path, save_image
-from purert.ppm_writer import ppm_parts
+from purert.pictures.files import check_image_path, save_image
+from purert.pictures.image import ppm_parts
 from purert.renderer import render
 from purert.viewer import state
 from purert.viewer.painter import Painter, Painting

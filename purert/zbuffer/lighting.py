@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from purert.conventions import Levels
-from purert.film import Pixel
 from purert.physics import ORIGIN, Point, Vector, add, length, normalise
+from purert.pictures.film import Pixel
 from purert.zbuffer.geometry import face_normal
 from purert.zbuffer.model import Corners, DistantLight
 

@@ -8,8 +8,8 @@ from math import floor
 from attrs import frozen
 
 from purert.conventions import Levels
-from purert.film import encode, label_colour, normal_colour
 from purert.physics import Point, Vector, clamp, normalise, scale
+from purert.pictures.film import encode, label_colour, normal_colour
 from purert.zbuffer.edge_lists import Corner, EdgeList, End, edge_list
 from purert.zbuffer.fill import NOTHING, ZBuffer, along_row, fill
 from purert.zbuffer.geometry import face_normal, fit, is_hidden, place, rotate, rotate_all

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from purert import load_conventions, render
-from purert.image_files import read_picture
+from purert.pictures.files import read_picture
 from tests.support.scenes import CLI, SCENES, SCN
 
 

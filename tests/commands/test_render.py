@@ -6,7 +6,7 @@ import pytest
 
 from purert import __version__, load_scene, render
 from purert.commands import COMMANDS
-from purert.ppm_writer import ppm_parts
+from purert.pictures.image import ppm_parts
 from tests.support.scenes import CLI, RT2, SAMPLES, SCN, SURFACE
 
 

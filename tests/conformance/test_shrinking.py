@@ -5,8 +5,9 @@ import pytest
 from purert import PurertError
 from purert.conformance.random_scenes import random_document, seeds_from
 from purert.conformance.shrinking import shrink
+from purert.loading.scenes import scenes_of
+from purert.loading.settings import Settings
 from purert.scene_parser import FORMATS, build_scenes, parse_document, write_document
-from purert.settings import Settings, scenes_of
 from tests.support.scenes import SCENES, SCN
 
 

@@ -6,7 +6,7 @@ from purert import load_scene, render
 from purert.conformance.suite import SUITE_FORMATS, read_manifest
 from purert.conventions import CHOICES, DEFAULTS, applies
 from purert.oracle.advice import MISTAKES
-from purert.ppm_writer import ppm_parts
+from purert.pictures.image import ppm_parts
 from tests.support import bugs
 from tests.support.corpus import ROOT
 

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from purert import explain, render
 from purert.conformance.random_scenes import random_document
 from purert.limits import MAX_DEPTH
+from purert.loading.scenes import scene_of
+from purert.loading.settings import Settings
 from purert.scene_parser import FORMATS
-from purert.settings import Settings, scene_of
 from tests.support.scenes import SCENES, SCN_HEADER, SURFACE, from_text
 
 VARIANTS = [

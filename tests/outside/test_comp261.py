@@ -3,7 +3,7 @@
 import pytest
 
 from purert import check, load_scene, render
-from purert.image_files import read_picture
+from purert.pictures.files import read_picture
 from purert.zbuffer import Placement
 from tests.support.corpus import CORPUS, COURSE_PICTURES, needs_corpus
 from tests.support.scenes import far_apart, pixels_of

@@ -1,7 +1,7 @@
 import pytest
 
 from purert import check, render
-from purert.image_files import read_picture
+from purert.pictures.files import read_picture
 from tests.support import povray
 from tests.support.scenes import far_apart, from_text
 

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import assume, given, settings
 from pytest import approx
 
-from purert import transform
 from purert.physics import (
     add_scaled,
     cross,
@@ -18,11 +17,11 @@ from purert.physics import (
     subtract,
     zero_time,
 )
-from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Sphere
+from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Sphere, transform
 from purert.shapes.ellipsoid import transformed_sphere
 from purert.shapes.shape import grow
-from purert.transform import apply
-from purert.voxel import Voxel
+from purert.shapes.transform import apply
+from purert.shapes.voxel import Voxel
 from purert.world_base import Object, contains
 from tests import strategies
 from tests.strategies import directions, shapes_and_rays

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from purert import transform
 from purert.physics import add_scaled, dot, length, normalise, subtract
-from purert.shapes import Polygon
+from purert.shapes import Polygon, transform
 from purert.shapes.shape import grow
 from tests.strategies import directions, points
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from purert import check
 from purert.conformance.suite import read_manifest
-from purert.image_files import decode_picture, read_picture
-from purert.loading import load_scene
+from purert.loading.scenes import load_scene
 from purert.oracle.verdict import judge
-from purert.ppm_reader import Candidate
-from purert.ppm_writer import Image
+from purert.pictures.files import decode_picture, read_picture
+from purert.pictures.image import Image
+from purert.pictures.ppm_reader import Candidate
 from tests.support.brute import Tracer
 from tests.support.brute_film import stored_pixel
 from tests.support.corpus import ROOT

@@ -1,9 +1,10 @@
 """Short ways to make scenes in tests."""
 
 from purert.conventions import Conventions
-from purert.ray_picture import pixel_colours, steps_for
+from purert.loading.scenes import scene_of
+from purert.loading.settings import Settings
 from purert.scene_parser import parse_document
-from purert.settings import Settings, scene_of
+from purert.tracer.picture import pixel_colours, steps_for
 from purert.world import with_octree
 from purert.world_base import Object, Scene
 from tests.support.corpus import ROOT

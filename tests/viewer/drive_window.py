@@ -6,7 +6,7 @@ import tkinter
 from tkinter import filedialog, messagebox
 
 from purert import load_scene, render
-from purert.settings import Settings
+from purert.loading.settings import Settings
 from purert.viewer import state
 from purert.viewer.window import Window
 

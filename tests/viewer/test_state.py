@@ -3,8 +3,8 @@ import shlex
 import pytest
 
 from purert import load_scene, render
-from purert.ppm_writer import ppm_parts
-from purert.settings import Settings
+from purert.loading.settings import Settings
+from purert.pictures.image import ppm_parts
 from purert.viewer import state
 from purert.zbuffer import rotate
 from tests.support.scenes import SCENES

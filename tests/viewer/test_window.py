@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from purert import load_scene
-from purert.settings import Settings
+from purert.loading.settings import Settings
 from purert.viewer import painter, state
 from tests.support.scenes import SCENES
 

@@ -3,8 +3,8 @@
 from attrs import frozen
 
 from purert.conventions import Levels
-from purert.film import Pixel
 from purert.physics import Vector, dot, normalise
+from purert.pictures.film import Pixel
 from purert.zbuffer import NOTHING, Placement, TriangleScene
 from purert.zbuffer.fill import along_row
 from purert.zbuffer.pipeline import (

@@ -2,11 +2,19 @@
 
 from attrs import Factory, define, evolve, frozen
 
-from purert.film import Pixel, encode
 from purert.physics import Colour, Light, Point, Vector, dot, length, normalise, subtract
-from purert.ray_picture import pixel_colours, steps_for
+from purert.pictures.film import Pixel, encode
 from purert.ray_trace import Crossing, in_order, shadow_filter
-from purert.shading import Bounce, Hit, Steps, highlight_factor, land, mirror_weight, spot_factor
+from purert.tracer.picture import pixel_colours, steps_for
+from purert.tracer.shading import (
+    Bounce,
+    Hit,
+    Steps,
+    highlight_factor,
+    land,
+    mirror_weight,
+    spot_factor,
+)
 from purert.world_base import Scene
 
 

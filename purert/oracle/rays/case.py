@@ -6,7 +6,6 @@ from functools import partial
 from attrs import frozen
 
 from purert.conventions import CHOICES, Value, applies, choose
-from purert.film import Pixel, corrected, encode
 from purert.oracle.marks import WRONG, At, Marking, mark, some
 from purert.oracle.rays.mistakes import SCENE_ASPECTS, mistakes
 from purert.oracle.rays.symptoms import symptoms
@@ -22,10 +21,11 @@ from purert.oracle.theory import (
     how,
     picture_hypotheses,
 )
-from purert.ppm_writer import Image
-from purert.ray_picture import pixel_colours, steps_for
+from purert.pictures.film import Pixel, corrected, encode
+from purert.pictures.image import Image
 from purert.renderer import no_progress, trace_rows
-from purert.shading import Steps
+from purert.tracer.picture import pixel_colours, steps_for
+from purert.tracer.shading import Steps
 from purert.world import with_conventions
 from purert.world_base import Scene
 

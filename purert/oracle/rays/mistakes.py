@@ -29,9 +29,9 @@ from purert.physics import (
     subtract,
 )
 from purert.ray_trace import Crossing
-from purert.shading import Hit, Steps, spot_factor
 from purert.shapes import Ellipsoid, Polygon, Sphere
-from purert.transform import apply
+from purert.shapes.transform import apply
+from purert.tracer.shading import Hit, Steps, spot_factor
 from purert.world_base import Scene
 
 Lit = Callable[[Steps, Steps, Scene, Hit, Light], Colour]  # a light term, given the plain steps too

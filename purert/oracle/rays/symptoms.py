@@ -6,16 +6,16 @@ from itertools import count
 from attrs import evolve
 
 from purert.camera import eye_directions
-from purert.film import Pixel
 from purert.oracle.marks import At, Marking, distance, some
 from purert.oracle.rays.tolerance import Paint
 from purert.oracle.rays.wrappers import all_crossings
 from purert.oracle.theory import Symptom
 from purert.physics import BLACK, Colour, Light, Point, Vector, dot, normalise, subtract, zero_time
+from purert.pictures.film import Pixel
 from purert.ray_trace import Crossing
-from purert.shading import Hit, Steps
 from purert.shapes import Plane, Polygon
 from purert.shapes.shape import longest_side
+from purert.tracer.shading import Hit, Steps
 from purert.world_base import Object, Scene
 
 SAMPLES = 120

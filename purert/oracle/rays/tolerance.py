@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from purert.film import Pixel
 from purert.oracle.marks import distance, is_between
 from purert.oracle.rays.wrappers import changing_hits, lifted, picking
+from purert.pictures.film import Pixel
 from purert.ray_trace import Crossing
-from purert.shading import Hit, Steps
+from purert.tracer.shading import Hit, Steps
 
 Paint = Callable[[Steps, float, float], Pixel]
 

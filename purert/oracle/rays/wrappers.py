@@ -7,8 +7,8 @@ from attrs import evolve
 
 from purert.physics import Colour, Light, Point, Vector, add_scaled
 from purert.ray_trace import Crossing, in_order, is_opaque_back
-from purert.shading import Bounce, Hit, Steps
-from purert.tree_walk import candidates
+from purert.tracer.shading import Bounce, Hit, Steps
+from purert.tracer.tree_walk import candidates
 from purert.world_base import Scene
 
 HitChange = Callable[[Hit], Hit]

@@ -22,7 +22,7 @@ from purert.oracle.triangles.mistakes import frame_of, mistakes
 from purert.oracle.triangles.symptoms import symptoms
 from purert.oracle.triangles.tolerance import Judge, Layout, blend, window
 from purert.physics import normalise
-from purert.ppm_writer import Image
+from purert.pictures.image import Image
 from purert.zbuffer import NOTHING, TriangleScene
 from purert.zbuffer.pipeline import Frame, bands, paint_band, prepare, rotated_lights
 

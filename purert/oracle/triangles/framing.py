@@ -10,9 +10,9 @@ from operator import or_
 
 from attrs import evolve
 
-from purert.film import Pixel
 from purert.oracle.marks import some
-from purert.ppm_writer import Image
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image
 from purert.zbuffer import NOTHING, Placement, TriangleScene
 from purert.zbuffer.edge_lists import sample_offset
 from purert.zbuffer.geometry import fit

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from purert.conventions import Levels
 from purert.physics import ORIGIN, Vector, add_scaled, dot, length, normalise
-from purert.transform import apply, determinant, invert
+from purert.shapes.transform import apply, determinant, invert
 
 TRIES = 150
 

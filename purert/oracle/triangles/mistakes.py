@@ -6,9 +6,9 @@ from functools import partial
 from attrs import evolve
 
 from purert.conventions import Levels, choose
-from purert.film import corrected
 from purert.oracle.theory import Hypothesis, Theory, choices_of, how
 from purert.physics import Vector, cross, length, multiply, negate, normalise, scale, subtract
+from purert.pictures.film import corrected
 from purert.zbuffer import TriangleScene, light_level
 from purert.zbuffer.lighting import UnitLight
 from purert.zbuffer.pipeline import Facet, Frame, Shader, prepare, rotated_lights

@@ -11,8 +11,8 @@ from math import floor
 
 from attrs import field, frozen
 
-from purert.film import Pixel
 from purert.oracle.marks import Item, distance, is_between
+from purert.pictures.film import Pixel
 from purert.zbuffer import NOTHING
 from purert.zbuffer.edge_lists import Corner, sample_offset
 from purert.zbuffer.pipeline import (

@@ -48,23 +48,30 @@ def spread(
         return
     with _workers(start, items, jobs, method) as pipes:
         waiting = iter(range(len(items)))
-        try:
+        with _death_reported():
             # Each worker is kept one item ahead, so that it never waits for this process.
             for pipe, position in zip(pipes * 2, waiting, strict=False):
                 pipe.send(position)
-            left = len(items)
-            while left:
-                ready = wait(pipes)
-                for pipe in (pipe for pipe in pipes if pipe in ready):
+        left = len(items)
+        while left:
+            ready = wait(pipes)
+            for pipe in (pipe for pipe in pipes if pipe in ready):
+                with _death_reported():
                     position, result = pipe.recv()
-                    if isinstance(result, Exception):
-                        raise result
                     if (following := next(waiting, None)) is not None:
                         pipe.send(following)
-                    left -= 1
-                    yield position, result
-        except (EOFError, OSError):
-            raise PurertError(_DIED) from None
+                if isinstance(result, Exception):
+                    raise result
+                left -= 1
+                yield position, result
+
+
+@contextmanager
+def _death_reported() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise PurertError(_DIED) from None
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from purert.camera import Camera, eye_directions
 from purert.conventions import Conventions
 from purert.physics import Light, Material, Spot, add_scaled, dot, normalise, scale
 from purert.renderer import render_counting
-from purert.shading import STEPS, land, ray_colour
 from purert.shapes import Plane, Polygon, Sphere
+from purert.tracer.shading import STEPS, land, ray_colour
 from purert.world_base import Scene
 from tests.strategies import directions
 from tests.support.scenes import SCN, SCN_HEADER, colour_of, far_apart, from_text, scene_with

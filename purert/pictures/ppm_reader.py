@@ -9,7 +9,7 @@ from attrs import frozen
 
 from purert.errors import PurertError, quoted
 from purert.limits import check_size
-from purert.ppm_writer import Image
+from purert.pictures.image import Image
 
 _GAP = rb"(?:\s|#[^\r\n]*+)++"
 _HEADER = re.compile(rb"P([36])" + (_GAP + rb"(\d{1,20})") * 3 + rb"(?:#[^\r\n]*+)?(?:\s|\Z)")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from attrs import astuple
 
 from purert.conventions import Value, spell_choice
+from purert.loading.settings import Settings
 from purert.scene_parser.document import spell
-from purert.settings import Settings
 
 
 def flags_of(settings: Settings) -> list[str]:

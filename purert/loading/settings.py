@@ -10,9 +10,9 @@ from purert.conventions import Levels, Value, applies, choose, parse_choice, spe
 from purert.errors import PurertError, expected_one_of, quoted
 from purert.limits import MAX_DEPTH, MAX_LIGHTS, MAX_MAGNITUDE, MIN_LENGTH, check_size
 from purert.physics import magnitude
-from purert.ray_picture import SHOWS
-from purert.scene_parser import FORMATS, AnyScene, Document, build_scenes
-from purert.world import check_scene, with_conventions, with_octree
+from purert.scene_parser import FORMATS, AnyScene
+from purert.tracer.picture import SHOWS
+from purert.world import check_scene, with_conventions
 from purert.world_base import Scene
 from purert.zbuffer.model import DistantLight, Placement, TriangleScene
 
@@ -60,23 +60,6 @@ def _check_range(
     for number in numbers:
         if not low <= number <= high:
             raise PurertError(f"{name} is {number}; expected a number from {low:g} to {high:g}")
-
-
-def scenes_of(document: Document, settings: Settings) -> tuple[AnyScene, ...]:
-    """A document's scenes as the user wants them, checked, but without their octrees."""
-    scenes = tuple(apply_settings(settings, scene) for scene in build_scenes(document))
-    if settings.strict and scenes[-1].warnings:
-        raise PurertError(f"{scenes[-1].warnings[0]} (an error under --strict)")
-    return scenes
-
-
-def scene_of(document: Document, settings: Settings) -> AnyScene:
-    """A document's last scene, ready to draw."""
-    return ready(scenes_of(document, settings)[-1])
-
-
-def ready(scene: AnyScene) -> AnyScene:
-    return with_octree(scene) if isinstance(scene, Scene) else scene
 
 
 @overload

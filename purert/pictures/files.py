@@ -8,10 +8,10 @@ from pathlib import Path
 from types import MappingProxyType
 
 from purert.errors import PurertError
-from purert.files import check_writable, explained, read_bytes, write_whole
 from purert.limits import MAX_PICTURE_BYTES
-from purert.ppm_reader import Broken, Candidate, broken_size, parse_ppm
-from purert.ppm_writer import Image, write_ppm
+from purert.pictures.image import Image, ppm_parts
+from purert.pictures.ppm_reader import Broken, Candidate, broken_size, parse_ppm
+from purert.system.files import check_writable, explained, read_bytes, write_whole
 
 PILLOW_FORMATS = MappingProxyType({".png": "PNG", ".tif": "TIFF", ".tiff": "TIFF", ".bmp": "BMP"})
 IMAGE_EXTENSIONS = (".ppm", ".pnm", *PILLOW_FORMATS)
@@ -53,7 +53,7 @@ def save_image(path: str | PathLike[str], image: Image) -> None:
     path = Path(path)
     kind = PILLOW_FORMATS.get(path.suffix.lower())
     if kind is None:
-        write_ppm(path, image)
+        write_whole(path, ppm_parts(image))
         return
     require_pillow(f"{path}: writing {kind}")
     import PIL.Image

@@ -7,7 +7,6 @@ from attrs import evolve
 
 from purert.camera import eye_directions
 from purert.errors import SceneError
-from purert.film import encode, label_colour, normal_colour
 from purert.limits import MAX_RAYS_PER_PIXEL
 from purert.physics import (
     BLACK,
@@ -21,8 +20,9 @@ from purert.physics import (
     subtract,
     zero_time,
 )
-from purert.shading import STEPS, Steps, land
+from purert.pictures.film import encode, label_colour, normal_colour
 from purert.shapes import Plane
+from purert.tracer.shading import STEPS, Steps, land
 from purert.world_base import Scene
 
 SHOWS = ("colour", "normal", "depth", "object")

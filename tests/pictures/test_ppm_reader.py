@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purert import PurertError
-from purert.image_files import decode_picture
-from purert.ppm_reader import Broken, Candidate
+from purert.pictures.files import decode_picture
+from purert.pictures.ppm_reader import Broken, Candidate
 
 RASTER = b" \n#\t\r\xff"  # two pixels whose bytes look like blanks and a comment
 TEXT = "32 10 35 9 13 255"

@@ -1,21 +1,17 @@
-"""Scenes and conventions from files."""
+"""Text, then a document, then scenes under the user's settings."""
 
-import json
 import os
-import tomllib
-from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from purert.conventions import Value, parse_choice
 from purert.errors import PurertError
-from purert.files import explained, read_text, write_text
 from purert.limits import MAX_SCENE_BYTES
-from purert.scene_parser import AnyScene, Document, parse_document
-from purert.settings import Settings, scene_of
-
-CONVENTIONS_VERSION = 1
+from purert.loading.settings import Settings, apply_settings
+from purert.scene_parser import AnyScene, Document, build_scenes, parse_document
+from purert.system.files import explained, read_text
+from purert.world import with_octree
+from purert.world_base import Scene
 
 
 def load_scene(path: str | PathLike[str], **settings: Any) -> AnyScene:
@@ -58,34 +54,18 @@ def _include(asking: str, name: str) -> tuple[str, str]:
     return str(path), text
 
 
-def load_conventions(path: str | PathLike[str]) -> dict[str, Value]:
-    """The choices in a TOML file: `key = value` lines, and optionally `version = 1`."""
-    text = "\n".join(read_text(Path(path), 2**20).splitlines())
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise PurertError(
-            f'{path}: {error}; expected UTF-8 TOML lines such as pixel = "corner"'
-        ) from None
-    if (version := table.pop("version", CONVENTIONS_VERSION)) != CONVENTIONS_VERSION:
-        raise PurertError(
-            f"{path}: version is {version!r}; this purert reads {CONVENTIONS_VERSION}"
-        )
-    choices = []
-    for key, value in table.items():
-        try:
-            choices.append(parse_choice(key, value))
-        except PurertError as error:
-            lines = (
-                n for n, line in enumerate(text.split("\n"), 1) if key in line.partition("#")[0]
-            )
-            raise PurertError(f"{path}:{next(lines, 1)}: {error}") from None
-    return dict(choices)
+def scenes_of(document: Document, settings: Settings) -> tuple[AnyScene, ...]:
+    """A document's scenes as the user wants them, checked, but without their octrees."""
+    scenes = tuple(apply_settings(settings, scene) for scene in build_scenes(document))
+    if settings.strict and scenes[-1].warnings:
+        raise PurertError(f"{scenes[-1].warnings[0]} (an error under --strict)")
+    return scenes
 
 
-def save_conventions(path: str | PathLike[str], choices: Mapping[str, Value]) -> None:
-    # Strings, numbers and lists of numbers are spelt the same in JSON and in TOML.
-    table = {"version": CONVENTIONS_VERSION, **choices}
-    write_text(
-        Path(path), "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
-    )
+def scene_of(document: Document, settings: Settings) -> AnyScene:
+    """A document's last scene, ready to draw."""
+    return ready(scenes_of(document, settings)[-1])
+
+
+def ready(scene: AnyScene) -> AnyScene:
+    return with_octree(scene) if isinstance(scene, Scene) else scene

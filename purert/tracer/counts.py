@@ -5,9 +5,9 @@ from collections import Counter
 from attrs import evolve
 
 from purert.physics import Colour, Point, Vector
-from purert.ray_picture import paint_row
 from purert.ray_trace import Crossing
-from purert.shading import Bounce, Hit, Steps
+from purert.tracer.picture import paint_row
+from purert.tracer.shading import Bounce, Hit, Steps
 from purert.world_base import Scene
 
 KINDS = ("eye_rays", "eye_hits", "reflected", "refracted", "shadow")

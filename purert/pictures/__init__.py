@@ -1,0 +1,1 @@
+"""From colours to bytes, and picture files in and out."""
