@@ -257,20 +257,149 @@ def ppm_vectors() -> Iterator[tuple[str, Json]]:
         yield "writePpm", case(note, expected, size=size, columns=columns)
 
 
-# Triangles
+# Eye rays, shading and transforms
 
 COS_SIN = {
     0: (1, 0),
     30: (root(Fraction(3, 4)), Fraction(1, 2)),
+    45: (root(Fraction(1, 2)), root(Fraction(1, 2))),
     -45: (root(Fraction(1, 2)), -root(Fraction(1, 2))),
+    60: (Fraction(1, 2), root(Fraction(3, 4))),
     90: (0, 1),
     180: (-1, 0),
 }
 
 
-def face(corners: Numbers) -> Exact:
-    u, v = along(corners[1], -1, corners[0]), along(corners[2], -1, corners[1])
+def cross(a: Numbers, b: Numbers) -> Exact:
+    u, v = exact(a), exact(b)
     return [u[k - 2] * v[k - 1] - u[k - 1] * v[k - 2] for k in range(3)]
+
+
+def mirrored(way: Numbers, normal: Numbers) -> Exact:
+    return along(way, -2 * dot(way, normal), normal)
+
+
+def eye_vectors() -> Iterator[tuple[str, Json]]:
+    for note, fov, (width, height), column, row in (
+        ("the middle pixel looks straight ahead", 60, (5, 3), 2, 1),
+        ("row 0 is the top, and column 0 the left", 90, (4, 4), 0, 0),
+        ("the last pixel's centre is half a pixel inside", 90, (4, 4), 3, 3),
+        ("the angle is halved, and in degrees", 60, (4, 4), 3, 1),
+        ("a wide picture has square pixels", 60, (8, 2), 7, 0),
+        ("in a tall picture the angle is still across the width", 120, (2, 8), 1, 7),
+    ):
+        cosine, sine = COS_SIN[fov // 2]
+        step = 2 * sine / cosine / width
+        x, y = Fraction(2 * column + 1 - width, 2), Fraction(height - 2 * row - 1, 2)
+        given = {"fov": fov, "size": (width, height), "column": column, "row": row}
+        yield "eyeRay", case(note, unit([x * step, y * step, -1]), **given)
+
+
+def bounce_vectors() -> Iterator[tuple[str, Json]]:
+    up, slanted, down = (0, 1, 0), unit((2, 3, 6)), (0.6, -0.8, 0)
+    for note, way, normal in (
+        ("head-on, it turns back", (0, -1, 0), up),
+        ("the part along the surface is kept", down, up),
+        ("a slanted normal", unit((1, -2, -2)), slanted),
+    ):
+        yield "mirror", case(note, mirrored(way, normal), direction=way, normal=normal)
+    for note, way, normal, ratio in (
+        ("head-on, it goes straight", (0, -1, 0), up, Fraction(2, 3)),
+        ("equal indices do not bend it", down, up, 1),
+        ("into glass, it bends towards the normal", down, up, Fraction(2, 3)),
+        ("out of glass, it bends away", down, up, Fraction(3, 2)),
+        ("total reflection", (0.8, -0.6, 0), up, Fraction(3, 2)),
+        ("a slanted normal", unit((1, -2, -2)), slanted, Fraction(3, 4)),
+    ):
+        cosine, bent = -dot(way, normal), None
+        if (square := 1 - ratio**2 * (1 - cosine**2)) > 0:
+            bent = along(along((0, 0, 0), ratio, way), ratio * cosine - root(square), normal)
+        assert abs(square) > CLEAR, "the critical angle"
+        yield "refract", case(note, bent, direction=way, normal=normal, ratio=ratio)
+
+
+def light_vectors() -> Iterator[tuple[str, Json]]:
+    beam = (0, -1, 0)
+    for note, exponent, cutoff, way in (
+        ("on the axis", 5, 60, (0, 1, 0)),
+        ("inside the beam, it is a power of the cosine", 3, 90, (0.6, 0.8, 0)),
+        ("the cutoff is the full angle, so this is outside", 3, 60, (0.6, 0.8, 0)),
+        ("exponent 0 is an even beam", 0, 120, (0, 0.6, 0.8)),
+        ("behind the light", 2, 180, (0.6, -0.8, 0)),
+    ):
+        cosine = -dot(beam, way)
+        share = cosine**exponent if cosine > COS_SIN[cutoff // 2][0] else 0
+        given = {"direction": beam, "exponent": exponent, "cutoff": cutoff, "toLight": way}
+        yield "spot", case(note, share, **given)
+    up, way = (0, 1, 0), (0.6, -0.8, 0)
+    for kind, (note, light, shine) in product(
+        ("phong", "blinn"),
+        (
+            ("the light is in the mirror direction", (0.6, 0.8, 0), 50),
+            ("the light is overhead", up, 3),
+            ("the light is to one side", unit((1, 2, 2)), 7),
+            ("a negative cosine gives 0, even to an even power", (-0.96, 0.28, 0), 2),
+        ),
+    ):
+        halfway = unit(along(light, -1, way))
+        cosine = dot(mirrored(way, up), light) if kind == "phong" else dot(up, halfway)
+        given = {"kind": kind, "direction": way, "normal": up, "toLight": light, "shine": shine}
+        yield "highlight", case(note, max(cosine, 0) ** shine, **given)
+
+
+def transformed(commands: Numbers, point: Numbers) -> Exact:
+    """The commands that are still in force act on a point from the last to the first."""
+    levels: list[list[Numbers]] = [[]]
+    for command in commands:
+        if command[0] == "push":
+            levels.append([])
+        elif command[0] == "pop":
+            levels.pop()
+        else:
+            levels[-1].append(command)
+    for word, *numbers in reversed([command for level in levels for command in level]):
+        if word == "translate":
+            point = along(point, 1, numbers)
+        elif word == "scale":
+            point = [p * k for p, k in zip(exact(point), exact(numbers), strict=True)]
+        else:
+            (cosine, sine), axis = COS_SIN[numbers[0]], unit(numbers[1:])
+            kept = along((0, 0, 0), (1 - cosine) * dot(axis, point), axis)
+            point = along(along(kept, cosine, point), sine, cross(axis, point))
+    return exact(point)
+
+
+def transform_vectors() -> Iterator[tuple[str, Json]]:
+    shift, stretch, turn = ["translate", 5, -1, 2], ["scale", 2, 0.5, 3], ["rotate", 30, 0, 0, 1]
+    point, on_sphere = (1, 2, 3), unit((2, 3, 6))
+    for note, commands in (
+        ("a translation moves points, and no normal", [shift]),
+        ("a scale", [stretch]),
+        ("anticlockwise about z", [turn]),
+        ("anticlockwise about x", [["rotate", 90, 1, 0, 0]]),
+        ("anticlockwise about y", [["rotate", 90, 0, 1, 0]]),
+        ("an axis of any length", [["rotate", 60, 1, 2, 2]]),
+        ("the last command acts first", [shift, turn, stretch]),
+        ("the same in the other order", [stretch, turn, shift]),
+        ("push keeps the matrix", [stretch, ["push"], turn]),
+        ("pop undoes one level", [shift, ["push"], turn, ["push"], shift, ["pop"], stretch]),
+        ("in a mirror image the normal still points out", [["scale", -2, 1, 1]]),
+    ):
+        image = transformed(commands, point)
+        yield "matrixStack", case(note, image, commands=commands, point=point)
+        # The normal is square to the images of two tangents, so no inverse is needed.
+        tangents = (first := cross(on_sphere, (1, 0, 0))), cross(on_sphere, first)
+        centre = transformed(commands, (0, 0, 0))
+        u, v, out = (along(transformed(commands, p), -1, centre) for p in (*tangents, on_sphere))
+        normal = unit(along((0, 0, 0), dot(cross(u, v), out), cross(u, v)))
+        yield "transformedNormal", case(note, normal, commands=commands, point=on_sphere)
+
+
+# Triangles
+
+
+def face(corners: Numbers) -> Exact:
+    return cross(along(corners[1], -1, corners[0]), along(corners[2], -1, corners[1]))
 
 
 def ends_at(corners: Numbers, y: Fraction) -> list[Exact]:
@@ -389,7 +518,10 @@ def drawing_vectors() -> Iterator[tuple[str, Json]]:
 
 def text() -> str:
     functions: dict[str, list[str]] = {}
-    for group in (octree_vectors, ray_vectors, ppm_vectors, placing_vectors, drawing_vectors):
+    for group in (
+        *(octree_vectors, ray_vectors, ppm_vectors, placing_vectors, drawing_vectors),
+        *(eye_vectors, bounce_vectors, light_vectors, transform_vectors),
+    ):
         for name, entry in group():
             functions.setdefault(name, []).append(json.dumps(entry, default=float))
     parts = ",\n".join(

@@ -12,8 +12,9 @@ from attrs import asdict, evolve
 
 from purert import load_scene, render
 from purert.conformance.suite import MANIFEST_VERSION, Entry, read_manifest
-from purert.conventions import applies
+from purert.conventions import CONVENTIONS
 from purert.pictures.image import ppm_parts
+from purert.scene_parser import FORMATS
 
 ROOT = Path(__file__).parents[1]
 MANIFEST = ROOT / "golden" / "manifest.json"
@@ -21,12 +22,12 @@ PARTS = ("scenes", "showcase")
 
 
 def drawn(entry: Entry) -> tuple[Entry, bytes]:
-    """An entry with all its conventions spelt out and a fresh hash, and its picture."""
-    scene = load_scene(
-        ROOT / entry.scene, size=entry.size, conventions=entry.conventions, strict=True
-    )
+    """An entry with a fresh hash and, if it is new, its conventions spelt out; and its picture."""
+    settings = {"format": entry.format, "size": entry.size, "conventions": entry.conventions}
+    scene = load_scene(ROOT / entry.scene, strict=True, **settings)
     picture = b"".join(ppm_parts(render(scene)))
-    chosen = {k: v for k, v in asdict(scene.conventions).items() if applies(k, v, entry.format)}
+    features, every = FORMATS[entry.format].features, asdict(scene.conventions).items()
+    chosen = entry.conventions or {k: v for k, v in every if CONVENTIONS[k].applies(v, features)}
     return evolve(entry, conventions=chosen, sha256=sha256(picture).hexdigest()), picture
 
 

@@ -7,8 +7,7 @@ if TYPE_CHECKING:
     from purert.errors import PurertError, SceneError
     from purert.loading.course import load_conventions
     from purert.loading.scenes import load_scene
-    from purert.oracle.checking import check
-    from purert.oracle.explain import explain
+    from purert.oracle.checking import check, explain
     from purert.oracle.verdict import Verdict
     from purert.pictures.files import save_image
     from purert.pictures.image import Image
@@ -38,9 +37,8 @@ _HOMES = (
     ("loading.scenes", "load_scene"),
     ("loading.course", "load_conventions"),
     ("renderer", "render"),
-    ("oracle.explain", "explain"),
     ("oracle.verdict", "Verdict"),
-    ("oracle.checking", "check"),
+    ("oracle.checking", "check explain"),
     ("testing", "assert_picture"),
 )
 

@@ -1,125 +1,460 @@
-"""The choices that correct renderers make differently, and each format's defaults."""
+"""The choices that correct renderers make differently. Each is declared once, as a field."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from enum import Enum, auto
+from functools import partial
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal
 
-from attrs import evolve, fields_dict, frozen
+from attrs import Attribute, Factory, evolve, field, fields, frozen
 
-from purert.errors import PurertError, expected_one_of, quoted
-from purert.limits import MAX_SAMPLES
+from purert.errors import InvalidValue, expected_one_of, quoted
+from purert.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_SIDE
 
 Levels = tuple[float, float, float]  # red, green and blue on a scale of 0 to 255
 Value = str | int | float | Levels
 
+# The parts of a renderer in which a difference can lie.
+Stage = Literal[
+    "camera", "geometry", "normal", "ambient", "diffuse", "highlight", "lights", "shadow",
+    "reflection", "refraction", "output", "framing", "hiding", "coverage", "depth",
+]  # fmt: skip
+
+TERMS = ("ambient", "highlight", "shadows", "reflection", "refraction")  # for `without`
+
+
+class Feature(Enum):
+    """What a format may have, and a convention may need."""
+
+    RAYS = auto()
+    TRIANGLES = auto()
+    VIEW_ALONG_Z = auto()
+    HIGHLIGHTS = auto()
+    MIRRORS = auto()
+    GLASS = auto()
+    SPOT_LIGHTS = auto()
+    COEFFICIENTS = auto()  # a material is one colour, with a diffuse and a specular coefficient
+    SHARES = auto()  # a material's mirrored and refracted shares are taken from its own colour
+    PLANES_BY_DISTANCE = auto()
+    CAMERA_IN_STEPS = auto()
+    OCTREE = auto()
+
+
+class Tried(Enum):
+    """How `check` finds out that a picture has another value."""
+
+    BY_REPLAY = auto()  # it draws pixels with each word and guess
+    BY_FIT = auto()  # it works the value out from the picture, and then replays it
+    BY_TOLERANCE = auto()  # the value changes no pixel, only what is let through
+    NEVER = auto()
+
 
 @frozen
+class Numbers:
+    """The numbers that a convention takes."""
+
+    expected: str
+    low: float
+    high: float
+    count: int = 1
+    whole: bool = False
+
+    def __call__(self, parts: list[str]) -> Value | None:
+        try:
+            numbers = [float(part) for part in parts]
+        except ValueError:
+            return None
+        if len(numbers) != self.count or not all(self.low <= n <= self.high for n in numbers):
+            return None
+        if self.whole:
+            return int(numbers[0]) if numbers[0].is_integer() else None
+        return numbers[0] if self.count == 1 else (numbers[0], numbers[1], numbers[2])
+
+
+@frozen
+class SomeOf:
+    """A list of words, which is kept in their declared order."""
+
+    words: tuple[str, ...]
+
+    @property
+    def expected(self) -> str:
+        return "some of " + ",".join(self.words)
+
+    def __call__(self, parts: list[str]) -> Value | None:
+        if not set(parts) <= set(self.words):
+            return None
+        return ",".join(word for word in self.words if word in parts)
+
+
+@frozen
+class Convention:
+    """`needs` is the feature without which it means nothing; a single word may need another."""
+
+    meaning: str
+    stage: Stage
+    advice: str = ""
+    words: tuple[str, ...] = ()
+    others: Numbers | SomeOf | None = None
+    needs: Feature | None = Feature.RAYS
+    word_needs: Mapping[str, Feature] = Factory(dict)
+    tried: Tried = Tried.BY_REPLAY
+    guesses: tuple[Value, ...] = ()
+
+    def applies(self, value: Value, features: Collection[Feature]) -> bool:
+        needed = (self.needs, self.word_needs.get(str(value)))
+        return all(feature is None or feature in features for feature in needed)
+
+    def read(self, key: str, given: object) -> Value:
+        """A value in its proper type, from text, a number or a list."""
+        text = ",".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+        text = text.strip().lower().replace("center", "centre")
+        if text in self.words:
+            return text
+        if self.others and (value := self.others([p.strip() for p in text.split(",")])) is not None:
+            return value
+        expected = [self.others.expected, *self.words] if self.others else self.words
+        raise InvalidValue(f"{key} is {quoted(text)}; expected {' or '.join(expected)}")
+
+
+def _declared(default: Value, convention: Convention) -> Any:
+    return field(default=default, metadata={Convention: convention})
+
+
+def _with_converters(_: type, attributes: "list[Attribute[Any]]") -> "list[Attribute[Any]]":
+    def converter(attribute: "Attribute[Any]") -> Callable[[object], Value]:
+        return partial(attribute.metadata[Convention].read, attribute.name)
+
+    return [attribute.evolve(converter=converter(attribute)) for attribute in attributes]
+
+
+_LEVELS = Numbers("three levels from 0 to 255, such as 128,128,128", 0.0, 255.0, count=3)
+
+
+@frozen(field_transformer=_with_converters)
 class Conventions:
-    pixel: str = "centre"
-    fov_axis: str = "x"
-    look: str = "-z"
-    samples: int = 1
-    highlight: str = "phong"
-    highlight_view: str = "ray"
-    falloff: str = "none"
-    reflect_tint: str = "none"
-    plane_sign: str = "plus"
-    spot_cutoff: str = "full"
-    back_faces: str = "lit"
-    glass_shadow: str = "per_surface"
-    clamp: str = "at_end"
-    last_ray: str = "shaded"
-    rounding: str = "floor"
-    gamma: float = 1.0
-    shading: str = "flat"
-    ambient: Levels = (128.0, 128.0, 128.0)
-    intensity: Levels = (255.0, 255.0, 255.0)
+    pixel: str = _declared(
+        "centre",
+        Convention(
+            "where a ray passes: `corner` is the pixel's top left and `lower_corner` its bottom "
+            "left; `span` divides by W − 1, which puts the outer centres on the edges of the view",
+            "camera",
+            "Edges are off by a fraction of a pixel. Your rays go through another point of each "
+            "pixel. Look at the half that is added to the column and row, and at width against "
+            "width - 1.",
+            ("centre", "corner", "lower_corner", "span"),
+            needs=None,
+            word_needs={"span": Feature.RAYS, "lower_corner": Feature.RAYS},
+        ),
+    )
+    fov_axis: str = _declared(
+        "x",
+        Convention(
+            "the side that the field of view spans",
+            "camera",
+            "The zoom is off by the picture's aspect ratio. Your field of view spans the other "
+            "side of the picture. Look at whether the film is divided by the width or the height.",
+            ("x", "y", "longer"),
+        ),
+    )
+    look: str = _declared(
+        "-z",
+        Convention(
+            "the way that the eye looks; x stays to the right",
+            "camera",
+            "The picture shows what is behind the eye. Your camera looks the other way along z. "
+            "Look at the sign of z in the eye ray.",
+            ("-z", "+z"),
+            needs=Feature.VIEW_ALONG_Z,
+        ),
+    )
+    samples: int | str = _declared(
+        1,
+        Convention(
+            "n×n rays a pixel, in a grid around the sample point, averaged before clamping; `any` "
+            "draws as 1, and tolerates whatever an average of rays through that square could give",
+            "camera",
+            "Edges are smoothed differently. You cast another number of rays for each pixel. Look "
+            "at your anti-aliasing.",
+            ("any",),
+            Numbers(f"a whole number from 1 to {MAX_SAMPLES}", 1, MAX_SAMPLES, whole=True),
+            guesses=(1, 2, 3, 4),
+        ),
+    )
+    highlight: str = _declared(
+        "phong",
+        Convention(
+            "(R·L)^shine, or (N·H)^shine with H halfway between L and the view",
+            "highlight",
+            "Highlights have the wrong size. Phong's are (R.L)^shine and Blinn's are (N.H)^shine, "
+            "and you use the other. Look at your specular term.",
+            ("phong", "blinn"),
+            needs=Feature.HIGHLIGHTS,
+        ),
+    )
+    highlight_view: str = _declared(
+        "ray",
+        Convention(
+            "`eye` aims highlights at the camera even inside a reflection",
+            "highlight",
+            "Highlights within reflections are in other places. They can be worked out along the "
+            "ray or towards the camera. Look at the view vector in your specular term.",
+            ("ray", "eye"),
+            needs=Feature.HIGHLIGHTS,
+        ),
+    )
+    falloff: str = _declared(
+        "none",
+        Convention(
+            "light is divided by 1, the distance, or its square",
+            "lights",
+            "Brightness changes differently with the distance from a light. You use another law "
+            "of fading. Look at what you divide the light by.",
+            ("none", "linear", "square"),
+        ),
+    )
+    reflect_tint: str = _declared(
+        "none",
+        Convention(
+            "whether a mirror takes its object's colour",
+            "reflection",
+            "Reflections have another hue. The mirror term may or may not be multiplied by the "
+            "surface's colour. Look at the weight of the recursive call.",
+            ("none", "surface"),
+            needs=Feature.COEFFICIENTS,
+        ),
+    )
+    plane_sign: str = _declared(
+        "plus",
+        Convention(
+            "n·p = distance, or −distance",
+            "geometry",
+            "Planes are on the other side of the origin. A plane is n.p = distance or n.p = "
+            "-distance. Look at the sign in your plane intersection.",
+            ("plus", "minus"),
+            needs=Feature.PLANES_BY_DISTANCE,
+        ),
+    )
+    spot_cutoff: str = _declared(
+        "full",
+        Convention(
+            "whether `CUTOFF` is the whole cone or the angle from its axis",
+            "lights",
+            "Spot lights have the wrong width. CUTOFF may be the cone's full angle or half of it. "
+            "Look at the comparison in your spot light.",
+            ("full", "half"),
+            needs=Feature.SPOT_LIGHTS,
+        ),
+    )
+    back_faces: str = _declared(
+        "lit",
+        Convention(
+            "whether an opaque surface shows from behind",
+            "geometry",
+            "Surfaces that are met from behind are treated differently. They may be lit or not "
+            "seen at all. Look at what you do when the normal points away from the ray.",
+            ("lit", "hidden"),
+        ),
+    )
+    glass_shadow: str = _declared(
+        "per_surface",
+        Convention(
+            "how often glass filters a shadow ray",
+            "shadow",
+            "The shadows of transparent objects are too light or too dark. Glass may filter at "
+            "each surface, once, or block the light. Look at your shadow loop.",
+            ("per_surface", "per_object", "opaque"),
+            needs=Feature.GLASS,
+        ),
+    )
+    clamp: str = _declared(
+        "at_end",
+        Convention(
+            "clamp a pixel's colour, each eye ray's before averaging, or each ray's before use",
+            "output",
+            "Reflections or edges of bright places differ. A colour may be clamped at the end, "
+            "for each sample or after every ray. Look at where you clamp.",
+            ("at_end", "every_sample", "every_ray"),
+        ),
+    )
+    last_ray: str = _declared(
+        "shaded",
+        Convention(
+            "what a hit gives when no bounces are left; `matte` shades it as if it had no "
+            "mirrored or refracted share",
+            "reflection",
+            "The deepest reflections differ. A ray with no bounces left may be shaded as usual, "
+            "shaded in the object's full colour, or black. Look at the base case of your recursion.",
+            ("shaded", "black", "matte"),
+            word_needs={"matte": Feature.SHARES},
+        ),
+    )
+    rounding: str = _declared(
+        "floor",
+        Convention(
+            "how a colour becomes a byte; either is within the tolerance",
+            "output",
+            words=("floor", "nearest"),
+            needs=None,
+            tried=Tried.NEVER,
+        ),
+    )
+    gamma: float | str = _declared(
+        1.0,
+        Convention(
+            "the clamped colour c is raised to 1/g; `srgb` is 12.92·c up to 0.0031308, and then "
+            "1.055·c^(1/2.4) − 0.055",
+            "output",
+            "Mid-tones are too light or too dark, while black and white are right. You raise "
+            "colours to another power before writing them. Look at where a colour becomes a byte.",
+            ("srgb",),
+            Numbers("a number from 0.01 to 100", 0.01, 100.0),
+            needs=None,
+            guesses=(2.2, 2.0, 1.0, 0.4545),
+        ),
+    )
+    shading: str = _declared(
+        "flat",
+        Convention(
+            "one colour for a face, or colours or normals blended between its corners",
+            "normal",
+            "Faces are shaded in another way: flat, or smoothed between their corners. Look at "
+            "which mode your program was in.",
+            ("flat", "gouraud", "phong"),
+            needs=Feature.TRIANGLES,
+        ),
+    )
+    ambient: Levels = _declared(
+        (128.0, 128.0, 128.0),
+        Convention(
+            "the ambient light, from 0 to 255",
+            "ambient",
+            "All faces, even unlit ones, are lighter or darker. Your ambient light has another "
+            "level. If you did not choose that, look at how ambient light is scaled.",
+            others=_LEVELS,
+            needs=Feature.TRIANGLES,
+            tried=Tried.BY_FIT,
+        ),
+    )
+    intensity: Levels = _declared(
+        (255.0, 255.0, 255.0),
+        Convention(
+            "the colour of the file's light, from 0 to 255",
+            "lights",
+            "Lit faces are lighter or darker, while unlit ones are right. Your light has another "
+            "level. If you did not choose that, look at how the diffuse term is scaled.",
+            others=_LEVELS,
+            needs=Feature.TRIANGLES,
+            tried=Tried.BY_FIT,
+        ),
+    )
+    total_reflection: str = _declared(
+        "black",
+        Convention(
+            "where a ray cannot be refracted, `mirror` lets `transmit` weigh the mirror ray",
+            "refraction",
+            "Glass differs where a ray cannot be refracted. That ray may give nothing, or be "
+            "mirrored instead. Look at what you do when the root in Snell's law is negative.",
+            ("black", "mirror"),
+            needs=Feature.GLASS,
+        ),
+    )
+    ambient_weight: str = _declared(
+        "none",
+        Convention(
+            "whether the ambient term is multiplied by the diffuse coefficient too",
+            "ambient",
+            "Unlit places are lighter or darker, by each object's diffuse coefficient. It may or "
+            "may not weigh the ambient light too. Look at your ambient term.",
+            ("none", "diffuse"),
+            needs=Feature.COEFFICIENTS,
+        ),
+    )
+    early_up: str = _declared(
+        "flattened",
+        Convention(
+            "whether `up` is made square to `forward` after each of their lines, or only at the end",
+            "camera",
+            "The view is rolled about its axis. An `up` that comes before `forward` is made square "
+            "to the forward of that moment, or else kept as written. Look at when you orthogonalise.",
+            ("flattened", "kept"),
+            needs=Feature.CAMERA_IN_STEPS,
+        ),
+    )
+    without: str = _declared(
+        "nothing",
+        Convention(
+            "terms that a milestone leaves out; `check` names their absence as a mistake, and "
+            "never offers this as a way to pass",
+            "output",
+            words=("nothing",),
+            others=SomeOf(TERMS),
+            tried=Tried.NEVER,
+        ),
+    )
+    epsilon: float | str = _declared(
+        "automatic",
+        Convention(
+            "the largest offset or least time of the program's secondary rays, which changes only "
+            "what is tolerated; `automatic` is 0.001, and less where the objects are small",
+            "shadow",
+            "The edges of shadows and reflections have moved a little. Your rays start further "
+            "from the surface than is tolerated. A smaller offset mends that.",
+            ("automatic",),
+            Numbers("a number from 0", 0.0, MAX_MAGNITUDE),
+            tried=Tried.BY_TOLERANCE,
+        ),
+    )
+    border: int = _declared(
+        0,
+        Convention(
+            "the outer n rows and columns are not judged",
+            "output",
+            others=Numbers("a whole number from 0", 0, MAX_SIDE, whole=True),
+            needs=None,
+            tried=Tried.BY_TOLERANCE,
+        ),
+    )
+
+    @property
+    def grid(self) -> int:
+        """How many samples are drawn across a pixel."""
+        return self.samples if isinstance(self.samples, int) else 1
 
 
-KEYS = tuple(fields_dict(Conventions))
-
-CHOICES: Mapping[str, tuple[str, ...]] = MappingProxyType(
-    {
-        "pixel": ("centre", "corner", "span"),
-        "fov_axis": ("x", "y"),
-        "look": ("+z", "-z"),
-        "highlight": ("phong", "blinn"),
-        "highlight_view": ("ray", "eye"),
-        "falloff": ("none", "linear", "square"),
-        "reflect_tint": ("none", "surface"),
-        "plane_sign": ("plus", "minus"),
-        "spot_cutoff": ("full", "half"),
-        "back_faces": ("lit", "hidden"),
-        "glass_shadow": ("per_surface", "per_object", "opaque"),
-        "clamp": ("at_end", "every_ray"),
-        "last_ray": ("shaded", "black"),
-        "rounding": ("floor", "nearest"),
-        "shading": ("flat", "gouraud", "phong"),
-    }
+CONVENTIONS: Mapping[str, Convention] = MappingProxyType(
+    {attribute.name: attribute.metadata[Convention] for attribute in fields(Conventions)}
 )
-
-_CLI_2017 = Conventions(pixel="corner", highlight="blinn", clamp="every_ray")
-DEFAULTS: Mapping[str, Conventions] = MappingProxyType(
-    {
-        "scn": Conventions(look="+z"),
-        "rt2": Conventions(),
-        "cli": Conventions(back_faces="hidden"),
-        "cli-2014": Conventions(pixel="span", highlight_view="eye"),
-        "cli-2016": Conventions(pixel="corner"),
-        "cli-2017": _CLI_2017,
-        "cli-2018": evolve(_CLI_2017, last_ray="black"),
-        "nff": Conventions(pixel="span"),
-        "triangles": Conventions(),
-    }
-)
-
-
-def applies(key: str, value: Value, format: str) -> bool:
-    """Whether a choice means anything for a format."""
-    if key in ("shading", "ambient", "intensity"):
-        return format == "triangles"
-    if format == "triangles":
-        return key in ("pixel", "rounding", "gamma") and value != "span"
-    if key in ("reflect_tint", "plane_sign"):
-        return format == "scn"
-    if key == "spot_cutoff":
-        return format == "rt2"
-    return key != "look" or format != "nff"
 
 
 def choose(conventions: Conventions, choices: Mapping[str, Value]) -> Conventions:
     changes: dict[str, Any] = dict(choices)
-    return evolve(conventions, **changes)
+    return evolve(conventions, **changes) if changes else conventions
+
+
+def parse_key(key: str) -> str:
+    key = key.strip().lower().replace("-", "_")
+    if key not in CONVENTIONS:
+        raise InvalidValue(f"unknown convention {quoted(key)}; {expected_one_of(key, CONVENTIONS)}")
+    return key
 
 
 def parse_choice(key: str, given: object) -> tuple[str, Value]:
     """Check one choice, given as text or as a TOML value, and give it its proper type."""
-    key = key.strip().lower().replace("-", "_")
-    if key not in KEYS:
-        raise PurertError(f"unknown convention {quoted(key)}; {expected_one_of(key, KEYS)}")
-    text = ",".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
-    text = text.strip().lower()
-    if key in CHOICES:
-        text = "centre" if text == "center" else text
-        if text not in CHOICES[key]:
-            raise PurertError(f"{key} is {quoted(text)}; expected {' or '.join(CHOICES[key])}")
-        return key, text
-    try:
-        numbers = [float(part) for part in text.split(",")]
-    except ValueError:
-        numbers = []
-    match key, numbers:
-        case "samples", [n] if n.is_integer() and 1 <= n <= MAX_SAMPLES:
-            return key, int(n)
-        case "gamma", [g] if 0.01 <= g <= 100.0:
-            return key, g
-        case "ambient" | "intensity", [r, g, b] if all(0.0 <= n <= 255.0 for n in numbers):
-            return key, (r, g, b)
-    expected = {
-        "samples": f"a whole number from 1 to {MAX_SAMPLES}",
-        "gamma": "a number from 0.01 to 100",
-    }.get(key, "three levels from 0 to 255, such as 128,128,128")
-    raise PurertError(f"{key} is {quoted(text)}; expected {expected}")
+    key = parse_key(key)
+    return key, CONVENTIONS[key].read(key, given)
+
+
+def parse_accepted(given: str | Iterable[str]) -> tuple[str, ...]:
+    """The keys for `--accept`, from a list or from text with commas."""
+    lists = [given] if isinstance(given, str) else given
+    keys = [parse_key(key) for text in lists for key in str(text).split(",") if key.strip()]
+    if "without" in keys:
+        raise InvalidValue(
+            "without cannot be accepted, as a picture that lacks every term would pass; "
+            "expected the terms by name, such as --set without=shadows"
+        )
+    return tuple(dict.fromkeys(keys))
 
 
 def spell_choice(key: str, value: Value) -> str:

@@ -24,6 +24,10 @@ class PurertError(Exception):
     """The job cannot be done. The message is meant for the user as it is."""
 
 
+class InvalidValue(PurertError, ValueError):
+    """A setting or a convention has a value that it cannot take."""
+
+
 class SceneError(PurertError):
     """A scene is malformed, degenerate or past a limit."""
 

@@ -1,5 +1,6 @@
 """Vectors, colours, rays, materials and lights."""
 
+from collections.abc import Iterable
 from math import cos, radians, sin, sqrt
 
 from attrs import field, frozen
@@ -17,6 +18,12 @@ WHITE: Colour = (1.0, 1.0, 1.0)
 DOUBLE_RES = 1e-10
 # The share of a zero time that rounding alone can account for: some 450 units in the last place.
 ROUNDING_SHARE = 1e-3
+_SAME_TIME = 1.0 + ROUNDING_SHARE * DOUBLE_RES
+
+
+def as_triple(given: Iterable[float]) -> Vector:
+    x, y, z = given
+    return x, y, z
 
 
 def approx_eq(a: float, b: float) -> bool:
@@ -34,6 +41,11 @@ def zero_time(origin: Point, reach: float = 1.0) -> float:
     if -reach <= x <= reach and -reach <= y <= reach and -reach <= z <= reach:
         return DOUBLE_RES * reach
     return DOUBLE_RES * max(abs(x), abs(y), abs(z))
+
+
+def last_tie(time: float, t_min: float) -> float:
+    """The latest time that rounding cannot tell from this one."""
+    return time * _SAME_TIME + ROUNDING_SHARE * t_min
 
 
 def add(a: Vector, b: Vector) -> Vector:
@@ -157,7 +169,14 @@ class Spot:
 
 @frozen
 class Light:
-    position: Point
+    """A `distant` light is infinitely far away, and its `position` is the direction towards it.
+
+    With an `attenuation` of (a, b, c), a light at distance d is divided by a + b·d + c·d².
+    """
+
+    position: Point = field(converter=as_triple)
     colour: Colour = WHITE
     spot: Spot | None = None
     place: Place = field(default=NOWHERE, eq=False)
+    distant: bool = False
+    attenuation: Vector | None = None

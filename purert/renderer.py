@@ -8,8 +8,10 @@ from functools import partial
 from purert.pictures.image import Image
 from purert.system.pool import Item, Result, Starter, spread, usable_cores
 from purert.tracer.counts import KINDS, paint_and_count
+from purert.tracer.direction_map import with_direction_maps
 from purert.tracer.picture import may_run_away, paint_row, pixel_colours, steps_for
 from purert.tracer.shading import Steps
+from purert.world import indexed
 from purert.world_base import Scene
 from purert.zbuffer import pipeline
 from purert.zbuffer.model import TriangleScene
@@ -34,8 +36,9 @@ def render(
 ) -> Image:
     """Draw a scene, by default on every usable core. The bytes never depend on how."""
     if isinstance(scene, Scene):
-        rows = trace_rows(partial(_row_task, paint_row, scene), scene, jobs, progress, start_method)
-        return Image(scene.size, tuple(rows))
+        scene = for_drawing(scene)
+        start = partial(_row_task, paint_row, scene)
+        return Image.from_rows(scene.size, trace_rows(start, scene, jobs, progress, start_method))
     frame = pipeline.prepare(scene)
     bands = pipeline.bands(frame)
     least = POOL_PIXELS_FLAT if pipeline.is_flat(scene) else POOL_PIXELS_SMOOTH
@@ -50,11 +53,17 @@ def render_counting(
     scene: Scene, jobs: int | None = None, progress: Progress = no_progress
 ) -> tuple[Image, dict[str, int]]:
     """Draw a scene, and count its rays by kind."""
+    scene = for_drawing(scene)
     counted = trace_rows(partial(_row_task, paint_and_count, scene), scene, jobs, progress, None)
     total = sum((counts for _, counts in counted), Counter[str]())
-    return Image(scene.size, tuple(row for row, _ in counted)), {
+    return Image.from_rows(scene.size, [row for row, _ in counted]), {
         kind: total[kind] for kind in KINDS
     }
+
+
+def for_drawing(scene: Scene) -> Scene:
+    """The scene with every short cut that a whole picture of it repays."""
+    return with_direction_maps(indexed(scene))
 
 
 def trace_rows(
@@ -70,7 +79,7 @@ def trace_rows(
         steps = steps_for(scene)
         for row in sorted(range(0, height, 1 + height // 9), key=lambda row: abs(2 * row - height)):
             pixel_colours(steps, scene, range(width // 18, width, 1 + width // 9), row)
-    big = width * height * scene.conventions.samples**2 >= POOL_PIXELS_RAYS
+    big = width * height * scene.conventions.grid**2 >= POOL_PIXELS_RAYS
     return _gather(start, range(height), _jobs(jobs, big), lambda row: progress(1), method)
 
 

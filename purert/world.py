@@ -1,7 +1,9 @@
 """Building and searching the octree, and the checks that a scene must pass."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from math import inf, nextafter
+from operator import itemgetter
 
 from attrs import evolve
 
@@ -9,7 +11,7 @@ from purert.conventions import Conventions
 from purert.errors import SceneError
 from purert.physics import ORIGIN, Point, dot, length, negate, subtract, zero_time
 from purert.shapes import Box, Plane, Sphere
-from purert.shapes.shape import box_around, grow, longest_side
+from purert.shapes.shape import box_around, grow, longest_side, overlaps
 from purert.shapes.voxel import Voxel, is_in_voxel, midpoint
 from purert.world_base import (
     MARGIN,
@@ -62,14 +64,33 @@ def find_min_size(tree: OctTree) -> float:
 
 
 def get_leaf_containing(point: Point, scene: Scene) -> Leaf:
-    """The leaf that holds a point. Beyond the root, it is an empty leaf of just that point."""
+    """The leaf that holds a point. Beyond the root, it is a leaf of just that point."""
     tree = scene.tree
     if not is_in_voxel(point, tree.voxel):
         x, y, z = (nextafter(coordinate, inf) for coordinate in point)
-        return Leaf(Voxel(point, (x, y, z)), ())
+        tree = Leaf(Voxel(point, (x, y, z)), ())
     while isinstance(tree, Node):
         tree = tree.children[get_octant_index(point, tree.voxel)]
-    return tree
+    return with_loose_objects(tree, scene)
+
+
+def with_loose_objects(leaf: Leaf, scene: Scene) -> Leaf:
+    """A leaf with all that its voxel contains, also of what the index keeps beside the tree."""
+    listed = set(map(id, leaf.objects))
+    more = [obj for obj in scene.index.loose if id(obj) not in listed and contains(leaf.voxel, obj)]
+    if not more:
+        return leaf
+    return Leaf(leaf.voxel, tuple(sorted((*leaf.objects, *more), key=lambda obj: obj.order)))
+
+
+def get_region_beyond(point: Point, scene: Scene) -> Leaf:
+    """The root's faces cut the space around it into 26 endless boxes; this one holds the point."""
+    root = scene.tree.voxel
+    (x0, x1), (y0, y1), (z0, z1) = (
+        (-inf, low) if at < low else (low, high) if at < high else (high, inf)
+        for at, low, high in zip(point, root.low, root.high, strict=True)
+    )
+    return Leaf(Voxel((x0, y0, z0), (x1, y1, z1)), scene.index.loose)
 
 
 def mk_oct_tree(voxel: Voxel, objects: Sequence[Object]) -> OctTree:
@@ -127,7 +148,13 @@ def with_octree(scene: Scene) -> Scene:
     root = Voxel.cube(bounds[0], (1.0 + MARGIN) * longest_side(bounds) or 1.0)
     # The margin is a million times what a float of the same size can lose to rounding, and more.
     trusted = 1e6 * min((obj.reach for obj in held), default=inf)
-    return evolve(scene, index=Index(mk_oct_tree(root, held), tuple(loose), bounds, trusted))
+    index = Index(mk_oct_tree(root, held), tuple(loose), bounds, trusted, scene.objects)
+    return evolve(scene, index=index)
+
+
+def indexed(scene: Scene) -> Scene:
+    """The scene with an octree: the one that it has, or else a new one."""
+    return scene if scene.index.range else with_octree(scene)
 
 
 def _set_aside_giants(objects: Sequence[Object]) -> tuple[list[Object], list[Object]]:
@@ -152,13 +179,18 @@ def _box_of(objects: Sequence[Object]) -> Box:
 
 
 def with_conventions(scene: Scene, conventions: Conventions) -> Scene:
-    """The scene under other conventions. Two of them move things: `look` and `plane_sign`."""
+    """The scene under other conventions. `look`, `early_up` and `plane_sign` move things."""
     changed = evolve(scene, conventions=conventions)
     if conventions.look != scene.conventions.look:
         changed = evolve(changed, camera=evolve(scene.camera, forward=negate(scene.camera.forward)))
+    if conventions.early_up != scene.conventions.early_up and scene.other_camera:
+        changed = evolve(changed, camera=scene.other_camera, other_camera=scene.camera)
     if conventions.plane_sign != scene.conventions.plane_sign:
-        index = evolve(scene.index, loose=tuple(map(_across_origin, scene.index.loose)))
-        changed = evolve(changed, objects=tuple(map(_across_origin, scene.objects)), index=index)
+        moved = {id(obj): _across_origin(obj) for obj in scene.objects}
+        objects = tuple(moved[id(obj)] for obj in scene.objects)
+        loose = tuple(moved[id(obj)] for obj in scene.index.loose)
+        index = evolve(scene.index, loose=loose, objects=objects)
+        changed = evolve(changed, objects=objects, index=index)
     return changed
 
 
@@ -170,21 +202,35 @@ def _across_origin(obj: Object) -> Object:
 
 def check_scene(scene: Scene) -> None:
     """Raise SceneError if the eye or a light is inside or on a sphere, or on a plane."""
-    points = [("the eye", scene.camera.eye)]
-    points += [(f"the light of line {light.place.line}", light.position) for light in scene.lights]
-    for name, point in points:
-        for obj in scene.objects:
-            shape = obj.shape
-            if isinstance(shape, Sphere):
-                gap, where = length(subtract(point, shape.centre)) - shape.radius, "inside or on"
-            elif isinstance(shape, Plane):
-                gap, where = abs(dot(shape.front, point) - shape.distance), "on"
-            else:
-                continue
-            if gap <= zero_time(point, obj.reach):
+    points = [scene.camera.eye, *(light.position for light in scene.lights)]
+    names = ["the eye", *(f"the light of line {light.place.line}" for light in scene.lights)]
+    distinct = list(dict.fromkeys(points))
+    by_axis = [sorted(distinct, key=itemgetter(axis)) for axis in range(3)]
+    coordinates = [[point[axis] for point in by_axis[axis]] for axis in range(3)]
+    around = box_around(points)
+    for obj in (obj for obj in scene.objects if overlaps(obj.box, around)):
+        # Only the points between the object's sides are tried, along the axis that has the fewest.
+        spans = [
+            range(bisect_left(along, low), bisect_right(along, high))
+            for along, low, high in zip(coordinates, *obj.box, strict=True)
+        ]
+        axis = min(range(3), key=lambda axis: len(spans[axis]))
+        for point in (by_axis[axis][at] for at in spans[axis]):
+            if where := _overlap(point, obj):
                 x, y, z = point
                 raise SceneError(
                     obj.place,
-                    f"{name}, at ({x:g}, {y:g}, {z:g}), is {where} this "
-                    f"{type(shape).__name__.lower()}; expected it clear of every object",
+                    f"{names[points.index(point)]}, at ({x:g}, {y:g}, {z:g}), is {where}; "
+                    "expected it clear of every object",
                 )
+
+
+def _overlap(point: Point, obj: Object) -> str:
+    match obj.shape:
+        case Sphere(centre, radius):
+            gap, where = length(subtract(point, centre)) - radius, "inside or on this sphere"
+        case Plane(front, distance):
+            gap, where = abs(dot(front, point) - distance), "on this plane"
+        case _:
+            return ""
+    return where if gap <= zero_time(point, obj.reach) else ""

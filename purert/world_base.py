@@ -1,20 +1,35 @@
 """Objects, the octree that sorts them, and the scene that holds it all."""
 
+from collections.abc import Iterable, Mapping
 from math import inf, isfinite
 
-from attrs import Factory, field, frozen
+from attrs import Factory, evolve, field, frozen
 
-from purert.camera import Camera, Size
+from purert.camera import Camera, Size, as_size
 from purert.conventions import Conventions
 from purert.errors import NOWHERE, Place
-from purert.physics import BLACK, ORIGIN, WHITE, Colour, Light, Material, Point, length
+from purert.physics import (
+    BLACK,
+    ORIGIN,
+    WHITE,
+    Colour,
+    Light,
+    Material,
+    Point,
+    Vector,
+    add_scaled,
+    as_triple,
+    dot,
+    length,
+)
 from purert.shapes import Box, Plane, Shape, Sphere
-from purert.shapes.shape import centre_and_half, grow
+from purert.shapes.shape import centre_and_half, grow, overlaps
 from purert.shapes.voxel import Voxel, is_in_voxel, midpoint
 
 __all__ = [
     "MARGIN",
     "MAX_OBJECTS",
+    "Crossing",
     "Index",
     "Leaf",
     "Node",
@@ -40,6 +55,7 @@ class Object:
     order: int = 0
     colour: Colour = WHITE  # what `reflect_tint=surface` multiplies by
     place: Place = field(default=NOWHERE, eq=False)
+    transformed: bool = field(default=False, eq=False)  # by a matrix of the file
     # Worked out once from the shape: its largest coordinate (at least 1), and a box and a ball
     # (x, y, z, radius²) around it, both with the margin.
     reach: float = field(init=False, eq=False, repr=False)
@@ -88,9 +104,40 @@ class Node:
 OctTree = Leaf | Node
 
 
+Crossing = tuple[float, Object]  # when a ray crosses an object
+
+
+@frozen
+class Outline:
+    """How near an object comes to a point, and the slopes between which it shows from there."""
+
+    nearest: float
+    left: float
+    right: float
+    bottom: float
+    top: float
+    obj: Object
+
+
+@frozen
+class Face:
+    """A grid over the slopes at which anything shows. Each cell lists outlines, nearest first."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    columns_per_slope: float
+    rows_per_slope: float
+    rows: tuple[tuple[tuple[Outline, ...], ...], ...]
+
+
+DirectionMap = tuple[Face, ...]  # towards +x, -x, +y, -y, +z and -z; see `tracer.direction_map`
+
+
 @frozen
 class Index:
-    """How rays find objects: most are in a tree, and the `loose` rest are tried by every ray.
+    """How rays find `objects`: most are in a tree, and the `loose` rest are tried by every ray.
 
     `bounds` is a box around all that is in the tree. The margins cover the rounding of any ray
     that starts within `range` of the origin.
@@ -100,23 +147,34 @@ class Index:
     loose: tuple[Object, ...]
     bounds: Box
     range: float
+    objects: tuple[Object, ...] | None = None  # None until a scene takes it
+    maps: Mapping[Point | None, DirectionMap] = Factory(dict)
 
 
-NO_INDEX = Index(Leaf(Voxel.cube(ORIGIN, 1.0), ()), (), (ORIGIN, ORIGIN), 0.0)
+NO_INDEX = Index(Leaf(Voxel.cube(ORIGIN, 1.0), ()), (), (ORIGIN, ORIGIN), 0.0, ())
+
+
+def _objects(given: Iterable[Object]) -> tuple[Object, ...]:
+    return tuple(given)
+
+
+def _lights(given: Iterable[Light]) -> tuple[Light, ...]:
+    return tuple(given)
 
 
 @frozen
 class Scene:
     """All that decides a ray-traced picture.
 
-    Until `world.with_octree` gives it an index, every ray tries every object.
+    Until `world.with_octree` gives it an index, every ray tries every object. An index that was
+    made for other objects is dropped.
     """
 
-    objects: tuple[Object, ...] = ()
-    lights: tuple[Light, ...] = ()
+    objects: tuple[Object, ...] = field(default=(), converter=_objects)
+    lights: tuple[Light, ...] = field(default=(), converter=_lights)
     camera: Camera = Factory(Camera)
-    size: Size = (300, 300)
-    background: Colour = BLACK
+    size: Size = field(default=(300, 300), converter=as_size)
+    background: Colour = field(default=BLACK, converter=as_triple)
     depth: int = 5
     conventions: Conventions = Factory(Conventions)
     show: str = "colour"
@@ -126,16 +184,34 @@ class Scene:
     place: Place = field(default=NOWHERE, eq=False)
     warnings: tuple[str, ...] = field(default=(), eq=False)
     index: Index = field(default=NO_INDEX, eq=False, repr=False)
+    exposure: float | None = None  # v, if a channel c becomes 1 - e^(-v·c)
+    transparent: bool = False  # where the eye sees nothing
+    other_camera: Camera | None = None  # the one under the other value of `early_up`
+
+    def __attrs_post_init__(self) -> None:
+        index = self.index
+        if index.objects is self.objects:
+            return
+        fitting = index if index.objects is None else evolve(NO_INDEX, loose=self.objects)
+        object.__setattr__(self, "index", evolve(fitting, objects=self.objects))
 
     @property
     def tree(self) -> OctTree:
         return self.index.tree
 
 
+def in_order(crossings: Iterable[Crossing]) -> list[Crossing]:
+    return sorted(crossings, key=lambda crossing: (crossing[0], crossing[1].order))
+
+
+def is_opaque_back(obj: Object, origin: Point, direction: Vector, time: float) -> bool:
+    """Whether a ray meets an opaque surface from behind."""
+    if obj.material.transmit != BLACK:
+        return False
+    return dot(obj.shape.normal(add_scaled(origin, time, direction)), direction) > 0.0
+
+
 def contains(voxel: Voxel, obj: Object) -> bool:
     """Whether part of an object's surface is in a voxel. In doubt, yes."""
-    (x0, y0, z0), (x1, y1, z1) = obj.box
-    low, high = voxel.low, voxel.high
-    if x0 > high[0] or y0 > high[1] or z0 > high[2] or x1 < low[0] or y1 < low[1] or z1 < low[2]:
-        return False
-    return obj.shape.touches(grow((voxel.low, voxel.high), MARGIN * obj.reach))
+    box = (voxel.low, voxel.high)
+    return overlaps(obj.box, box) and obj.shape.touches(grow(box, MARGIN * obj.reach))

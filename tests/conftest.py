@@ -1,11 +1,13 @@
 import signal
 import sys
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from purert.commands import main
 from purert.system.pool import spread, usable_cores
+from tests.support import mutants
 
 settings.register_profile(
     "seeded",
@@ -18,6 +20,8 @@ settings.load_profile("seeded")
 
 # A background job starts with Ctrl-C ignored, which the processes under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+for name in {"SIGQUIT", "SIGHUP"} & set(dir(signal)):
+    signal.signal(getattr(signal, name), signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -46,7 +50,7 @@ def on_all_cores(request, waiting_results):
                 except Exception as error:  # it fails its own case, and no other
                     return [error]
 
-            jobs = usable_cores() if sys.platform == "linux" else 1
+            jobs = usable_cores() if sys.platform == "linux" else 1  # it needs fork
             for at, result in spread(lambda: attempt, cases, jobs, "fork"):
                 waiting_results[cases[at]] = result
         (result,) = waiting_results.pop(request.node)
@@ -69,3 +73,25 @@ def purert_command(folder, capsys):
         return (status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def c_command(tmp_path_factory):
+    """The `--run` command of a C stand-in, in whose source one piece may be replaced by another."""
+
+    @cache
+    def program(triangles, old, new):
+        format = "triangles" if triangles else "scn"
+        lines = mutants.source_for(format).split("\n")
+        changed = [
+            mutants.Mutant("", "", at, line.replace(old, new))
+            for at, line in enumerate(lines)
+            if old and old in line
+        ]
+        assert len(changed) == bool(old)
+        return mutants.compiled(format, tmp_path_factory.mktemp("c"), *changed)
+
+    def command(format, old="", new=""):
+        return f'"{program(format == "triangles", old, new)}" {format} {{scene}} {{out}} {{width}} {{height}}'
+
+    return command

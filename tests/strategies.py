@@ -5,7 +5,7 @@ from math import inf, nextafter
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from purert.physics import Ray, add, add_scaled, length, normalise, scale, subtract
+from purert.physics import Ray, add, add_scaled, dot, length, normalise, scale, subtract
 from purert.scene_parser.solids import polygon
 from purert.shapes import Cone, Cylinder, Ellipsoid, Plane, Sphere, transform
 from purert.shapes.voxel import Voxel, midpoint
@@ -88,3 +88,20 @@ def shapes_and_rays(draw, kinds=shapes):
     target = tuple(a + draw(st.floats(0.2, 0.8)) * (b - a) for a, b in zip(low, high, strict=True))
     assume(length(subtract(target, origin)) > 1e-3)
     return shape, Ray(origin, normalise(subtract(target, origin)))
+
+
+@st.composite
+def shapes_on_a_ray(draw):
+    """Spheres and a plane that a ray is sure to cross, the ray, and a point among the crossings."""
+    ray = draw(rays)
+    balls = [
+        Sphere(
+            add_scaled(add_scaled(ray.origin, time, ray.direction), radius / 2, draw(directions)),
+            radius,
+        )
+        for time, radius in draw(
+            st.lists(st.tuples(st.floats(2.5, 7), radii), min_size=2, max_size=5)
+        )
+    ]
+    target = add_scaled(ray.origin, draw(st.floats(3, 6)), ray.direction)
+    return [*balls, Plane(ray.direction, dot(ray.direction, target))], ray, target

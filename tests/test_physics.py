@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from pytest import approx
 
-from purert import physics, transform
+from purert import physics
 from purert.physics import approx_eq, cos_sin, mirror, refract, zero_time
+from purert.shapes import transform
 from tests.strategies import directions, points
 
 

@@ -1,4 +1,6 @@
+import os
 import random
+from collections import Counter
 from math import inf
 
 import pytest
@@ -6,24 +8,30 @@ from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from purert import render
-from purert.physics import Light, Material, Ray, normalise, position_at, subtract, zero_time
+from purert import load_scene, render
+from purert.conformance.suite import read_manifest
+from purert.conventions import Conventions
+from purert.physics import Light, Material, Ray, length, normalise, position_at, subtract, zero_time
+from purert.pictures.files import read_picture
 from purert.ray_trace import (
     check_shadow_intersect,
     first_intersect,
-    in_order,
     intersects_in_voxel,
-    nearest_crossing,
-    shadow_crossings,
 )
 from purert.shapes import Plane, Polygon, Sphere
 from purert.shapes.voxel import Voxel, is_in_voxel
+from purert.tracer.picture import paint_row
+from purert.tracer.search import nearest_crossing, shadow_crossings
+from purert.tracer.shading import STEPS
 from purert.world import get_leaf_containing, leaves, with_octree
-from purert.world_base import NO_INDEX, Node, Scene
+from purert.world_base import NO_INDEX, Leaf, Node, Scene, contains, in_order
 from tests import strategies
+from tests.support.corpus import ROOT
 from tests.support.scenes import SAMPLES, from_text, numbered
 
 GLASS = Material(transmit=(0.5, 0.5, 0.5))
+# Every fourth row and the middle one, for speed; PURERT_EVERY_ROW=1 draws them all.
+ROW_STEP = 1 if os.environ.get("PURERT_EVERY_ROW") else 4
 ALONG_Z = Ray((0.0, 0.0, 0.0), (0.0, 0.0, 1.0))
 
 
@@ -79,20 +87,103 @@ def test_the_tree_equals_brute_force_along_voxel_faces_edges_and_diagonals(seed)
             assert_same_as_brute_force(
                 scene, position_at(through, rng.choice([0, -8, -1e9])), direction
             )
+            assert_the_handouts_walk_agrees(scene, through.origin, direction)
 
 
 @pytest.mark.parametrize("name", ["a.scn", "a.rt2", "a.cli", "a.nff"])
 def test_the_tree_never_changes_a_picture(name):
     scene = from_text(SAMPLES[name], name, size=(24, 18))
-    assert render(scene) == render(evolve(scene, index=NO_INDEX))
+    bare = evolve(scene, index=NO_INDEX)
+    assert render(scene).rows == tuple(paint_row(STEPS, bare, y).colours for y in range(18))
 
 
-@given(st.lists(strategies.shapes, max_size=6), strategies.rays, strategies.points)
-def test_intersections_in_a_voxel_are_in_it_and_in_order(shapes, ray, corner):
-    voxel = Voxel.cube(subtract(corner, (3, 3, 3)), 6)
-    times = [time for _, time, _ in intersects_in_voxel(numbered(shapes), voxel, ray)]
-    assert times == sorted(times)
-    assert all(time > 1e-10 and is_in_voxel(position_at(ray, time), voxel) for time in times)
+def test_intersections_in_a_voxel_are_in_it_and_in_order():
+    reached = Counter()
+
+    @given(strategies.shapes_on_a_ray(), st.floats(0.5, 6))
+    def holds(case, size):
+        shapes, ray, target = case
+        voxel = Voxel.cube(subtract(target, (size / 2,) * 3), size)
+        times = [time for _, time, _ in intersects_in_voxel(numbered(shapes), voxel, ray)]
+        every = [
+            t for shape in shapes for t in shape.crossings(ray.origin, ray.direction, 1e-9, inf)
+        ]
+        assert times == sorted(t for t in every if is_in_voxel(position_at(ray, t), voxel))
+        reached.update(all=1, several=len(times) > 1, cut=len(times) < len(every))
+
+    holds()
+    assert reached["several"] > reached["all"] / 2 and reached["cut"] > reached["all"] / 4
+
+
+def assert_the_handouts_walk_agrees(scene, origin, direction):
+    """Gives what was hit."""
+    ray, t_min = Ray(origin, direction), zero_time(origin)
+    if any(contains(Voxel(origin, origin), obj) for obj in scene.objects):
+        t_min = zero_time(
+            origin, max(o.reach for o in scene.objects if contains(Voxel(origin, origin), o))
+        )
+    found = first_intersect(scene, get_leaf_containing(origin, scene), ray)
+    assert (found and (found[1], found[0])) == nearest_crossing(scene, origin, direction, t_min)
+    light = Light(position_at(ray, 3.0))
+    blockers = shadow_crossings(
+        scene, origin, direction, t_min, length(subtract(light.position, origin))
+    )
+    assert check_shadow_intersect(scene, origin, light, ray) == bool(blockers)
+    return found
+
+
+def test_the_handouts_walk_equals_the_fast_one():
+    reached = Counter()
+
+    @settings(max_examples=40)
+    @given(
+        st.lists(strategies.shapes, min_size=12, max_size=20),
+        st.lists(strategies.rays, min_size=6, max_size=8),
+        st.sampled_from(["lit", "hidden"]),
+    )
+    def holds(shapes, rays, back_faces):
+        scene = with_octree(Scene(numbered(shapes), conventions=Conventions(back_faces=back_faces)))
+        for ray in rays:
+            found = assert_the_handouts_walk_agrees(scene, ray.origin, ray.direction)
+            start = get_leaf_containing(ray.origin, scene).voxel
+            reached.update(
+                all=1, later=bool(found) and not is_in_voxel(position_at(ray, found[1]), start)
+            )
+
+    holds()
+    assert reached["later"] > reached["all"] / 6
+
+
+@pytest.mark.parametrize(
+    "entry", [e for e in read_manifest() if e.format == "scn"], ids=lambda e: e.scene
+)
+def test_the_handouts_functions_draw_the_golden_bytes(entry, on_all_cores):
+    def nearest(scene, origin, direction, t_min):
+        found = first_intersect(scene, get_leaf_containing(origin, scene), Ray(origin, direction))
+        return found and (found[1], found[0])
+
+    def shadow(scene, origin, direction, t_min, distance, end):
+        blocked = check_shadow_intersect(scene, origin, Light(end), Ray(origin, direction))
+        return [(0.0, scene.objects[0])] if blocked else []
+
+    def differing_rows(entry):
+        scene, golden = load_scene(ROOT / entry.scene), read_picture(ROOT / entry.picture).image
+        steps = evolve(STEPS, nearest=nearest, shadow=shadow)
+        rows = range(scene.size[1] // 2 % ROW_STEP, scene.size[1], ROW_STEP)
+        return [y for y in rows if paint_row(steps, scene, y).colours != golden.rows[y]]
+
+    assert on_all_cores(differing_rows) == []
+
+
+def test_any_leaf_gives_the_same_answer():
+    shapes = [
+        Plane((0, 0, -1), -3.5),
+        *(Sphere((k % 3, k // 3, 5 + k / 7), 0.4) for k in range(12)),
+    ]
+    scene = with_octree(Scene(numbered(shapes)))
+    given = [*leaves(scene.tree), scene.tree, Leaf(Voxel.cube((-9, -9, -9), 99), ())]
+    for ray, order in ((Ray((1, 1, 0), (0, 0, 1)), 0), (Ray((1, 1, 4.9), (0, 0, 1)), 5)):
+        assert {first_intersect(scene, leaf, ray)[0].order for leaf in given} == {order}
 
 
 def test_a_hit_outside_the_voxel_is_not_counted():

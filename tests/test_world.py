@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from purert import SceneError
+from purert.errors import Place
 from purert.physics import Light, normalise
 from purert.shapes import Plane, Polygon, Sphere
 from purert.shapes.voxel import Voxel, is_in_voxel
@@ -190,3 +191,22 @@ def test_the_root_holds_all_of_every_object_that_is_in_the_tree():
 
 def test_copies_of_one_shape_are_not_split():
     assert isinstance(mk_oct_tree(UNIT, numbered([Sphere((0.5, 0.5, 0.5), 0.3)] * 9)), Leaf)
+
+
+def test_a_leaf_holds_the_planes_and_the_floor_that_it_contains():
+    floor = Object(Polygon.through([(-99, 0.3, -99), (99, 0.3, -99), (0, 0.3, 99)]), order=60)
+    wall = Object(Plane(normalise((1, 0.2, 0)), 0.5), order=61)
+    scene = with_octree(Scene((*scattered(60), floor, wall)))
+    found = [get_leaf_containing(leaf.voxel.low, scene) for leaf in leaves(scene.tree)]
+    for leaf in found:
+        assert set(leaf.objects) == {obj for obj in scene.objects if contains(leaf.voxel, obj)}
+    assert 0 < sum(wall in leaf.objects for leaf in found) < len(found)
+    assert get_leaf_containing((50, 0.3, -90), scene).objects == (floor,)
+
+
+def test_check_scene_finds_the_one_light_among_many_that_is_inside():
+    lights = [Light((k % 10, k // 10, 5), place=Place("a", k)) for k in range(100)]
+    balls = [Sphere((k % 10 + 0.5, k // 10 + 0.5, 5), 0.7) for k in range(100)]
+    check_scene(Scene(numbered(balls), lights))
+    with pytest.raises(SceneError, match="light of line 47"):
+        check_scene(Scene(numbered([*balls, Sphere((7, 4.1, 5), 0.2)]), lights))

@@ -3,12 +3,11 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from attrs import asdict
-
 from purert.commands import DONE
 from purert.commands.options import scene_command, scene_named_in
-from purert.oracle.explain import explain
+from purert.oracle.checking import explain
 from purert.reports.explanation import describe_pixel
+from purert.reports.pixel_record import pixel_record
 
 
 def parser() -> ArgumentParser:
@@ -23,5 +22,5 @@ def parser() -> ArgumentParser:
 
 def run(options: Namespace) -> int:
     pixel = explain(scene_named_in(options)[0], options.x, options.y)
-    print(json.dumps(asdict(pixel)) if options.json else describe_pixel(pixel))
+    print(json.dumps(pixel_record(pixel)) if options.json else describe_pixel(pixel))
     return DONE

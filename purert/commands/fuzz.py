@@ -1,6 +1,5 @@
 """`purert fuzz --run CMD --format F`"""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from itertools import islice
 from pathlib import Path
@@ -8,17 +7,20 @@ from random import SystemRandom
 
 from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar
+from purert.commands.judging import check_files
 from purert.commands.options import settings_of, whole_number
-from purert.commands.outputs import check_outputs
-from purert.commands.programs import examiner_of, program_command, shrink_to_file
+from purert.commands.programs import examiner_of, files_of, program_command, shrink_to_file
+from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
-from purert.conformance.outcomes import Examiner
-from purert.conformance.random_scenes import random_document, seeds_from
+from purert.conformance.reduction import with_accepted
+from purert.conventions import Value, spell_choice
 from purert.errors import PurertError
 from purert.loading.flags import flags_of
 from purert.loading.settings import Settings
-from purert.reports.words import counted
-from purert.scene_parser import extension_of
+from purert.reports.words import counted, printable
+from purert.scene_parser import FORMATS, random_document
+from purert.scene_parser.dice import seeds_from
+from purert.system.quoting import command_line
 
 BATCH = 4  # scenes for each job, between looks at the outcomes
 
@@ -35,45 +37,70 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
-    settings, examiner, format = settings_of(options), examiner_of(options), options.format
-    if format is None:
+    settings, examiner = settings_of(options), examiner_of(options)
+    if (format := settings.format) is None:
         raise PurertError("fuzz needs --format, to know which kind of scene your program reads")
     seed = SystemRandom().randrange(10**6) if options.seed is None else options.seed
-    check_outputs([], [_name(format, seed)])
-    failure = _first_failure(examiner, settings, format, seed, options)
+    inputs = files_of(examiner.program)
+    check_files(options, inputs, [_name(format, seed)])
+    failure, seen = _first_failure(examiner, settings, format, seed, options)
+    accepted = (
+        [f"Accepted: {' '.join(spell_choice(*each) for each in seen.items())}"] if seen else []
+    )
     if failure is None:
-        print(f"Passed {counted(options.count, f'random {format} scene')} from seed {seed}.")
+        print(
+            *accepted,
+            f"Passed {counted(options.count, f'random {format} scene')} from seed {seed}.",
+            sep="\n",
+        )
         return DONE
     number, failing = failure
-    print(f"Scene {number} from seed {seed} fails.", flush=True)
+    print(*accepted, f"Scene {number} from seed {seed} fails.", sep="\n", flush=True)
+    examiner, settings = with_accepted(examiner, settings, seen.items())
     document, target = random_document(format, failing), _name(format, failing)
+    check_files(options, inputs, [target])
     if not shrink_to_file(examiner, document, settings, target, options.quiet):
         print("It passed when it was run again: the program does not always draw the same.")
     replay = ["purert", "fuzz", "--run", options.run, *flags_of(settings)]
-    replay += ["--allow", str(options.allow)] * bool(options.allow)
+    given = {
+        "--allow": options.allow,
+        "--mask": options.mask,
+        "--accept": ",".join(examiner.terms.accept),
+    }
+    replay += [word for flag, value in given.items() if value for word in (flag, str(value))]
+    replay += ["--in-place"] if options.in_place else []
     replay += ["--timeout", f"{options.timeout:g}", "--seed", str(failing), "--count", "1"]
-    print(f"To replay: {shlex.join(replay)}")
+    print(f"To replay: {printable(command_line(replay))}")
     return WRONG
 
 
 def _name(format: str, seed: int) -> Path:
-    return Path(f"fuzz-{seed}{extension_of(format)}")
+    return Path(f"fuzz-{seed}{FORMATS[format].extension}")
 
 
 def _first_failure(
     examiner: Examiner, settings: Settings, format: str, first_seed: int, options: Namespace
-) -> tuple[int, int] | None:
-    """The number and the seed of the first scene that fails."""
+) -> tuple[tuple[int, int] | None, dict[str, Value]]:
+    """The number and the seed of the first scene that fails, and the accepted values so far."""
     numbered = enumerate(islice(seeds_from(first_seed), options.count), 1)
+    values: dict[str, Value] = {}
     with progress_bar(options.count, "scene", f"seed {first_seed}", options.quiet) as progress:
         while batch := list(islice(numbered, BATCH * examiner.jobs)):
             exercises = [
                 from_document(random_document(format, s), settings, str(_name(format, s)))
                 for _, s in batch
             ]
-            outcomes = examiner.examine(exercises, diagnosed=False)
-            for entry, outcome in zip(batch, outcomes, strict=True):
+            result = examiner.examine(exercises, diagnosed=False)
+            values |= result.accepted
+            given = exercises[0].scene.conventions
+            if shown := [(key, v) for key, v in result.accepted if v != getattr(given, key)]:
+                # The program must keep these values, in the scenes that it has passed too.
+                examiner, settings = with_accepted(examiner, settings, shown)
+                numbered = enumerate(islice(seeds_from(first_seed), options.count), 1)
+                progress(1 - batch[0][0])
+                continue
+            for entry, outcome in zip(batch, result.outcomes, strict=True):
                 if not outcome.passed:
-                    return entry
+                    return entry, values
             progress(len(batch))
-    return None
+    return None, values

@@ -1,28 +1,36 @@
 """The flags that every command that reads a scene shares."""
 
+import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from glob import glob
+from pathlib import Path
+from typing import NoReturn
 
 from purert import __version__
-from purert.camera import Size
+from purert.camera import Size, parse_size
 from purert.commands.console import warn
-from purert.conventions import CHOICES, KEYS, parse_choice
+from purert.conventions import CONVENTIONS, parse_choice
 from purert.errors import PurertError, quoted
-from purert.limits import MAX_PIXELS
-from purert.loading.course import load_conventions
-from purert.loading.scenes import load_document, scene_of
+from purert.limits import MAX_JOBS
+from purert.loading.course import Course, load_course
+from purert.loading.scenes import load_with_sources, scene_of
 from purert.loading.settings import Settings
+from purert.reports.words import printable
 from purert.scene_parser import FORMATS, AnyScene
 from purert.tracer.picture import SHOWS
-from purert.zbuffer.model import DistantLight, Placement
 
-MAX_JOBS = 1024
 _RGB = ("R", "G", "B")
 
 
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # it may quote a file's name
+
+
 def scene_command(name: str, description: str, epilog: str = "") -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog=f"purert {name}".strip(),
         description=description,
         epilog=epilog,
@@ -41,7 +49,7 @@ def scene_command(name: str, description: str, epilog: str = "") -> ArgumentPars
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="choose a convention: " + ", ".join(KEYS),
+        help="choose a convention: " + ", ".join(CONVENTIONS),
     )
     add("--conventions", metavar="FILE.toml", help="read conventions from a file; --set wins")
     add("--show", choices=SHOWS, default="colour", help="draw this instead of colour")
@@ -70,18 +78,8 @@ def scene_command(name: str, description: str, epilog: str = "") -> ArgumentPars
         metavar=("X", "Y", "Z", *_RGB),
         help="add a light",
     )
-    add("--shading", choices=CHOICES["shading"], help="(default: flat)")
+    add("--shading", choices=CONVENTIONS["shading"].words, help="(default: flat)")
     return parser
-
-
-def add_allow(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--allow",
-        type=whole_number(0, MAX_PIXELS),
-        default=0,
-        metavar="N",
-        help="let N wrong pixels through",
-    )
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -94,22 +92,41 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 
 
 def _size(text: str) -> Size:
-    match = re.fullmatch(r"(\d{1,12})\s*[xX\u00d7]\s*(\d{1,12})", text.strip())
-    if not match:
-        raise ArgumentTypeError("expected WIDTHxHEIGHT, such as 640x480")
-    return int(match[1]), int(match[2])
+    try:
+        return parse_size(text)
+    except PurertError:
+        raise ArgumentTypeError("expected WIDTHxHEIGHT, such as 640x480") from None
 
 
-def scene_named_in(options: Namespace) -> tuple[AnyScene, Settings]:
-    """The SCENE argument, loaded under the flags, with its warnings printed."""
+def expanded(names: Iterable[str]) -> list[str]:
+    """Windows leaves `*.ppm` to the program. A file that really has such a name is itself."""
+    return [
+        found
+        for name in names
+        for found in ([] if os.path.lexists(name) else sorted(glob(name))) or [name]
+    ]
+
+
+def scene_named_in(options: Namespace) -> tuple[AnyScene, Settings, list[Path]]:
+    """The SCENE argument under the flags, with its warnings printed, and the files that it is in."""
     settings = settings_of(options)
-    scene = scene_of(load_document(options.scene, settings.format), settings)
+    document, sources = load_with_sources(options.scene, settings.format)
+    scene = scene_of(document, settings)
     warn(scene.warnings)
-    return scene, settings
+    return scene, settings, sources
+
+
+def course_of(options: Namespace) -> Course:
+    """The file is read only once, as it may be a pipe."""
+    if "course" not in options:
+        options.course = load_course(options.conventions) if options.conventions else Course()
+    course: Course = options.course
+    return course
 
 
 def settings_of(options: Namespace) -> Settings:
-    choices = load_conventions(options.conventions) if options.conventions else {}
+    course = course_of(options)
+    choices = dict(course.conventions)
     for assignment in options.set:
         key, equals, value = assignment.partition("=")
         if not equals:
@@ -119,14 +136,14 @@ def settings_of(options: Namespace) -> Settings:
         if given := getattr(options, key):
             choices.update([parse_choice(key, given)])
     return Settings(
-        format=options.format,
-        size=options.size,
-        depth=options.depth,
+        format=options.format or course.format,
+        size=options.size or course.size,
+        depth=course.depth if options.depth is None else options.depth,
         conventions=choices,
         show=options.show,
         strict=options.strict,
-        rotate=options.rotate and tuple(options.rotate),
-        place=options.place and Placement(*options.place),
-        background=options.background and tuple(options.background),
-        lights=tuple(DistantLight((x, y, z), (r, g, b)) for x, y, z, r, g, b in options.light),
+        rotate=options.rotate,
+        place=options.place,
+        background=options.background,
+        lights=options.light,
     )

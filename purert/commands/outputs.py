@@ -1,23 +1,27 @@
 """Making sure, before the work starts, that a command's files can be written and harm nothing."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from purert.errors import PurertError
 from purert.pictures.files import IMAGE_EXTENSIONS, check_image_path
-from purert.system.files import check_writable
+from purert.system.files import check_writable, identity, is_stream
 
-Names = Iterable[str | Path | None]  # None stands for an output that was not asked for
+Names = Iterable[str | Path | None]  # None stands for a file that was not asked for
 
 
 def check_outputs(inputs: Names, texts: Names, pictures: Names = ()) -> None:
-    taken = {os.path.realpath(name) for name in inputs if name is not None}
+    """A file is known by its identity, so no other name or link for an input gets through."""
+    read = {identity(name) for name in inputs if name is not None}
+    written: set[object] = set()
     for names, check in ((texts, _check_text_path), (pictures, check_image_path)):
         for path in (Path(name) for name in names if name is not None):
-            if os.path.realpath(path) in taken:
+            file = identity(path)
+            if (file in read and path.is_file()) or (
+                file in read | written and not is_stream(path)
+            ):
                 raise PurertError(f"{path}: this command uses that file; expected another name")
-            taken.add(os.path.realpath(path))
+            written.add(file)
             check(path)
 
 

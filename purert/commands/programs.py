@@ -1,34 +1,50 @@
 """What the commands that run a user's program share."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from purert.commands.console import progress_bar
-from purert.commands.options import add_allow, scene_command
-from purert.conformance.outcomes import Examiner
-from purert.conformance.program import parse_program
+from purert.commands.judging import add_terms, terms_of
+from purert.commands.options import scene_command
+from purert.conformance.command import Program, parse_program
+from purert.conformance.examiner import Examiner
 from purert.conformance.reduction import reduce_failure
 from purert.loading.settings import Settings
+from purert.oracle.pipeline import pipeline_of
 from purert.reports.outcomes import describe_outcome
-from purert.reports.words import counted
+from purert.reports.words import counted, printable
 from purert.scene_parser import Document
 from purert.system.files import write_whole
 from purert.system.pool import usable_cores
-from purert.world_base import Scene
 
 EPILOG = """\
 In CMD, {scene}, {out}, {width} and {height} are filled in. Without {out}, the picture is the file
-that the scene names, or else standard output. CMD runs without a shell in a scratch folder, with
-your own rights: that is no sandbox. The scene flags say what your program should draw."""
+that the scene names, or else standard output. CMD runs without a shell, in a scratch folder with
+links to all that this one holds, and with your own rights: that is no sandbox. The scene flags say
+what your program should draw."""
 
 
-def program_command(name: str, description: str) -> ArgumentParser:
+def program_command(name: str, description: str, needs_run: bool = True) -> ArgumentParser:
     parser = scene_command(name, description, EPILOG)
     add = parser.add_argument
-    add("--run", required=True, metavar="CMD", help="such as './tracer {scene} {out}'")
+    add(
+        "--run",
+        required=needs_run,
+        type=_command,
+        metavar="CMD",
+        help='such as "./tracer {scene} {out}"',
+    )
     add("--timeout", type=_seconds, default=60.0, metavar="S", help="for each run (default: 60)")
-    add_allow(parser)
+    add("--in-place", action="store_true", help="run in this very folder, as a build tool may need")
+    add_terms(parser)
     return parser
+
+
+def _command(text: str) -> str:
+    if text.startswith("'") and text.count("'") == 1:
+        raise ArgumentTypeError("cmd.exe does not know single quotes; expected double ones")
+    return text
 
 
 def _seconds(text: str) -> float:
@@ -41,8 +57,16 @@ def _seconds(text: str) -> float:
 
 
 def examiner_of(options: Namespace) -> Examiner:
-    program = parse_program(options.run, options.timeout)
-    return Examiner(program, options.jobs or usable_cores(), options.allow)
+    program = parse_program(options.run, options.timeout, options.in_place)
+    return Examiner(program, options.jobs or usable_cores(), terms_of(options))
+
+
+def files_of(program: Program) -> list[str]:
+    """The program, and the scripts and archives that its command names."""
+    words = program.filled({})
+    parts = (part for word in words for part in word.rpartition("=")[2].split(os.pathsep))
+    modules = (f"{w.replace('.', os.sep)}{end}" for w in words for end in (".py", ".class"))
+    return [name for name in (*words, *parts, *modules) if os.path.isfile(name)]
 
 
 def shrink_to_file(
@@ -53,12 +77,9 @@ def shrink_to_file(
         outcome = reduce_failure(examiner, document, settings, str(path), progress)
     if outcome is None:
         return False
-    exercise, scene = outcome.exercise, outcome.exercise.scene
+    exercise = outcome.exercise
     write_whole(path, [exercise.files[exercise.file_name]])
-    if isinstance(scene, Scene):
-        left = f"{counted(len(scene.objects), 'object')} and {counted(len(scene.lights), 'light')}"
-    else:
-        left = counted(len(scene.triangles), "triangle")
-    print(f"Wrote {path}, which still fails with {left}.")
+    left = (counted(n, noun) for noun, n in pipeline_of(exercise.scene).contents().items())
+    print(f"Wrote {printable(str(path))}, which still fails with {' and '.join(left)}.")
     print(describe_outcome(outcome))
     return True

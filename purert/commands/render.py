@@ -11,11 +11,12 @@ from purert.commands import COMMANDS, DONE
 from purert.commands.console import progress_bar, warn
 from purert.commands.options import scene_command, settings_of
 from purert.errors import PurertError, SceneError, expected_one_of, quoted
-from purert.loading.scenes import load_document, ready, scenes_of
+from purert.loading.scenes import load_with_sources, ready, scenes_of
 from purert.pictures.files import IMAGE_EXTENSIONS, check_image_path, save_image
 from purert.pictures.image import ppm_parts
 from purert.renderer import render, render_counting
 from purert.scene_parser import EXTENSIONS, AnyScene
+from purert.system.files import identity
 from purert.world_base import Scene
 
 OTHER_COMMANDS = """\
@@ -23,15 +24,16 @@ other commands, each with its own --help:
   purert view MODEL                     turn and light a triangle file in a window
   purert check SCENE IMAGE...           say whether pictures are right and, if not, why
   purert explain SCENE X Y              show how one pixel is worked out
-  purert test --run 'CMD {scene} {out}' run your renderer on the conformance suite
-  purert fuzz --run '...' --format F    run it on random scenes, and shrink the first failure
-  purert shrink SCENE --run '...'       cut a failing scene down to the least that still fails
+  purert test --run "CMD {scene} {out}" run your renderer on the conformance suite
+  purert fuzz --run "..." --format F    run it on random scenes, and shrink the first failure
+  purert shrink SCENE --run "..."       cut a failing scene down to the least that still fails
+  purert grade FOLDER... --run "..."    give marks to a whole class
 
 exit status: 0 done or passed, 1 wrong picture or program, 2 could not do it, 130 interrupted"""
 
 
 def parser() -> ArgumentParser:
-    parser = scene_command("", "Draw a .scn, .rt2, .cli, .nff or triangle file.", OTHER_COMMANDS)
+    parser = scene_command("", "Draw a scene, in any of the formats.", OTHER_COMMANDS)
     parser.usage = "purert SCENE [OUT] [flags]"
     parser.add_argument("scene", metavar="SCENE")
     parser.add_argument(
@@ -48,13 +50,14 @@ def parser() -> ArgumentParser:
 def run(options: Namespace) -> int:
     source, settings = Path(options.scene), settings_of(options)
     _check_arguments(source, options.out)
-    scenes = scenes_of(load_document(source, settings.format), settings)
+    document, sources = load_with_sources(source, settings.format)
+    scenes = scenes_of(document, settings)
     warn(scenes[-1].warnings)
     if options.out is not None:
         scenes = scenes[-1:]
     if options.stats and (options.out == "-" or not isinstance(scenes[0], Scene)):
         raise PurertError("--stats counts rays on standard output; expected a ray scene and no '-'")
-    targets = [_target(scene, source, options.out) for scene in scenes]
+    targets = [_target(scene, sources, options) for scene in scenes]
 
     rays: Counter[str] = Counter()
     for scene, target in zip(map(ready, scenes), targets, strict=True):
@@ -86,8 +89,9 @@ def _check_arguments(source: Path, out: str | None) -> None:
         )
 
 
-def _target(scene: AnyScene, source: Path, out: str | None) -> Path | None:
+def _target(scene: AnyScene, sources: list[Path], options: Namespace) -> Path | None:
     """Where a picture goes, once that is known to be safe. None is standard output."""
+    source, out = sources[0], options.out
     if out == "-":
         return None
     target = Path(out if out is not None else scene.output or source.stem + ".ppm")
@@ -98,7 +102,9 @@ def _target(scene: AnyScene, source: Path, out: str | None) -> Path | None:
             f"the picture's name {quoted(str(target))} leads out of the working directory; "
             "expected a name inside it, or give OUT",
         )
-    if os.path.realpath(target) == os.path.realpath(source):
+    if options.conventions and identity(target) == identity(options.conventions):
+        raise PurertError(f"{target}: this command uses that file; expected another name")
+    if identity(target) in map(identity, sources):
         raise PurertError(
             f"{target}: the picture would replace its own scene; expected another name"
         )

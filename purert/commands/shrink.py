@@ -5,9 +5,9 @@ from pathlib import Path
 
 from purert.commands import DONE
 from purert.commands.console import warn
+from purert.commands.judging import check_files
 from purert.commands.options import settings_of
-from purert.commands.outputs import check_outputs
-from purert.commands.programs import examiner_of, program_command, shrink_to_file
+from purert.commands.programs import examiner_of, files_of, program_command, shrink_to_file
 from purert.conformance.exercise import from_file
 from purert.errors import PurertError
 from purert.loading.scenes import load_with_sources
@@ -31,10 +31,10 @@ def run(options: Namespace) -> int:
     exercise = from_file(source, settings, source.name)
     warn(exercise.scene.warnings)
     target = Path(options.out or f"{source.stem}-shrunk{source.suffix}")
-    check_outputs(sources, [target])
+    check_files(options, [*sources, *files_of(examiner.program)], [target])
     if shrink_to_file(examiner, document, settings, target, options.quiet):
         return DONE
-    if examiner.examine([exercise], diagnosed=False)[0].passed:
+    if examiner.examine([exercise], diagnosed=False).passed:
         raise PurertError(f"{source}: the program passes this scene, so there is nothing to shrink")
     raise PurertError(
         f"{source}: the program fails on this file, but passes a plain copy of it; "

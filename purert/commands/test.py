@@ -4,43 +4,62 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from attrs import evolve
+
 from purert.commands import DONE, WRONG
-from purert.commands.console import progress_bar, warn
+from purert.commands.console import progress_bar
+from purert.commands.judging import check_files
 from purert.commands.options import settings_of
-from purert.commands.outputs import check_outputs
-from purert.commands.programs import examiner_of, program_command
-from purert.conformance.suite import folder_exercises, suite_exercises
-from purert.reports.outcomes import describe_outcomes, junit_text, outcomes_page, outcomes_record
+from purert.commands.programs import examiner_of, files_of, program_command
+from purert.commands.syllabus import (
+    add_scene_choice,
+    exercises_of,
+    for_writing,
+    sources_of,
+    write_course,
+)
+from purert.conformance.grading import graded
+from purert.errors import PurertError
+from purert.reports.grades import gradescope_record
+from purert.reports.outcomes import describe_result, junit_text, result_page, result_record
 from purert.system.files import write_text
 
 
 def parser() -> ArgumentParser:
     parser = program_command("test", "Run your renderer on many scenes, and judge each picture.")
     parser.usage = "purert test --run CMD [--format F] [flags]"
+    add_scene_choice(parser)
     add = parser.add_argument
-    add("--scenes", metavar="DIR", help="use these scenes instead of purert's suite")
+    add("--fail-fast", action="store_true", help="stop at the first scene that fails")
     add("--json", action="store_true", help="print JSON instead of text")
     add("--junit", metavar="FILE", help="write JUnit XML")
+    add("--gradescope", metavar="FILE", help="write Gradescope's results.json")
     add("--report", metavar="FILE.html", help="write a page with every picture")
     return parser
 
 
 def run(options: Namespace) -> int:
+    if options.fail_fast and (options.gradescope or options.save_conventions):
+        raise PurertError("marks and conventions come from every scene; expected no --fail-fast")
     settings, examiner = settings_of(options), examiner_of(options)
-    if options.scenes is None:
-        exercises = suite_exercises(settings)
-    else:
-        exercises = folder_exercises(Path(options.scenes), settings)
-    # A flag that has no effect on a format would otherwise be reported for every scene.
-    warn({w.partition(": ")[2]: w for e in exercises[::-1] for w in e.scene.warnings}.values())
-    check_outputs([exercise.path for exercise in exercises], [options.junit, options.report])
+    examiner = evolve(examiner, terms=for_writing(options, examiner.terms))
+    exercises = exercises_of(options, settings)
+    outputs = [options.junit, options.report, options.gradescope]
+    check_files(options, [*sources_of(exercises), *files_of(examiner.program)], outputs)
+    examine = examiner.examine_to_first_failure if options.fail_fast else examiner.examine
     with progress_bar(
         2 * len(exercises), "step", "running, then judging", options.quiet
     ) as progress:
-        outcomes = examiner.examine(exercises, progress)
+        result = examine(exercises, progress)
     if options.junit:
-        write_text(Path(options.junit), junit_text(outcomes))
+        write_text(Path(options.junit), junit_text(result))
     if options.report:
-        write_text(Path(options.report), outcomes_page(outcomes))
-    print(json.dumps(outcomes_record(outcomes)) if options.json else describe_outcomes(outcomes))
-    return DONE if all(outcome.passed for outcome in outcomes) else WRONG
+        write_text(Path(options.report), result_page(result))
+    if options.gradescope:
+        write_text(
+            Path(options.gradescope), json.dumps(gradescope_record(graded("", result))) + "\n"
+        )
+    print(json.dumps(result_record(result)) if options.json else describe_result(result))
+    if options.save_conventions:
+        write_course(options, settings, result)
+    return DONE if result.passed == len(exercises) else WRONG

@@ -7,11 +7,12 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from purert.camera import Size
+from purert.conventions import Stage
 from purert.errors import PurertError
 from purert.limits import MAX_SCENE_BYTES
 from purert.loading.scenes import load_with_sources, scenes_of
 from purert.loading.settings import Settings
-from purert.scene_parser import AnyScene, Document, parse_document, write_document
+from purert.scene_parser import FORMATS, AnyScene, Document, parse_document, write_document
 from purert.system.files import read_bytes
 
 
@@ -25,6 +26,9 @@ class Exercise:
     files: Mapping[str, bytes] = field(repr=False)
     scene: AnyScene = field(repr=False)
     settings: Settings = field(repr=False)
+    sources: tuple[Path, ...] = ()  # the user's files that it was read from
+    points: float = 1.0
+    stages: frozenset[Stage] = frozenset()  # that show in its right picture, once that is known
 
     @property
     def file_name(self) -> str:
@@ -41,15 +45,16 @@ def from_file(
         files = {path.name: _encoded(write_document(document))}
     else:
         files = {n: read_bytes(s, MAX_SCENE_BYTES) for n, s in zip(names, sources, strict=True)}
-    return Exercise(name, feature, str(path), files, _scene(document, settings, size), settings)
+    scene = _scene(document, settings, size)
+    return Exercise(name, feature, str(path), files, scene, settings, tuple(sources))
 
 
 def from_document(document: Document, settings: Settings, path: str) -> Exercise:
     """PurertError if the document is no valid scene. Where it has no size, a small one is asked for."""
-    size = (160, 120) if document.format == "triangles" else (64, 48)
+    format = FORMATS[document.format]
     text, name = write_document(document), Path(path).name
-    scene = _scene(parse_document(text, name, document.format), settings, size)
-    if document.format.startswith("cli-"):  # their text alone may fit several dialects
+    scene = _scene(parse_document(text, name, format.name), settings, format.small_size)
+    if format.parse_any_dialect:  # its text alone may fit several dialects
         settings = evolve(settings, format=document.format)
     return Exercise(name, "", path, {name: _encoded(text)}, scene, settings)
 

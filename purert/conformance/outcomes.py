@@ -1,26 +1,62 @@
-"""Putting exercises to a program, and judging what it draws."""
+"""What comes of putting scenes to a program."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
-from functools import partial
-from threading import Event
+import re
+from typing import Self
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from purert.conformance.exercise import Exercise
-from purert.conformance.program import Program, Run, run_program
+from purert.conformance.program import Run
+from purert.conventions import Value
 from purert.errors import PurertError
 from purert.loading.scenes import ready
-from purert.oracle.checking import Checker
-from purert.oracle.verdict import Verdict
+from purert.oracle.findings import Finding
+from purert.oracle.gallery import Gallery
+from purert.oracle.judging import Judge
+from purert.oracle.theory import Terms
+from purert.oracle.verdict import NOT_JUDGED, Verdict
 from purert.pictures.files import decode_picture
 from purert.pictures.ppm_reader import Broken, Candidate
-from purert.renderer import Progress, no_progress
-from purert.system.pool import spread
 
 SMALLEST_SIDE = 16  # of a picture whose size the program may choose
+
+
+@frozen
+class Answer:
+    """What a program drew for an exercise, and who is to judge it."""
+
+    exercise: Exercise
+    run: Run
+    judge: Judge = field(repr=False)
+
+    @classmethod
+    def of(
+        cls, exercise: Exercise, run: Run, terms: Terms, size_was_given: bool, gallery: Gallery
+    ) -> Self:
+        scene = ready(exercise.scene)
+        scene = evolve(scene, size_is_free=False) if size_was_given else scene
+        return cls(exercise, run, Judge(scene, terms, gallery, jobs=1))
+
+    def candidate(self) -> Candidate | Broken:
+        scene = self.judge.scene
+        try:
+            candidate = decode_picture(self.run.picture, "its picture", self.judge.wanted_size)
+        except PurertError as error:
+            return Broken("unreadable-picture", str(error))
+        if isinstance(candidate, Candidate) and scene.size_is_free:
+            size, usual = candidate.image.size, scene.size
+            if min(size) < SMALLEST_SIDE:
+                problem = (
+                    f"So small a picture shows too little; expected {SMALLEST_SIDE} pixels a side."
+                )
+                return Broken(NOT_JUDGED, problem)
+            if self.exercise.feature and size[0] * size[1] < usual[0] * usual[1]:
+                note = (
+                    "The program chose {}x{}, less than the {}x{} at which the suite's catch rate "
+                    "was measured, so a bug may go unseen.".format(*size, *usual)
+                )
+                return evolve(candidate, notes=(*candidate.notes, note))
+        return candidate
 
 
 @frozen
@@ -28,95 +64,43 @@ class Outcome:
     exercise: Exercise
     run: Run
     verdict: Verdict | None  # None if the run had a fault
-    cause: str  # the run's fault or the diagnosis's id; empty for a pass
 
     @property
     def passed(self) -> bool:
         return self.verdict is not None and self.verdict.passed
 
+    @property
+    def cause(self) -> str:
+        """The run's fault or the diagnosis's id; empty for a pass."""
+        return self.run.fault if self.verdict is None else self.verdict.cause
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        if self.verdict is None:
+            return (Finding("output", self.run.fault, self.run.problem),)
+        return self.verdict.findings
+
 
 @frozen
-class Examiner:
-    program: Program
-    jobs: int = 1
-    allow: int = 0
+class Bug:
+    """One finding, for all the scenes that it spoils. It is told as the first of them shows it."""
 
-    def examine(
-        self,
-        exercises: Sequence[Exercise],
-        progress: Progress = no_progress,
-        diagnosed: bool = True,
-    ) -> list[Outcome]:
-        """`progress` hears twice of each exercise: when it has run, and when it is judged."""
-        runs = self._run_all(exercises, progress)
-        verdicts = {}
-        pairs = list(zip(exercises, runs, strict=True))
-        with closing(spread(partial(_judge_task, self, diagnosed), pairs, self.jobs)) as judged:
-            for position, verdict in judged:
-                verdicts[position] = verdict
-                progress(1)
-        # A simple scene may fit several causes equally well; the other scenes settle which it is.
-        best = {position: _best_causes(runs[position], v) for position, v in verdicts.items()}
-        votes = Counter(cause for causes in best.values() for cause in causes)
-        return [
-            Outcome(
-                exercise,
-                evolve(run, picture=b""),
-                verdicts[at],
-                max(best[at], key=votes.__getitem__),
-            )
-            for at, (exercise, run) in enumerate(pairs)
-        ]
-
-    def _run_all(self, exercises: Sequence[Exercise], progress: Progress) -> list[Run]:
-        """Threads of this process watch the programs, so that it can end them on Ctrl-C."""
-        stop = Event()
-        threads = ThreadPoolExecutor(self.jobs)
-        try:
-            futures = [threads.submit(run_program, self.program, e, stop) for e in exercises]
-            for future in as_completed(futures):
-                future.result()
-                progress(1)
-            return [future.result() for future in futures]
-        finally:
-            stop.set()
-            threads.shutdown(cancel_futures=True)
-
-    def judge(self, diagnosed: bool, pair: tuple[Exercise, Run]) -> Verdict | None:
-        exercise, run = pair
-        if run.fault:
-            return None
-        scene = exercise.scene
-        if self.program.takes("width") or self.program.takes("height"):
-            scene = evolve(scene, size_is_free=False)
-        settings = exercise.settings
-        if exercise.scene.size_is_free:
-            settings = evolve(settings, size=scene.size)
-        try:
-            candidate = decode_picture(run.picture, "its picture")
-        except PurertError as error:
-            candidate = Broken("unreadable-picture", str(error))
-        if (
-            scene.size_is_free
-            and isinstance(candidate, Candidate)
-            and min(candidate.image.size) < SMALLEST_SIDE
-        ):
-            problem = (
-                f"So small a picture shows too little; expected {SMALLEST_SIDE} pixels a side."
-            )
-            candidate = Broken("wrong-size", problem)
-        checker = Checker(ready(scene), exercise.path, settings, self.allow, jobs=1)
-        return checker.check(candidate, exercise.name, diagnosed)
+    finding: Finding
+    scenes: tuple[Outcome, ...]
 
 
-def _best_causes(run: Run, verdict: Verdict | None) -> list[str]:
-    if verdict is None:
-        return [run.fault]
-    most = max((cause.explains for cause in verdict.diagnosis), default=0.0)
-    return [cause.id for cause in verdict.diagnosis if cause.explains == most] or [verdict.cause]
+@frozen
+class Result:
+    outcomes: tuple[Outcome, ...]
+    bugs: tuple[Bug, ...] = ()  # the first to mend first
+    accepted: tuple[tuple[str, Value], ...] = ()  # the one value of each accepted convention
 
+    @property
+    def passed(self) -> int:
+        return sum(outcome.passed for outcome in self.outcomes)
 
-def _judge_task(
-    examiner: Examiner, diagnosed: bool
-) -> Callable[[tuple[Exercise, Run]], Verdict | None]:
-    return partial(examiner.judge, diagnosed)
+    @property
+    def notes(self) -> list[str]:
+        """What is said of the pictures that pass, once for each kind of remark."""
+        notes = (note for o in self.outcomes if o.passed and o.verdict for note in o.verdict.notes)
+        return list({re.sub(r"\d", "", note): note for note in list(notes)[::-1]}.values())

@@ -1,39 +1,29 @@
-"""A user's command: split once, and run without a shell in a scratch folder."""
+"""Running a user's program on one scene, in a scratch folder that mirrors the user's own."""
 
 import os
-import re
-import shlex
-import shutil
-import signal
 import subprocess
-import sys
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from threading import Event
 
 from attrs import field, frozen
 
+from purert.conformance.command import Program, find_program, line_end_problem
 from purert.conformance.exercise import Exercise
-from purert.errors import PurertError, expected_one_of
-from purert.limits import MAX_OUTPUT_BYTES
+from purert.errors import PurertError
+from purert.limits import MAX_BUILD_BYTES, MAX_OUTPUT_BYTES
 from purert.pictures.files import IMAGE_EXTENSIONS
+from purert.system.files import files_under, remove_tree
+from purert.system.processes import ending, link, running
 
-PLACEHOLDERS = ("scene", "out", "width", "height")
 TAIL_LINES, TAIL_BYTES = 10, 2000
-_PLACEHOLDER = re.compile(r"\{(" + "|".join(PLACEHOLDERS) + r")\}")
-_PATH_FLAGS = ("-cp", "-classpath", "--class-path")
-
-
-@frozen
-class Program:
-    words: tuple[str, ...]
-    timeout: float
-
-    def takes(self, placeholder: str) -> bool:
-        return any("{" + placeholder + "}" in word for word in self.words)
+BYTES_PER_PIXEL = 20  # of a picture as text
+LOOKS_PER_WALK = 10  # at the program, for each look into the folders that it has made
 
 
 @frozen
@@ -42,121 +32,110 @@ class Run:
 
     fault: str
     problem: str
-    stderr: str
-    seconds: float
+    stderr: str = ""
+    seconds: float = 0.0
     picture: bytes = field(default=b"", repr=False)
-
-
-def parse_program(command: str, timeout: float) -> Program:
-    try:
-        words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
-    except ValueError as error:
-        raise PurertError(f"--run: {str(error).lower()}; expected a command") from None
-    for word in words:
-        if word in ("|", "<", ">", ">>", "2>", "&&", ";") or word.startswith(("<{", ">{")):
-            raise PurertError(
-                f"--run: {word!r} needs a shell, and none is used; without {{out}} the picture is "
-                "taken from standard output, and anything more belongs in a script"
-            )
-        if (name := re.fullmatch(r"\{(\w+)\}", word)) and name[1] not in PLACEHOLDERS:
-            raise PurertError(f"--run: {word} is unknown; {expected_one_of(name[1], PLACEHOLDERS)}")
-    if not Program(tuple(words), timeout).takes("scene"):
-        raise PurertError("--run: {scene} is missing; expected such as './tracer {scene} {out}'")
-    first = shutil.which(words[0]) or shutil.which(os.path.join(os.curdir, words[0]))
-    if first is None:
-        why = "is not executable" if os.path.exists(words[0]) else "was not found"
-        raise PurertError(f"--run: the program {words[0]!r} {why}")
-    return Program((os.path.abspath(first), *map(_anchored, words, words[1:])), timeout)
-
-
-def _anchored(before: str, word: str) -> str:
-    """The program runs elsewhere, so a word that names a script or a folder here is made absolute."""
-    is_script = os.path.isfile(word) and before != "-m" and not word.endswith(IMAGE_EXTENSIONS)
-    is_folder = os.path.isdir(word) and (before in _PATH_FLAGS or "/" in word or word[0] == ".")
-    return os.path.abspath(word) if is_script or is_folder else word
 
 
 def run_program(program: Program, exercise: Exercise, stop: Event) -> Run:
     """Setting `stop` ends the program as a time-out would."""
-    with TemporaryDirectory(prefix="purert-", ignore_cleanup_errors=True) as scratch:
-        root = Path(scratch)
-        folder = root / "work"
-        for name, data in exercise.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-        width, height = exercise.scene.size
-        values = {
-            "scene": str(folder / exercise.file_name),
-            "out": str(folder / "out.ppm"),
-            "width": str(width),
-            "height": str(height),
-        }
-        start = time.monotonic()
-        most = MAX_OUTPUT_BYTES + 20 * width * height + sum(map(len, exercise.files.values()))
-        fault, problem = _supervise(program, values, root, most, stop)
-        seconds, tail = time.monotonic() - start, _tail(root / "stderr")
-        if fault:
-            return Run(fault, problem, tail, seconds)
-        picture = _picture_left(program, exercise, root)
-        if isinstance(picture, str):
-            return Run("no-picture", picture, tail, seconds)
-        return Run("", "", tail, seconds, picture)
+    root = Path(mkdtemp(prefix="purert-"))
+    try:
+        return _run_in(root, program, exercise, stop)
+    finally:
+        remove_tree(root)
+
+
+def _run_in(root: Path, program: Program, exercise: Exercise, stop: Event) -> Run:
+    folder = root / "work"
+    for name, data in exercise.files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    named = exercise.scene.output or Path(exercise.file_name).stem + ".ppm"
+    if not program.in_place:
+        _mirror(program.homes, folder, Path(named).parts[0])
+    given = set(os.listdir(folder))
+    width, height = exercise.scene.size
+    values = {
+        "scene": str(folder / exercise.file_name),
+        "out": str(
+            folder / ("out.png" if getattr(exercise.scene, "transparent", False) else "out.ppm")
+        ),
+        "width": str(width),
+        "height": str(height),
+    }
+    words, start = program.filled(values), time.monotonic()
+    most = MAX_OUTPUT_BYTES + BYTES_PER_PIXEL * width * height
+    fault, problem = _supervise(program, words, root, given, most, stop)
+    seconds, tail = time.monotonic() - start, _tail(root / "stderr")
+    if not fault:
+        picture = _picture_left(program, named, root, given)
+        if isinstance(picture, bytes):
+            return Run("", "", tail, seconds, picture)
+        fault, problem = "no-picture", picture
+    hint = next(filter(None, map(line_end_problem, words)), "")
+    return Run(fault, f"{problem} Note that {hint}." if hint else problem, tail, seconds)
+
+
+def _mirror(homes: Sequence[Path], folder: Path, picture: str) -> None:
+    """Link to all that the program would find at home, but for pictures, which it might replace."""
+    for home in homes:
+        with suppress(OSError):
+            for name in os.listdir(home):
+                is_picture = name == picture or name.lower().endswith(IMAGE_EXTENSIONS)
+                if not is_picture and not os.path.lexists(folder / name):
+                    with suppress(OSError):
+                        link(home / name, folder / name)
 
 
 def _supervise(
-    program: Program, values: Mapping[str, str], root: Path, most_bytes: int, stop: Event
+    program: Program, words: list[str], root: Path, given: set[str], most_bytes: int, stop: Event
 ) -> tuple[str, str]:
     """Run the program to its end. Gives its fault and the same in words, or two empty strings."""
-    words = [_PLACEHOLDER.sub(lambda name: values[name[1]], word) for word in program.words]
     deadline = time.monotonic() + program.timeout
-    with (root / "stdout").open("wb") as out, (root / "stderr").open("wb") as err:
+    folder = program.homes[0] if program.in_place else root / "work"
+    with ExitStack() as stack:
+        out, err = (stack.enter_context((root / name).open("wb")) for name in ("stdout", "stderr"))
         try:
-            process = subprocess.Popen(
-                words,
-                cwd=root / "work",
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                start_new_session=True,
+            first = find_program(words[0]) if program.folder else words[0]
+            process = stack.enter_context(running([first, *words[1:]], folder, out, err))
+        except (OSError, PurertError) as error:
+            why = (
+                f"cannot start {words[0]!r}: {error.strerror}"
+                if isinstance(error, OSError)
+                else error
             )
-        except OSError as error:
-            raise PurertError(f"--run: cannot start {words[0]!r}: {error.strerror}") from None
-    try:
-        while True:
+            if not program.folder:
+                raise PurertError(f"--run: {why}") from None
+            return "crash", f"It did not start: {why}."  # which costs only this student
+        for look in count(1):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.02)
-            if _bytes_under(root) > most_bytes:
-                return "output-flood", f"It wrote more than {most_bytes // 2**20} MiB."
+            if flood := _flood(root, given, most_bytes, look % LOOKS_PER_WALK == 0):
+                return "output-flood", f"It wrote more than {flood // 2**20:,} MiB."
             if process.returncode is not None:
-                return ("crash", _ending(process.returncode)) if process.returncode else ("", "")
+                break
             if stop.is_set() or time.monotonic() > deadline:
                 return "timeout", f"It was still running after {program.timeout:g} seconds."
-    finally:
-        _end_group(process)
+    return ("crash", ending(process.returncode)) if process.returncode else ("", "")
 
 
-def _end_group(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+def _flood(root: Path, given: set[str], most_bytes: int, deeply: bool) -> int:
+    """The limit that the program has passed, or 0. A build tool may fill folders of its own."""
+    folder = root / "work"
+    made = []
+    with suppress(OSError):
+        made = [folder / name for name in os.listdir(folder) if name not in given]
+    if sum(map(_size, (root / "stdout", root / "stderr", *made))) > most_bytes:
+        return most_bytes
+    below = (file for path in made if deeply for file in files_under(path))
+    return MAX_BUILD_BYTES if sum(map(_size, below)) > MAX_BUILD_BYTES else 0
 
 
-def _ending(status: int) -> str:
-    if status > 0:
-        return f"It ended with exit status {status}."
-    return f"It was ended by signal {-status} ({signal.strsignal(-status)})."
-
-
-def _bytes_under(root: Path) -> int:
-    total = 0
-    for folder, _, names in os.walk(root):
-        for name in names:
-            with suppress(OSError):  # the program may remove it meanwhile
-                total += os.lstat(os.path.join(folder, name)).st_size
-    return total
+def _size(path: Path) -> int:
+    with suppress(OSError):  # the program may remove it meanwhile
+        return path.lstat().st_size
+    return 0
 
 
 def _tail(path: Path) -> str:
@@ -166,14 +145,15 @@ def _tail(path: Path) -> str:
     return ""
 
 
-def _picture_left(program: Program, exercise: Exercise, root: Path) -> bytes | str:
+def _picture_left(program: Program, named: str, root: Path, given: set[str]) -> bytes | str:
     """The picture's bytes or, in words, where it was looked for."""
     folder, stdout = root / "work", root / "stdout"
-    made = sorted(p.name for p in folder.glob("*") if p.name not in exercise.files)
-    also = f" It wrote {', '.join(made[:5])}." * bool(made)
+    made = sorted(path.name for path in folder.glob("*") if path.name not in given)
+    also = f" It wrote {', '.join(made[:5])}." if made else ""
     if program.takes("out"):
-        return _contents(folder / "out.ppm") or f"Nothing was written to {{out}}.{also}"
-    named = exercise.scene.output or Path(exercise.file_name).stem + ".ppm"
+        # A library that picks the format by the name may have been given another extension.
+        found = (_contents(folder / f"out{extension}") for extension in IMAGE_EXTENSIONS)
+        return next(filter(None, found), f"Nothing was written to {{out}}.{also}")
     # A program may keep the name and still write PNG.
     for name in (named, *(Path(named).stem + extension for extension in IMAGE_EXTENSIONS)):
         if picture := _contents(folder / name):
@@ -190,3 +170,23 @@ def _contents(path: Path) -> bytes:
         if path.is_file() and not path.is_symlink():
             return path.read_bytes()
     return b""
+
+
+def run_all(
+    work: Sequence[tuple[Program, Exercise]], jobs: int, progress: Callable[[int], object]
+) -> list[Run]:
+    """Threads of this process watch the programs, so that it can end them on Ctrl-C."""
+    stop = Event()
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        futures = [threads.submit(run_program, *each, stop) for each in work]
+        pending = set(futures)
+        while pending:  # Windows delivers Ctrl-C only between waits
+            done, pending = wait(pending, 0.2, FIRST_COMPLETED)
+            for future in done:
+                future.result()
+                progress(1)
+        return [future.result() for future in futures]
+    finally:
+        stop.set()
+        threads.shutdown(cancel_futures=True)

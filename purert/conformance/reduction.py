@@ -1,18 +1,35 @@
 """Shrinking a scene against a real program."""
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cache
 
+from attrs import evolve
+
+from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
-from purert.conformance.outcomes import Examiner, Outcome
+from purert.conformance.outcomes import Outcome
 from purert.conformance.shrinking import shrink
+from purert.conventions import Stage, Value
 from purert.errors import PurertError
 from purert.loading.settings import Settings
-from purert.oracle.verdict import UNEXPLAINED
 from purert.renderer import Progress
 from purert.scene_parser import Document
 
 # A failure may not fade to a stray pixel or two, which could be something else altogether.
 LEAST_WRONG = 8
+
+
+def with_accepted(
+    examiner: Examiner, settings: Settings, shown: Iterable[tuple[str, Value]]
+) -> tuple[Examiner, Settings]:
+    """From here on the program must keep the values that it has shown."""
+    values = dict(shown)
+    still_open = tuple(key for key in examiner.terms.accept if key not in values)
+    return (
+        evolve(examiner, terms=examiner.terms._replace(accept=still_open)),
+        evolve(settings, conventions={**settings.conventions, **values}),
+    )
 
 
 def reduce_failure(
@@ -25,13 +42,15 @@ def reduce_failure(
 
     def attempt(document: Document, diagnosed: bool = False) -> Outcome:
         exercise = from_document(document, settings, path)
-        (outcome,) = examiner.examine([exercise], diagnosed=diagnosed)
+        (outcome,) = examiner.examine([exercise], diagnosed=diagnosed).outcomes
         progress(1)
         return outcome
 
     first = attempt(document)
     if first.passed:
         return None
+    if first.verdict:
+        examiner, settings = with_accepted(examiner, settings, first.verdict.accepted)
 
     @cache
     def fails(smaller: Document) -> bool:
@@ -43,13 +62,25 @@ def reduce_failure(
             attempt(smaller), first
         )
 
-    cause = attempt(document, diagnosed=True).cause
-    least = attempt(shrink(document, fails), diagnosed=True)
-    if cause not in (UNEXPLAINED, least.cause):
-        # So little is left that it no longer points to the cause. Diagnosing each step is slower.
-        telling = shrink(document, lambda d: fails(d) and attempt(d, diagnosed=True).cause == cause)
-        least = attempt(telling, diagnosed=True)
-    return None if least.passed else least
+    @cache
+    def told(smaller: Document) -> Outcome:
+        return attempt(smaller, diagnosed=True)
+
+    def is_the_same_failure(smaller: Document) -> bool:
+        return fails(smaller) and _origin(told(smaller)) == _origin(told(document))
+
+    # Diagnosing each step is slow, so first go by the verdict alone. If that ends at another
+    # failure, go back to the last step that had the first one.
+    steps = [document]
+    kept = shrink(document, fails, steps.append)
+    if not is_the_same_failure(kept):
+        last_good = bisect_left(steps, True, key=lambda step: not is_the_same_failure(step)) - 1
+        kept = shrink(steps[max(0, last_good)], is_the_same_failure)
+    return None if told(kept).passed else told(kept)
+
+
+def _origin(outcome: Outcome) -> tuple[Stage, str | None] | None:
+    return next(((finding.stage, finding.cause) for finding in outcome.findings), None)
 
 
 def _alike(outcome: Outcome, first: Outcome) -> bool:

@@ -5,33 +5,45 @@ from functools import cache
 
 from attrs import evolve
 
-from purert.scene_parser import Document, Statement
+from purert.scene_parser import FORMATS, Document, Statement
 from purert.scene_parser.document import spell
+from purert.scene_parser.reader import Roles
 
 Statements = tuple[Statement, ...]
 Holds = Callable[[Statements], bool]
 
-SIZES = ("size", "RESOLUTION", "resolution")
-DEPTHS = ("depth", "MAX_BOUNCES")
-ANGLES = ("fov", "FIELD_OF_VIEW", "angle")
 SMALLEST_SIDE = 32  # so that the result can still be looked at
 
 
-def shrink(document: Document, fails: Callable[[Document], bool]) -> Document:
+def shrink(
+    document: Document,
+    fails: Callable[[Document], bool],
+    passed: Callable[[Document], object] | None = None,
+) -> Document:
     """Fewest pixels, statements and bounces, then the roundest numbers, until nothing changes.
 
-    `fails` must be false for a document that is not valid.
+    `fails` must be false for a document that is not valid. `passed` hears of each step on the way.
     """
 
     @cache
     def holds(statements: Statements) -> bool:
         return fails(evolve(document, statements=statements))
 
-    statements = document.statements
+    statements, format = document.statements, FORMATS[document.format]
+
+    def tidied(statements: Statements, roles: Roles, holds: Holds) -> Statements:
+        fewer = (
+            format.tidy(evolve(document, statements=statements)).statements if format.tidy else ()
+        )
+        return fewer if fewer and holds(fewer) else statements
+
     while True:
         before = statements
-        for step in (_fewer_pixels, _fewer_statements, _fewer_bounces, _rounder_numbers):
-            statements = step(statements, holds)
+        for step in (_fewer_pixels, _fewer_statements, tidied, _fewer_bounces, _rounder_numbers):
+            if (fewer := step(statements, format.roles, holds)) != statements:
+                statements = fewer
+                if passed:
+                    passed(evolve(document, statements=statements))
         if statements == before:
             return evolve(document, statements=statements)
 
@@ -41,9 +53,9 @@ def _with_numbers(statements: Statements, at: int, numbers: Sequence[float]) -> 
     return (*statements[:at], changed, *statements[at + 1 :])
 
 
-def _fewer_pixels(statements: Statements, holds: Holds) -> Statements:
+def _fewer_pixels(statements: Statements, roles: Roles, holds: Holds) -> Statements:
     for at, statement in enumerate(statements):
-        if statement.keyword in SIZES:
+        if statement.keyword == roles.size:
             width, height = statement.numbers
             for halvings in range(9, 0, -1):
                 size = (width // 2**halvings, height // 2**halvings)
@@ -54,18 +66,18 @@ def _fewer_pixels(statements: Statements, holds: Holds) -> Statements:
     return statements
 
 
-def _fewer_bounces(statements: Statements, holds: Holds) -> Statements:
+def _fewer_bounces(statements: Statements, roles: Roles, holds: Holds) -> Statements:
     for at, statement in enumerate(statements):
-        if statement.keyword in DEPTHS:
+        if statement.keyword == roles.depth:
             for depth in range(int(statement.numbers[0])):
                 if holds(less := _with_numbers(statements, at, [float(depth)])):
                     return less
     return statements
 
 
-def _fewer_statements(statements: Statements, holds: Holds) -> Statements:
+def _fewer_statements(statements: Statements, roles: Roles, holds: Holds) -> Statements:
     """Delta debugging over whole objects; then single vertices, and pushes with their pops."""
-    units = _units(statements)
+    units = _units(statements, roles)
     fixed = set(range(len(statements))).difference(*units)
 
     def kept(units: Sequence[Sequence[int]]) -> Statements:
@@ -82,15 +94,15 @@ def _fewer_statements(statements: Statements, holds: Holds) -> Statements:
                 start += chunk
         chunk //= 2
     smaller = kept(units)
-    while less := next(filter(holds, _without_small_parts(smaller)), None):
+    while less := next(filter(holds, _without_small_parts(smaller, roles)), None):
         smaller = less
     return smaller
 
 
-def _units(statements: Statements) -> list[list[int]]:
+def _units(statements: Statements, roles: Roles) -> list[list[int]]:
     """The positions of what can go by itself: a polygon, or a statement that is not the frame's."""
-    frame = {*SIZES, *DEPTHS, *ANGLES, "file", "ambient", "BACKGROUND"}
-    frame |= {"push", "pop", "write", "v", "from", "at", "up", "hither"}
+    frame = {roles.size, roles.depth, roles.angle, *roles.frame, *roles.stack}
+    begin, end = roles.group
     units: list[list[int]] = []
     in_polygon = False
     for at, statement in enumerate(statements):
@@ -98,26 +110,27 @@ def _units(statements: Statements) -> list[list[int]]:
             units[-1].append(at)
         elif statement.keyword not in frame:
             units.append([at])
-        in_polygon = statement.keyword == "begin" or (in_polygon and statement.keyword != "end")
+        in_polygon = statement.keyword == begin or (in_polygon and statement.keyword != end)
     return units
 
 
-def _without_small_parts(statements: Statements) -> Iterator[Statements]:
-    writes = [at for at, statement in enumerate(statements) if statement.keyword == "write"]
+def _without_small_parts(statements: Statements, roles: Roles) -> Iterator[Statements]:
+    writes = [at for at, statement in enumerate(statements) if statement.keyword == roles.picture]
+    push, pop = roles.stack
     pushes: list[int] = []
     for at, statement in enumerate(statements):
-        if statement.keyword == "push":
+        if statement.keyword == push:
             pushes.append(at)
-        elif statement.keyword == "pop":
+        elif statement.keyword == pop:
             start = pushes.pop()
             yield statements[:start] + statements[start + 1 : at] + statements[at + 1 :]
-        elif statement.keyword == "vertex" or at in writes[:-1]:
+        elif statement.keyword == roles.corner or at in writes[:-1]:
             yield statements[:at] + statements[at + 1 :]
 
 
-def _rounder_numbers(statements: Statements, holds: Holds) -> Statements:
+def _rounder_numbers(statements: Statements, roles: Roles, holds: Holds) -> Statements:
     for at, statement in enumerate(statements):
-        if statement.keyword in (*SIZES, *DEPTHS):
+        if statement.keyword in (roles.size, roles.depth, *roles.whole_numbers):
             continue
         # Rounding a whole statement at once often works, and saves a run for each number.
         for digits in (0, 1):
@@ -126,7 +139,7 @@ def _rounder_numbers(statements: Statements, holds: Holds) -> Statements:
                 statements = less
                 break
         # A lens of one degree would show next to nothing of what is left.
-        plainest = () if statement.keyword in ANGLES else (0.0, 1.0)
+        plainest = () if statement.keyword == roles.angle else (0.0, 1.0)
         for position in range(len(statement.numbers)):
             numbers = list(statements[at].numbers)
             for option in _rounder(numbers[position], plainest):

@@ -2,22 +2,23 @@
 
 import json
 import os
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePath
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from purert.camera import Size
 from purert.conformance.exercise import Exercise, from_file
 from purert.conventions import Value
-from purert.errors import PurertError
+from purert.errors import PurertError, expected_one_of, quoted
 from purert.limits import MAX_SCENE_BYTES
+from purert.loading.scenes import is_scene
 from purert.loading.settings import Settings
-from purert.scene_parser import EXTENSIONS, extension_of
-from purert.system.files import read_text
+from purert.scene_parser import EXTENSIONS, FORMATS
+from purert.system.files import files_under, identity, read_text
 
 MANIFEST_VERSION = 1
-SUITE_FORMATS = ("scn", "rt2", "cli", "triangles")
 
 
 @frozen
@@ -51,43 +52,96 @@ def read_manifest(part: str = "scenes", path: Path | None = None) -> list[Entry]
 
 
 def suite_exercises(settings: Settings) -> list[Exercise]:
-    """The suite's scenes in the wanted format, or in all four, the simplest first."""
-    if settings.format not in (None, *SUITE_FORMATS):
+    """The suite's scenes in the wanted format, or else in the default ones, the simplest first."""
+    entries, folder = read_manifest(), suite_folder()
+    default = [name for name, format in FORMATS.items() if format.in_default_suite]
+    wanted = [e for e in entries if e.format in ([settings.format] if settings.format else default)]
+    if not wanted:
         raise PurertError(
             f"the suite has no {settings.format} scenes; expected --scenes DIR, "
-            f"or one of {', '.join(SUITE_FORMATS)}"
+            f"or one of {', '.join(dict.fromkeys(entry.format for entry in entries))}"
         )
-    folder = suite_folder()
     return [
         from_file(folder / e.scene, settings, e.scene.removeprefix("scenes/"), e.feature, e.size)
-        for e in read_manifest()
-        if settings.format in (None, e.format)
+        for e in wanted
     ]
 
 
-def folder_exercises(folder: Path, settings: Settings) -> list[Exercise]:
-    """The scenes in and below a folder, less those that are only parts of others."""
-    if not folder.is_dir():
-        raise PurertError(f"{folder}: there is no such folder; expected one that holds scenes")
-    wanted = (extension_of(settings.format),) if settings.format else EXTENSIONS
-    paths = sorted(p for p in folder.rglob("*") if p.suffix.lower() in wanted and p.is_file())
-    loaded: dict[str, Exercise | PurertError] = {}
+def own_exercises(
+    places: Sequence[Path], settings: Settings, skipped: Callable[[str], object]
+) -> list[Exercise]:
+    """The scenes among some files and folders, less those that are only parts of others.
+
+    `skipped` is told of each file in a folder that has a scene's extension, but is no scene.
+    """
+    wanted = (FORMATS[settings.format].extension,) if settings.format else EXTENSIONS
+    loaded: dict[object, Exercise | PurertError] = {}
     parts = set()
-    for path in paths:
+    for path, name in (pair for place in places for pair in _scene_files(place, wanted, skipped)):
         try:
-            exercise = from_file(path, settings, path.relative_to(folder).as_posix())
+            exercise = from_file(path, settings, name)
         except PurertError as error:  # a part need not be a scene by itself
-            loaded[os.path.normpath(path)] = error
+            loaded[identity(path)] = error
             continue
-        loaded[os.path.normpath(path)] = exercise
-        if len(exercise.files) > 1:
-            parts |= {os.path.normpath(path.parent / name) for name in list(exercise.files)[1:]}
+        loaded[identity(path)] = exercise
+        parts |= {identity(path.parent / name) for name in list(exercise.files)[1:]}
     exercises = []
-    for name, found in loaded.items():
-        if name not in parts:
-            if isinstance(found, PurertError):
-                raise found
-            exercises.append(found)
+    for found in (found for key, found in loaded.items() if key not in parts):
+        if isinstance(found, PurertError):
+            raise found
+        exercises.append(found)
     if not exercises:
-        raise PurertError(f"{folder}: there is no scene here; expected {', '.join(wanted)} files")
+        raise PurertError(
+            f"{places[0]}: there is no scene here; expected {', '.join(wanted)} files"
+        )
     return sorted(exercises, key=lambda exercise: sum(map(len, exercise.files.values())))
+
+
+def _scene_files(
+    place: Path, extensions: Sequence[str], skipped: Callable[[str], object]
+) -> Iterator[tuple[Path, str]]:
+    if os.path.isfile(place):
+        yield place, place.name
+        return
+    if not os.path.isdir(place):
+        raise PurertError(f"{place}: there is no such folder; expected one that holds scenes")
+    for path in sorted(files_under(place)):
+        if path.suffix.lower() in extensions and os.path.isfile(path):
+            if is_scene(path):
+                yield path, path.relative_to(place).as_posix()
+            else:
+                skipped(f"{path}: this is no scene, so it is skipped")
+
+
+def matches(exercise: Exercise, pattern: str) -> bool:
+    """Whether a pattern, in which * stands for anything, is a scene's name, file name or stem."""
+    name = PurePath(exercise.name.lower())
+    return any(
+        fnmatchcase(each, pattern.lower()) for each in (name.as_posix(), name.name, name.stem)
+    )
+
+
+def only(exercises: Sequence[Exercise], patterns: Sequence[str]) -> list[Exercise]:
+    """Those whose name holds one of the patterns; all of them, if there is none."""
+    for pattern in patterns:
+        if not any(matches(exercise, f"*{pattern}*") for exercise in exercises):
+            raise PurertError(
+                f"no scene's name holds {quoted(pattern)}; one is {exercises[0].name}"
+            )
+    return [e for e in exercises if not patterns or any(matches(e, f"*{p}*") for p in patterns)]
+
+
+def with_points(
+    exercises: Sequence[Exercise], points: Mapping[str, float], among: Sequence[Exercise]
+) -> list[Exercise]:
+    """Of several patterns that fit a scene, the last counts. Each must fit one `among` some."""
+    for pattern in points:
+        if not any(matches(exercise, pattern) for exercise in among):
+            names = [PurePath(exercise.name).stem for exercise in among]
+            raise PurertError(
+                f"points: there is no scene {quoted(pattern)}; {expected_one_of(pattern, names)}"
+            )
+    return [
+        evolve(e, points=next((n for p, n in reversed(list(points.items())) if matches(e, p)), 1.0))
+        for e in exercises
+    ]

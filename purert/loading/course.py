@@ -1,46 +1,125 @@
-"""A course's conventions file."""
+"""A course file: its conventions and, for grading, its format, scenes and points."""
 
 import json
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from purert.conventions import Value, parse_choice
-from purert.errors import PurertError
+from attrs import Factory, frozen
+
+from purert.camera import Size, as_size, parse_size
+from purert.conventions import CONVENTIONS, Value, parse_accepted, parse_choice
+from purert.errors import InvalidValue, PurertError, expected_one_of, quoted
+from purert.loading.settings import Settings
 from purert.system.files import read_text, write_text
 
 CONVENTIONS_VERSION = 1
+MOST_BYTES, MOST_POINTS = 2**20, 1e6
 
 
-def load_conventions(path: str | PathLike[str]) -> dict[str, Value]:
-    """The choices in a TOML file: `key = value` lines, and optionally `version = 1`."""
-    text = "\n".join(read_text(Path(path), 2**20).splitlines())
+@frozen
+class Course:
+    conventions: Mapping[str, Value] = Factory(dict)
+    format: str | None = None
+    size: Size | None = None
+    depth: int | None = None
+    accept: tuple[str, ...] = ()
+    scenes: tuple[str, ...] = ()  # files or folders, from the course file's own folder
+    only: tuple[str, ...] = ()  # patterns that pick among the scenes
+    points: Mapping[str, float] = Factory(dict)  # by a scene's name or a pattern; otherwise 1
+
+
+def _texts(given: object) -> tuple[str, ...]:
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise InvalidValue(
+            f'{quoted(str(given))} is no name; expected one in quotes, or ["a", "b"]'
+        )
+    return tuple(texts)
+
+
+def _points(given: object) -> dict[str, float]:
+    if not isinstance(given, dict):
+        raise InvalidValue('points is no table; expected [points], then lines such as "i1" = 2')
+    for name, points in given.items():
+        if isinstance(points, bool) or not isinstance(points, int | float):
+            hint = "; a name with a dot needs quotes" if isinstance(points, dict) else ""
+            raise InvalidValue(f"the points of {quoted(name)} are no number{hint}")
+        if not 0 <= points <= MOST_POINTS:
+            raise InvalidValue(
+                f"{quoted(name)} has {points} points; expected 0 to {MOST_POINTS:,.0f}"
+            )
+    return given
+
+
+_READERS: Mapping[str, Callable[[Any], object]] = {
+    "format": lambda name: Settings(format=str(name).strip().lower()).format,
+    "size": lambda size: as_size(parse_size(size) if isinstance(size, str) else size),
+    "depth": lambda depth: Settings(depth=depth).depth,
+    "accept": lambda keys: parse_accepted(_texts(keys)),
+    "scenes": _texts,
+    "only": _texts,
+    "points": _points,
+}
+
+
+def load_course(path: str | PathLike[str]) -> Course:
+    text = "\n".join(read_text(Path(path), MOST_BYTES).replace("\x1a", "").splitlines())
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise PurertError(
             f'{path}: {error}; expected UTF-8 TOML lines such as pixel = "corner"'
         ) from None
+    table = {key.strip().lower(): value for key, value in table.items()}
     if (version := table.pop("version", CONVENTIONS_VERSION)) != CONVENTIONS_VERSION:
         raise PurertError(
             f"{path}: version is {version!r}; this purert reads {CONVENTIONS_VERSION}"
         )
-    choices = []
+    choices: dict[str, Value] = {}
+    rest: dict[str, Any] = {}
     for key, value in table.items():
         try:
-            choices.append(parse_choice(key, value))
+            if key in _READERS:
+                rest[key] = _READERS[key](value)
+            elif key.replace("-", "_") in CONVENTIONS:
+                choices.update([parse_choice(key, value)])
+            else:
+                known = (*CONVENTIONS, *_READERS)
+                raise InvalidValue(
+                    f"unknown convention {quoted(key)}; {expected_one_of(key, known)}"
+                )
         except PurertError as error:
-            lines = (
-                n for n, line in enumerate(text.split("\n"), 1) if key in line.partition("#")[0]
-            )
-            raise PurertError(f"{path}:{next(lines, 1)}: {error}") from None
-    return dict(choices)
+            raise PurertError(f"{path}:{_line_of(key, text)}: {error}") from None
+    return Course(choices, **rest)
 
 
-def save_conventions(path: str | PathLike[str], choices: Mapping[str, Value]) -> None:
-    # Strings, numbers and lists of numbers are spelt the same in JSON and in TOML.
-    table = {"version": CONVENTIONS_VERSION, **choices}
-    write_text(
-        Path(path), "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
-    )
+def _line_of(key: str, text: str) -> int:
+    found = re.search(rf"""^[ \t]*\[?[ \t]*["']?{re.escape(key)}(?![\w-])""", text, re.I | re.M)
+    return text.count("\n", 0, found.start()) + 1 if found else 1
+
+
+def load_conventions(path: str | PathLike[str]) -> dict[str, Value]:
+    """The choices in a TOML file: `key = value` lines, and optionally `version = 1`."""
+    return dict(load_course(path).conventions)
+
+
+def save_course(path: str | PathLike[str], course: Course) -> None:
+    given = {key: getattr(course, key) for key in _READERS if key != "points"}
+    table = {
+        "version": CONVENTIONS_VERSION,
+        **{key: value for key, value in given.items() if value not in (None, ())},
+        **course.conventions,
+    }
+    lines = [f"{key} = {_toml(value)}" for key, value in table.items()]
+    if course.points:
+        lines += ["", "[points]", *(f"{_toml(k)} = {_toml(v)}" for k, v in course.points.items())]
+    write_text(Path(path), "\n".join(lines) + "\n")
+
+
+def _toml(value: object) -> str:
+    # Strings, numbers and lists of them are spelt the same in JSON and in TOML.
+    return json.dumps(value, ensure_ascii=False)

@@ -8,9 +8,9 @@ from typing import Any
 from purert.errors import PurertError
 from purert.limits import MAX_SCENE_BYTES
 from purert.loading.settings import Settings, apply_settings
-from purert.scene_parser import AnyScene, Document, build_scenes, parse_document
+from purert.scene_parser import AnyScene, Document, build_scenes, looks_like_a_scene, parse_document
 from purert.system.files import explained, read_text
-from purert.world import with_octree
+from purert.world import indexed
 from purert.world_base import Scene
 
 
@@ -68,4 +68,13 @@ def scene_of(document: Document, settings: Settings) -> AnyScene:
 
 
 def ready(scene: AnyScene) -> AnyScene:
-    return with_octree(scene) if isinstance(scene, Scene) else scene
+    return indexed(scene) if isinstance(scene, Scene) else scene
+
+
+def is_scene(path: Path) -> bool:
+    """False for what only has a scene's extension: notes, say, or the ._ files that macOS leaves."""
+    try:
+        text = read_text(path, MAX_SCENE_BYTES)
+    except PurertError:
+        return True  # loading it will say what is wrong
+    return not path.name.startswith("._") and looks_like_a_scene(text, path.name)

@@ -1,65 +1,109 @@
 """What a user asks for on top of a scene file, and how that changes the scene."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any, overload
 
-from attrs import Factory, evolve, frozen
+from attrs import evolve, field, frozen
+from attrs.converters import optional
 
-from purert.camera import Size
-from purert.conventions import Levels, Value, applies, choose, parse_choice, spell_choice
-from purert.errors import PurertError, expected_one_of, quoted
-from purert.limits import MAX_DEPTH, MAX_LIGHTS, MAX_MAGNITUDE, MIN_LENGTH, check_size
+from purert.camera import Size, as_size
+from purert.conventions import CONVENTIONS, Levels, Value, choose, parse_choice, spell_choice
+from purert.errors import InvalidValue, expected_one_of, quoted
+from purert.limits import MAX_DEPTH, MAX_LIGHTS, MAX_MAGNITUDE, MIN_LENGTH
 from purert.physics import magnitude
-from purert.scene_parser import FORMATS, AnyScene
+from purert.scene_parser import FORMATS, AnyScene, format_named
 from purert.tracer.picture import SHOWS
-from purert.world import check_scene, with_conventions
+from purert.world import with_conventions
 from purert.world_base import Scene
 from purert.zbuffer.model import DistantLight, Placement, TriangleScene
+
+
+def _numbers(
+    name: str, given: object, count: int, low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE
+) -> tuple[Any, ...]:
+    numbers = tuple(given) if isinstance(given, Iterable) else ()
+    if len(numbers) != count or not all(isinstance(number, Real) for number in numbers):
+        raise InvalidValue(f"{name} is {quoted(str(given))}; expected {count} numbers")
+    for number in numbers:
+        if not low <= number <= high:
+            raise InvalidValue(f"{name} is {number}; expected a number from {low:g} to {high:g}")
+    return numbers
+
+
+def _format(name: str) -> str:
+    return format_named(name).name
+
+
+def _depth(depth: int) -> int:
+    if depth not in range(MAX_DEPTH + 1):
+        raise InvalidValue(f"depth is {depth!r}; expected a whole number from 0 to {MAX_DEPTH}")
+    return int(depth)
+
+
+def _choices(given: Mapping[str, object]) -> dict[str, Value]:
+    return dict(parse_choice(*choice) for choice in given.items())
+
+
+def _show(show: str) -> str:
+    if show not in SHOWS:
+        raise InvalidValue(f"unknown show {quoted(show)}; {expected_one_of(show, SHOWS)}")
+    return show
+
+
+def _rotation(given: Sequence[float]) -> tuple[float, float]:
+    return _numbers("rotate", given, 2)
+
+
+def _background(given: Sequence[float]) -> Levels:
+    return _numbers("background", given, 3, 0, 255)
+
+
+def _placement(given: Placement | Sequence[float]) -> Placement:
+    numbers = (given.scale, given.x, given.y) if isinstance(given, Placement) else given
+    placement = Placement(*_numbers("place", numbers, 3))
+    _numbers("the scale of place", [placement.scale], 1, MIN_LENGTH)
+    return placement
+
+
+def _light(given: DistantLight | Sequence[Any]) -> DistantLight:
+    """From a light, a direction, a direction and a colour, or the six numbers of `--light`."""
+    match given:
+        case DistantLight(direction, colour) | [direction, colour]:
+            pass
+        case [x, y, z, red, green, blue]:
+            direction, colour = (x, y, z), (red, green, blue)
+        case _:
+            direction, colour = given, (255.0, 255.0, 255.0)
+    light = DistantLight(
+        _numbers("a light's direction", direction, 3),
+        _numbers("a light's colour", colour, 3, 0, 255),
+    )
+    if magnitude(light.direction) < MIN_LENGTH:
+        raise InvalidValue("a light's direction is (0, 0, 0); expected a direction")
+    return light
+
+
+def _lights(given: Iterable[DistantLight | Sequence[Any]]) -> tuple[DistantLight, ...]:
+    lights = tuple(map(_light, given))
+    _numbers("the number of lights", [len(lights)], 1, 0, MAX_LIGHTS)
+    return lights
 
 
 @frozen(kw_only=True)
 class Settings:
     """None leaves a thing as the file or its format has it. The last four are for triangles."""
 
-    format: str | None = None
-    size: Size | None = None
-    depth: int | None = None
-    conventions: Mapping[str, Value] = Factory(dict)
-    show: str = "colour"
+    format: str | None = field(default=None, converter=optional(_format))
+    size: Size | None = field(default=None, converter=optional(as_size))
+    depth: int | None = field(default=None, converter=optional(_depth))
+    conventions: Mapping[str, Value] = field(factory=dict, converter=_choices)
+    show: str = field(default="colour", converter=_show)
     strict: bool = False
-    rotate: tuple[float, float] | None = None
-    place: Placement | None = None
-    background: Levels | None = None
-    lights: tuple[DistantLight, ...] = ()
-
-    def __attrs_post_init__(self) -> None:
-        for name, given, known in (("format", self.format, FORMATS), ("show", self.show, SHOWS)):
-            if given is not None and given not in known:
-                raise PurertError(
-                    f"unknown {name} {quoted(given)}; {expected_one_of(given, known)}"
-                )
-        if self.size is not None:
-            check_size(*self.size)
-        _check_range("depth", [self.depth or 0], 0, MAX_DEPTH)
-        _check_range("rotate", self.rotate or ())
-        _check_range("background", self.background or (), 0, 255)
-        _check_range("the number of lights", [len(self.lights)], 0, MAX_LIGHTS)
-        if self.place:
-            _check_range("the scale of place", [self.place.scale], MIN_LENGTH)
-            _check_range("place", [self.place.x, self.place.y])
-        for light in self.lights:
-            _check_range("a light's direction", light.direction)
-            _check_range("a light's colour", light.colour, 0, 255)
-            if magnitude(light.direction) < MIN_LENGTH:
-                raise PurertError("a light's direction is (0, 0, 0); expected a direction")
-
-
-def _check_range(
-    name: str, numbers: Iterable[float], low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE
-) -> None:
-    for number in numbers:
-        if not low <= number <= high:
-            raise PurertError(f"{name} is {number}; expected a number from {low:g} to {high:g}")
+    rotate: tuple[float, float] | None = field(default=None, converter=optional(_rotation))
+    place: Placement | None = field(default=None, converter=optional(_placement))
+    background: Levels | None = field(default=None, converter=optional(_background))
+    lights: tuple[DistantLight, ...] = field(default=(), converter=_lights)
 
 
 @overload
@@ -67,9 +111,15 @@ def apply_settings(settings: Settings, scene: Scene) -> Scene: ...
 @overload
 def apply_settings(settings: Settings, scene: TriangleScene) -> TriangleScene: ...
 def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
-    choices = dict(parse_choice(*choice) for choice in settings.conventions.items())
-    fitting = {key: value for key, value in choices.items() if applies(key, value, scene.format)}
-    idle = [spell_choice(key, value) for key, value in choices.items() if key not in fitting]
+    format = FORMATS[scene.format]
+    choices = settings.conventions.items()
+    fitting = {k: v for k, v in choices if CONVENTIONS[k].applies(v, format.features)}
+    # A file may spell out every default, and that is no reason for a warning.
+    idle = [
+        spell_choice(key, value)
+        for key, value in choices
+        if key not in fitting and value != getattr(scene.conventions, key)
+    ]
     conventions = choose(scene.conventions, fitting)
     changes: dict[str, Any] = {"show": settings.show}
     if settings.size:
@@ -77,15 +127,14 @@ def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
     if isinstance(scene, Scene):
         scene = with_conventions(scene, conventions)
         changes["depth"] = scene.depth if settings.depth is None else settings.depth
-        for_triangles = {
+        unused: dict[str, object] = {
             "--rotate": settings.rotate,
             "--place": settings.place,
             "--background": settings.background,
-            "--light": settings.lights,
+            "--light": settings.lights or None,
         }
-        idle += [flag for flag, given in for_triangles.items() if given]
-        if scene.format == "scn":
-            check_scene(scene)
+        if format.check:
+            format.check(scene)
     else:
         changes |= {
             "conventions": conventions,
@@ -94,7 +143,8 @@ def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
             "background": settings.background,
             "more_lights": settings.lights,
         }
-        idle += ["--depth"] * (settings.depth is not None)
+        unused = {"--depth": settings.depth}
+    idle += [flag for flag, given in unused.items() if given is not None]
     notes = (
         f"{scene.place.file}: {name} has no effect on the {scene.format} format" for name in idle
     )

@@ -1,72 +1,57 @@
-"""Checking picture files against a scene file: the calls that `purert check` and tests share."""
+"""Checking pictures against a scene file: the calls that `purert check` and tests share."""
 
-import shlex
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
 from attrs import asdict, evolve
 
 from purert.camera import Size
-from purert.conventions import DEFAULTS
+from purert.conventions import parse_accepted
+from purert.errors import PurertError
 from purert.loading.flags import flags_of
-from purert.loading.scenes import load_scene
+from purert.loading.scenes import load_scene, ready
 from purert.loading.settings import Settings
-from purert.oracle.verdict import Verdict, judge
+from purert.oracle.gallery import Gallery
+from purert.oracle.growth import Hints
+from purert.oracle.judging import Judge
+from purert.oracle.pipeline import Explanation, pipeline_of
+from purert.oracle.theory import Terms
+from purert.oracle.verdict import Verdict
 from purert.pictures.files import decode_picture, read_picture
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Broken, Candidate
-from purert.renderer import render
-from purert.scene_parser import AnyScene
-from purert.world_base import Scene
+from purert.scene_parser import FORMATS, AnyScene
+from purert.system.quoting import command_line
 
 Picture = str | PathLike[str] | bytes | Image
 
 
-class Checker:
-    """Judges any number of pictures of one scene, and traces it only once for each size.
+def checked(judge: Judge, candidate: Candidate | Broken, name: str) -> Verdict:
+    """A picture's verdict with its findings, under the accepted values that suit it best."""
+    verdict = judge.verdict(candidate, name)
+    if values := judge.accepted_values(verdict):
+        judge = judge.under(values)
+        verdict = judge.verdict(candidate, name)
+    verdict = judge.diagnosed(verdict, Hints())
+    # An accepted value may show only once a bug has been replayed.
+    late = {h.choice[0]: h.choice[1] for h in verdict.theory[::-1] if h.choice}
+    if values := {key: value for key, value in late.items() if key in judge.terms.accept}:
+        judge = judge.under(values)
+        verdict = judge.diagnosed(judge.verdict(candidate, name), Hints(verdict.theory))
+    return verdict
 
-    `path` and `settings` say how the scene was loaded, for the `explain` command of a verdict.
-    """
 
-    def __init__(
-        self,
-        scene: AnyScene,
-        path: str,
-        settings: Settings,
-        allow: int = 0,
-        jobs: int | None = None,
-        draw: Callable[[AnyScene, int | None], Image] = render,
-    ) -> None:
-        self._scene, self._path, self._settings = scene, path, settings
-        self._allow, self._jobs = allow, jobs
-
-        @lru_cache(maxsize=8)
-        def at_size(size: Size) -> Image:
-            return draw(evolve(scene, size=size), jobs)
-
-        self._at_size = at_size
-
-    def check(self, candidate: Candidate | Broken, name: str, diagnosed: bool = True) -> Verdict:
-        verdict = judge(
-            self._scene,
-            candidate,
-            name,
-            allow=self._allow,
-            jobs=self._jobs,
-            reference=lambda scene: self._at_size(scene.size),
-            diagnosed=diagnosed,
-        )
-        if not verdict.worst:
-            return verdict
-        judged, settings, worst = verdict.scene, self._settings, verdict.worst[0]
-        if judged.size != self._scene.size:
-            settings = evolve(settings, size=judged.size)
-        if not isinstance(judged, Scene):
-            settings = evolve(settings, place=judged.placement, background=judged.background)
-        words = ["purert", "explain", self._path, str(worst.x), str(worst.y), *flags_of(settings)]
-        return evolve(verdict, explain_command=shlex.join(words))
+def with_explain_command(verdict: Verdict, path: str, settings: Settings, size: Size) -> Verdict:
+    """`path` and `settings` load the scene, at this size."""
+    if not verdict.worst:
+        return verdict
+    if verdict.scene.size != size:
+        settings = evolve(settings, size=verdict.scene.size)
+    settings = evolve(settings, conventions={**settings.conventions, **dict(verdict.accepted)})
+    flags, worst = flags_of(pipeline_of(verdict.scene).framed(settings)), verdict.worst[0]
+    words = ["purert", "explain", path, str(worst.x), str(worst.y), *flags]
+    return evolve(verdict, explain_command=command_line(words))
 
 
 def check(
@@ -75,31 +60,57 @@ def check(
     *,
     allow: int = 0,
     jobs: int | None = None,
+    accept: str | Iterable[str] = (),
+    mask: Picture | None = None,
     **settings: Any,
 ) -> Verdict:
     """Judge a picture: a file's path, a file's bytes or an `Image`. A passing verdict is true.
 
-    `scene` is a loaded scene, or a path with the keywords of `load_scene`.
+    `scene` is a loaded scene, or a path with the keywords of `load_scene`. Any value of the
+    conventions in `accept` passes, and what is white in `mask` is not judged.
     """
     if isinstance(scene, str | PathLike):
-        loaded = load_scene(scene, **settings)
-        checker = Checker(loaded, str(scene), Settings(**settings), allow, jobs)
+        loaded, path, wanted = load_scene(scene, **settings), str(scene), Settings(**settings)
     elif settings:
         raise TypeError(f"{', '.join(settings)} must be given to load_scene, which made this scene")
     else:
-        checker = Checker(scene, scene.place.file, _settings_behind(scene), allow, jobs)
+        loaded, path, wanted = ready(scene), scene.place.file, _settings_behind(scene)
+    terms = Terms(allow, None if mask is None else read_mask(mask), parse_accepted(accept))
+    judge = Judge(loaded, terms, Gallery(jobs), jobs)
+    return with_explain_command(
+        checked(judge, *_candidate(picture, judge.wanted_size)), path, wanted, loaded.size
+    )
+
+
+def explain(scene: AnyScene, x: int, y: int) -> Explanation:
+    """All that goes into the pixel in column x and row y, counted from 0 at the top left."""
+    width, height = scene.size
+    if not (0 <= x < width and 0 <= y < height):
+        raise PurertError(
+            f"pixel ({x}, {y}) is outside the picture; "
+            f"expected x from 0 to {width - 1} and y from 0 to {height - 1}"
+        )
+    return pipeline_of(scene).explain(x, y)
+
+
+def read_mask(picture: Picture) -> Image:
+    candidate, name = _candidate(picture)
+    if isinstance(candidate, Broken):
+        raise PurertError(f"{name}: this is no mask. {candidate.problem}")
+    return candidate.image
+
+
+def _candidate(picture: Picture, size: Size | None = None) -> tuple[Candidate | Broken, str]:
     if isinstance(picture, Image):
-        return checker.check(Candidate(picture), "picture")
+        return Candidate(picture), "picture"
     if isinstance(picture, bytes):
-        return checker.check(decode_picture(picture, "picture"), "picture")
-    return checker.check(read_picture(picture), str(picture))
+        return decode_picture(picture, "picture", size), "picture"
+    return read_picture(picture, size), str(picture)
 
 
 def _settings_behind(scene: AnyScene) -> Settings:
     """Settings that turn a scene's file into this scene."""
-    usual = asdict(DEFAULTS[scene.format], recurse=False)
+    usual = asdict(FORMATS[scene.format].conventions, recurse=False)
     chosen = {k: v for k, v in asdict(scene.conventions, recurse=False).items() if v != usual[k]}
     shared = Settings(format=scene.format, size=scene.size, conventions=chosen, show=scene.show)
-    if isinstance(scene, Scene):
-        return evolve(shared, depth=scene.depth)
-    return evolve(shared, rotate=scene.rotation, lights=scene.more_lights)
+    return pipeline_of(scene).own_settings(shared)

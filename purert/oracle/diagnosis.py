@@ -1,17 +1,25 @@
-"""From a failed marking to its causes."""
+"""From a failed marking to findings, and to names for them."""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 from attrs import evolve, frozen
 
-from purert.conventions import Value
-from purert.oracle.advice import advice_for
-from purert.oracle.marks import WRONG, At, Marking, distance
-from purert.oracle.search import MOST_CAUSES, Trial, best_additions, better_on_the_rest, least_gain
-from purert.oracle.theory import Case, Theory, choices_of
+from purert.conventions import TERMS, Feature, Stage, Value
+from purert.oracle.findings import Finding, in_mending_order
+from purert.oracle.growth import Hints, Step, grow
+from purert.oracle.marks import WRONG, At, Marking
+from purert.oracle.mistakes import MISTAKES, advice_for
+from purert.oracle.mistakes.mistake import Mistake
+from purert.oracle.mistakes.output import UNWRITTEN_BORDER
+from purert.oracle.theory import Case, Hypothesis, Sign, Theory, choices_of, convention, storage_of
+from purert.scene_parser import FORMATS
 
-THICKEST_BORDER = 2
-# Where more than this share stays unexplained, a cause is named only on strong evidence: it is
-# right about nearly all that it changes, in several colours.
-MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.15, 0.9, 6
+REST_SAMPLES = 360  # of the pixels that no replay mends
+# Beside a named cause, fewer pixels than this are more likely its fringe than a bug of their own.
+LEAST_REST_SHARE, LEAST_REST = 0.03, 12
+ALL_SPECKS = 0.9  # acne can upset any stage that casts a ray
+BY_SIGN = {mistake.sign: mistake for mistake in MISTAKES.values() if mistake.sign}
 
 
 @frozen
@@ -23,133 +31,231 @@ class Cause:
 
 @frozen
 class Diagnosis:
-    causes: tuple[Cause, ...] = ()
+    findings: tuple[Finding, ...] = ()
     # Conventions under which the picture passes, if conventions alone explain it.
     choices: tuple[tuple[str, Value], ...] = ()
-    unexplained: int = 0  # wrong pixels that no cause accounts for
-
-
-@frozen
-class _Stage:
-    """A theory so far, and the picture as judged by it."""
-
-    theory: Theory
-    marking: Marking
-    border: frozenset[At]
-    causes: tuple[Cause, ...] = ()
-    rivals: tuple[Theory, ...] = ()  # theories that fit as well
-    sure: bool = True
+    unexplained: int = 0  # wrong pixels that no named cause accounts for
+    notes: tuple[str, ...] = ()
+    theory: Theory = ()  # all that was replayed, with whatever fits equally
+    mended: bool = False  # whether the picture passes once that is replayed
 
     @property
-    def left(self) -> int:
-        return self.marking.count(WRONG) - len(self.border)
+    def causes(self) -> tuple[Cause, ...]:
+        named = (Cause(f.cause, f.share, f.advice) for f in self.findings if f.cause)
+        return tuple(sorted(named, key=lambda cause: -cause.explains))
 
 
-def diagnose(case: Case, first: Marking, allow: int = 0) -> Diagnosis:
-    """Grow a theory while a whole render confirms each step; then test what is left for symptoms."""
+def as_a_whole(mistake: Mistake, evidence: str, stages: tuple[Stage, ...] = ()) -> Diagnosis:
+    """For a picture whose single pixels say nothing more. `stages` are those in doubt, if any."""
+    stage, *suspects = stages or (mistake.stage,)
+    found = Finding(stage, mistake.id, evidence, advice=mistake.advice, suspects=tuple(suspects))
+    return Diagnosis((evolve(found, sure=not suspects),))
+
+
+def diagnose(case: Case, first: Marking, allow: int, hints: Hints) -> Diagnosis:
+    """Replay what can be replayed; then look for signs in what is left, and for its stage."""
+    if case.objection:
+        sign, evidence = case.objection
+        return as_a_whole(BY_SIGN[sign], evidence)
     total = first.count(WRONG)
-    stages = [_Stage((), first, unwritten_border(first))]
-    while further := _grown(case, stages[-1], total):
-        stages.append(further)
-    found = _concluded(case, stages[-1], total, allow)
-    last_sure = [stage for stage in stages if stage.sure][-1]
-    # Something unknown is at work, and a weak cause may only have soaked up a little of it.
-    if found.unexplained > MOST_LEFT_OVER * total and last_sure is not stages[-1]:
-        return _concluded(case, last_sure, total, allow)
-    return found
-
-
-def _grown(case: Case, stage: _Stage, total: int) -> _Stage | None:
-    theory = stage.theory
-    if not stage.left or len(theory) >= MOST_CAUSES:
-        return None
-    fitting = best_additions(case, theory, stage.marking, stage.border)
-    if not fitting:
-        return None
-    best = fitting[0]
-    after = case.marking(theory + best.addition)
-    if rival := better_on_the_rest(case, theory, fitting, after):
-        rivals_marking = case.marking(theory + rival.addition)
-        if rivals_marking.count(WRONG) < after.count(WRONG):
-            best, after, fitting = rival, rivals_marking, [rival]
-    grown = _Stage(theory + best.addition, after, unwritten_border(after))
-    gain = stage.left - grown.left
-    if gain < least_gain(stage.left):
-        return None
-    causes = [
-        Cause(h.id, credit * gain / total, advice_for(h.id, h.detail))
-        for h, credit in zip(best.addition, best.credits, strict=True)
-    ]
-    twins = _as_good(fitting)
-    also = f"It fits as well as {best.addition[0].id}."
-    causes += [Cause(h.id, gain / total, advice_for(h.id, also)) for (h,) in twins]
-    return evolve(
-        grown,
-        causes=(*stage.causes, *causes),
-        rivals=tuple(theory + twin for twin in twins),
-        sure=stage.sure and best.precision >= SURE_PRECISION and best.variety >= SURE_VARIETY,
+    steps = grow(case, first, hints, allow=allow)
+    last = steps[-1]
+    findings = [f for pair in pairwise(steps) for f in _replayed(case, *pair, total, last.left)]
+    theory, left = last.theory, last.left
+    if last.border.pixels:
+        findings.append(_border(last, total))
+        theory += (convention("border", last.border.thickness),)
+    if left > allow and (allowance := _allowance(case, theory, last, allow)):
+        evidence = f"Under {allowance.id}, all {left:,} pixels that are left would be tolerated."
+        found = Finding(allowance.stage, allowance.id, evidence, advice=advice_for(allowance.id))
+        pixels = _as_stored(last.marking.wrong(), last)
+        findings.append(evolve(found, share=left / total, is_choice=True, pixels=pixels))
+        theory, left = (*theory, allowance), 0
+    if left:
+        findings += _rest(case, last, total, alone=not findings)
+    mended = left <= allow
+    named = sum(finding.share for finding in findings if finding.cause and not finding.replayed)
+    unexplained = last.left + len(last.border.pixels) - round(total * named)
+    unexplained += round(total * sum(f.share for f in findings if f.replayed and not f.cause))
+    equals = tuple(h for step in steps for addition in step.equals for h in addition)
+    return Diagnosis(
+        in_mending_order(findings),
+        _choices(case, theory, steps, allow) if mended else (),
+        max(0, min(total, unexplained)),
+        tuple(_milestone_note(case, theory)),
+        tuple(dict.fromkeys(theory + equals)),
+        mended,
     )
 
 
-def _concluded(case: Case, stage: _Stage, total: int, allow: int) -> Diagnosis:
-    theory, marking, causes = stage.theory, stage.marking, list(stage.causes)
-    if stage.border:
-        share = len(stage.border) / total
-        causes.append(Cause("unwritten-border", share, advice_for("unwritten-border")))
-    wrong = [at for at in marking.where(WRONG) if at not in stage.border]
-    symptoms = case.symptoms(theory, marking, wrong) if wrong else []
-    causes += [
-        Cause(s.id, min(1.0, s.share * len(wrong) / total), advice_for(s.id)) for s in symptoms
-    ]
-    unexplained = round(len(wrong) * max(0.0, 1.0 - sum(symptom.share for symptom in symptoms)))
-    choices: dict[str, Value] = {}
-    if marking.count(WRONG) <= allow:
-        for option in (theory, *stage.rivals):
-            conventional = all(hypothesis.choice for hypothesis in option)
-            if conventional and (option is theory or case.marking(option).count(WRONG) <= allow):
-                choices = choices_of(option)
-                break
-    causes.sort(key=lambda cause: -cause.explains)
-    return Diagnosis(tuple(causes), tuple(choices.items()), unexplained)
+def accepted_values(
+    case: Case, first: Marking, keys: Collection[str], allow: int
+) -> dict[str, Value]:
+    """The values of some conventions that the picture shows, where they are not the present ones."""
+    if case.objection:
+        return {}
+
+    def admits(hypothesis: Hypothesis) -> bool:
+        return hypothesis.choice is not None and hypothesis.choice[0] in keys
+
+    last = grow(case, first, Hints(), admits, allow)[-1]
+    theory = last.theory
+    if last.border.pixels and "border" in keys:
+        theory += (convention("border", last.border.thickness),)
+    if last.left > allow and (allowance := _allowance(case, theory, last, allow, keys)):
+        theory += (allowance,)
+    return choices_of(theory)
 
 
-def _as_good(fitting: list[Trial]) -> list[Theory]:
-    """Other single causes that draw every sampled pixel as the best one does."""
-    best = fitting[0]
-    twins = {
-        trial.addition[0].id: trial.addition
-        for trial in fitting
-        if len(trial.addition) == len(best.addition) == 1 and trial.predictions == best.predictions
-    }
-    return [addition for id, addition in twins.items() if id != best.addition[0].id]
+def _replayed(case: Case, before: Step, step: Step, total: int, left: int) -> Iterator[Finding]:
+    assert step.trial
+    gain = before.left - step.left
+    mended = int.from_bytes(_as_stored(before.marking.wrong(), before))
+    mended &= ~int.from_bytes(_as_stored(step.marking.wrong(), step))
+    pixels = mended.to_bytes(len(step.marking.marks))
+    for hypothesis, credit in zip(step.trial.addition, step.trial.credits, strict=True):
+        equals = [
+            other
+            for addition in step.equals
+            if hypothesis not in addition
+            for other in addition
+            if other not in step.trial.addition and other.id not in _covered_by(hypothesis)
+        ]
+        detail = _detail(hypothesis, case)
+        count = round(credit * gain)
+        mends = f"mends {count:,} of the {total:,} wrong pixels"
+        ids = tuple(dict.fromkeys(h.id for h in (hypothesis, *equals) if h.id))
+        if equals and ids and not (hypothesis.fitted and not hypothesis.id):
+            unnamed = next((_detail(h, case) for h in (hypothesis, *equals) if not h.id), "")
+            others = " or ".join([*(["that"] if unnamed else []), *ids])
+            evidence = f"{unnamed} Drawing with {others} {mends}; this scene cannot tell which it is.".strip()
+        else:
+            evidence = f"{detail} Drawing with {hypothesis.id or 'that'} {mends}.".strip()
+        cause = None if equals else hypothesis.id or None
+        yield Finding(
+            hypothesis.stage,
+            cause,
+            evidence if left or len(step.theory) > 1 else f"{evidence} Everything else is right.",
+            hypothesis.lines,
+            f"{advice_for(cause)} {detail}".strip() if cause else "",
+            credit * gain / total,
+            tuple(dict.fromkeys((*(h.stage for h in equals), *hypothesis.suspects))),
+            ids if equals else (),
+            replayed=True,
+            sure=all(h.stage == hypothesis.stage for h in equals),
+            is_choice=hypothesis.choice is not None and not equals,
+            is_absence=hypothesis.absence and bool(hypothesis.id),
+            pixels=pixels,
+        )
 
 
-def unwritten_border(marking: Marking) -> frozenset[At]:
-    """The wrong pixels of outer rows and columns that are all one colour, unlike those within."""
-    width, height = marking.got.size
-    depths = range(THICKEST_BORDER + 1)
-    if min(width, height) <= 2 * THICKEST_BORDER:
-        return frozenset()
-    sides = [
-        [[(x, y) for x in range(width)] for y in rows]
-        for rows in (depths, [height - 1 - d for d in depths])
-    ]
-    sides += [
-        [[(x, y) for y in range(height)] for x in columns]
-        for columns in (depths, [width - 1 - d for d in depths])
-    ]
-    found: set[At] = set()
-    for lines in sides:
-        blank = marking.got.pixel(*lines[0][0])
-        for depth in range(THICKEST_BORDER):
-            if any(marking.got.pixel(*at) != blank for at in lines[depth]):
-                break
-            pairs = zip(lines[depth], lines[depth + 1], strict=True)
-            within = [inner for outer, inner in pairs if marking.is_wrong(*outer)]
-            drawn = sum(distance(marking.got.pixel(*at), blank) > 1 for at in within)
-            if drawn >= max(3.0, 0.8 * len(within)):
-                found.update(
-                    at for line in lines[: depth + 1] for at in line if marking.is_wrong(*at)
-                )
-                break
-    return frozenset(found)
+def _detail(hypothesis: Hypothesis, case: Case) -> str:
+    detail = hypothesis.replay.detail
+    return detail if isinstance(detail, str) else detail(case.scene)
+
+
+def _covered_by(hypothesis: Hypothesis) -> tuple[str, ...]:
+    return MISTAKES[hypothesis.id].covers if hypothesis.id in MISTAKES else ()
+
+
+def _as_stored(mask: bytes, step: Step) -> bytes:
+    """A mask over the picture as a step's theory says it was drawn, moved to its place in the file."""
+    size = step.marking.got.size
+    return storage_of(step.theory, size).store_mask(mask)
+
+
+def _border(step: Step, total: int) -> Finding:
+    pixels, thickness = step.border
+    width, height = step.marking.got.size
+    mask = bytearray(width * height)
+    for x, y in pixels:
+        mask[y * width + x] = 1
+    setting = f"If that is allowed, --set border={thickness} leaves the border out."
+    return Finding(
+        UNWRITTEN_BORDER.stage,
+        UNWRITTEN_BORDER.id,
+        f"{len(pixels):,} wrong pixels are in outer rows or columns that were never drawn. {setting}",
+        advice=f"{UNWRITTEN_BORDER.advice} {setting}",
+        share=len(pixels) / total,
+        is_choice=True,
+        pixels=_as_stored(bytes(mask), step),
+    )
+
+
+def _rest_of(step: Step) -> list[At]:
+    return step.marking.some_wrong(REST_SAMPLES, step.border.pixels)
+
+
+def _allowance(
+    case: Case, theory: Theory, step: Step, allow: int, keys: Collection[str] | None = None
+) -> Hypothesis | None:
+    """A wider tolerance, but only where it is the whole of the difference that is left."""
+    for hypothesis in case.allowances(step.theory, step.marking, _rest_of(step)):
+        admitted = keys is None or (hypothesis.choice is not None and hypothesis.choice[0] in keys)
+        if admitted:
+            after = case.marking((*theory, hypothesis))
+            if after.count(WRONG) <= allow + sum(after.is_wrong(*at) for at in step.border.pixels):
+                return hypothesis
+    return None
+
+
+def _rest(case: Case, step: Step, total: int, alone: bool) -> list[Finding]:
+    """Findings for the pixels that no replay mends."""
+    wrong, share = _rest_of(step), step.left / total
+    triangles = Feature.TRIANGLES in FORMATS[case.scene.format].features
+    pixels = _as_stored(step.marking.wrong(), step)
+    located = evolve(case.locate(step.theory, step.marking, wrong), share=share, pixels=pixels)
+    findings = []
+    for sign, part in case.signs(step.theory, step.marking, wrong).items():
+        mistake = BY_SIGN[sign]
+        stage = mistake.stage_in(triangles)
+        evidence = f"{part:.0%} of the {step.left:,} wrong pixels {_SEEN[sign]}."
+        # A sign is weaker than a replay, so it names nothing against the other evidence.
+        if stage in (located.stage, *located.suspects) or (
+            sign is Sign.SPECKLE and part >= ALL_SPECKS
+        ):
+            named = Finding(stage, mistake.id, evidence, located.lines, mistake.advice)
+            findings.append(evolve(named, share=part * share, pixels=pixels))
+    if findings:
+        return findings
+    return [located] if alone or step.left >= max(LEAST_REST, LEAST_REST_SHARE * total) else []
+
+
+_SEEN = {
+    Sign.SPECKLE: "are specks that show their surface as if it hid itself",
+    Sign.CRACK: "are thin gaps that show what lies behind a surface",
+    Sign.CUT: "show what lies behind an object that is drawn rightly elsewhere",
+    Sign.LARGER_THING_BEHIND: "show a larger object through a nearer one",
+    Sign.STRAY: "are painted where no face of their colour is",
+    Sign.FARTHER_FACE: "show a face that lies behind the right one",
+    Sign.BACK_FACE: "show a face that looks away from the viewer",
+}
+
+
+def _choices(
+    case: Case, theory: Theory, steps: list[Step], allow: int
+) -> tuple[tuple[str, Value], ...]:
+    """The theory's conventions, if it has nothing else, or those of one that fits as well."""
+    if any(h.fitted or not h.id for step in steps for addition in step.equals for h in addition):
+        return ()  # other numbers would do as well, or something that is simply missing
+    if all(hypothesis.choice for hypothesis in theory):
+        return tuple(choices_of(theory).items())
+    for step in steps[1:]:
+        assert step.trial
+        for addition in step.equals:
+            other = tuple(h for h in theory if h not in step.trial.addition) + addition
+            if all(h.choice for h in other) and case.marking(other).count(WRONG) <= allow:
+                return tuple(choices_of(other).items())
+    return ()
+
+
+def _milestone_note(case: Case, theory: Theory) -> Iterator[str]:
+    missing = {MISTAKES[h.id].term for h in theory if h.id in MISTAKES} - {""}
+    if missing:
+        lacking = ", ".join(term for term in TERMS if term in missing)
+        already = case.scene.conventions.without
+        terms = ",".join(term for term in TERMS if term in missing or term in already)
+        yield (
+            f"The picture has no {lacking}. If that is not asked for yet, whoever set the task "
+            f"can leave it out with --set without={terms}."
+        )

@@ -4,24 +4,36 @@ A proposal's score is the pixels that it mends less the pixels that it breaks. I
 score reaches `least_gain`, and it is right about most of the pixels that it changes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log
 from typing import NamedTuple
 
 from purert.errors import SceneError
-from purert.oracle.marks import WRONG, At, Marking, distance, some
-from purert.oracle.theory import Case, Storage, Theory
+from purert.oracle.marks import (
+    ROUNDING_LEVELS,
+    WRONG,
+    At,
+    Marking,
+    alike,
+    anywhere,
+    distance,
+    sample_of,
+)
+from purert.oracle.theory import Case, Theory, storage_of
 from purert.pictures.film import Pixel
 
-MOST_CAUSES = 3
-LEAST_SHARE = 0.05  # of the wrong pixels
+MOST_CAUSES = 7
+MOST_AT_ONCE = 5  # causes that are needed together before any pixel comes right
+LEAST_SHARE = 0.05  # of the wrong pixels, that a cause must mend
 LEAST_PIXELS = 3
 LEAST_PRECISION = 0.7
 NEARLY_ALL = 0.97
+LEAST_PROGRESS = 0.04  # of the error, that a cause must remove for others to be tried with it
 
-WRONG_SAMPLES, RIGHT_SAMPLES = 160, 70
-GLANCE = 4  # every proposal sees one sample in this many,
-SHORTLIST = 8  # and the best few see them all
+WRONG_SAMPLES, RIGHT_SAMPLES = 150, 60
+# Every proposal is tried on a few wrong pixels, the best on a quarter of the sample, and the best
+# of those on all of it.
+GLANCE, LONGLIST, QUARTER, SHORTLIST = 14, 18, 4, 8
 BEAM = 2
 
 
@@ -43,78 +55,107 @@ class Trial(NamedTuple):
     credits: tuple[float, ...] = (1.0,)  # for each hypothesis, the share of the score that needs it
 
 
+Propose = Callable[[Theory], list[Theory]]
+
+
 def least_gain(wrong: int) -> float:
     return max(LEAST_SHARE * wrong, min(LEAST_PIXELS, wrong))
 
 
 def best_additions(
-    case: Case, theory: Theory, marking: Marking, ignored: frozenset[At]
+    case: Case, theory: Theory, marking: Marking, ignored: frozenset[At], propose: Propose
 ) -> list[Trial]:
     """The additions that fit, the best first."""
+    if not propose(theory):
+        return []
     samples = _samples(case, theory, marking, ignored)
-    wrong = sum(s.weight for s in samples if distance(s.got, s.before) > 1)
+    wrong = sum(s.weight for s in samples if not alike(s.got, s.before))
+    error = sum(s.weight * _badness(distance(s.got, s.before)) for s in samples)
     minimum = least_gain(round(wrong)) - 1e-9
     fitting: list[Trial] = []
     beam = [_trial(case, theory, (), samples)]
-    tried: set[frozenset[object]] = set()
-    for _ in range(MOST_CAUSES - len(theory)):
-        trials = []
+    tried: set[frozenset[str]] = set()
+    for level in range(min(MOST_AT_ONCE, MOST_CAUSES - len(theory))):
+        promising = []
         for parent in beam:
-            taken = {hypothesis.aspect for hypothesis in theory + parent.addition}
-            additions = []
-            for proposal in case.proposals(theory + parent.addition, marking):
-                addition = parent.addition + proposal
-                key = frozenset((h.id, h.detail) for h in addition)
-                room = len(theory + addition) <= MOST_CAUSES
-                if room and key not in tried and taken.isdisjoint(h.aspect for h in proposal):
-                    additions.append(addition)
-            tried.update(frozenset((h.id, h.detail) for h in addition) for addition in additions)
-            glances = [_trial(case, theory, addition, samples[::GLANCE]) for addition in additions]
-            glances.sort(key=lambda trial: -round(trial.progress, 6))
-            for glance in glances[:SHORTLIST]:
-                trial = _trial(case, theory, glance.addition, samples)
-                if trial.predictions != parent.predictions:
-                    trials.append(trial)
-                    # A further cause must earn its place.
-                    gain = trial.score - max(0.0, parent.score if parent in fitting else 0.0)
-                    if gain >= minimum and trial.precision >= LEAST_PRECISION:
-                        fitting.append(trial)
-        if any(
-            trial.score >= NEARLY_ALL * wrong or trial.precision >= NEARLY_ALL for trial in fitting
-        ):
+            additions = _untried(theory, parent.addition, propose(theory + parent.addition), tried)
+            tried.update(frozenset(h.key for h in addition) for addition in additions)
+            for trial in _best_of(case, theory, parent, additions, samples):
+                # A further cause must earn its place.
+                gain = trial.score - max(0.0, parent.score if parent in fitting else 0.0)
+                if gain >= minimum and trial.precision >= LEAST_PRECISION:
+                    fitting.append(trial)
+                if trial.progress - parent.progress >= LEAST_PROGRESS * error:
+                    promising.append(trial)
+        if any(max(trial.score / wrong, trial.precision) >= NEARLY_ALL for trial in fitting):
             break
-        beam = _distinct(sorted(trials, key=lambda trial: -trial.progress))[:BEAM]
-    fitting.sort(key=lambda trial: (-round(trial.score, 6), len(trial.addition)))
+        promising.sort(key=lambda trial: (_fitted_count(trial), -trial.progress))
+        beam = _distinct(promising)[: 1 if level > 1 else BEAM]
+    fitting.sort(key=lambda t: (-round(t.score, 6), _additions(t), _fitted_count(t)))
     return [_credited(case, theory, trial, samples) for trial in fitting[:SHORTLIST]]
 
 
-def better_on_the_rest(
-    case: Case, theory: Theory, fitting: list[Trial], after: Marking
-) -> Trial | None:
-    """A close rival of the best trial that also gets right what that one left wrong, if any does.
+def _additions(trial: Trial) -> int:
+    """That a term is absent is plain to see, and is the humblest thing to say."""
+    return sum(not hypothesis.absence for hypothesis in trial.addition)
 
-    The sample may have missed the few pixels that tell them apart.
-    """
-    best, *rivals = fitting
-    storage = Storage.of(theory + best.addition, after.got.size)
-    rest = [
-        (storage.stored_at(*at), storage.stored(after.got.pixel(*at)))
-        for at in some(after.where(WRONG), 20)
+
+def _fitted_count(trial: Trial) -> int:
+    return sum(hypothesis.fitted for hypothesis in trial.addition)
+
+
+def _untried(
+    theory: Theory, start: Theory, proposals: list[Theory], tried: set[frozenset[str]]
+) -> list[Theory]:
+    taken = {hypothesis.replay.aspect for hypothesis in theory + start}
+    return [
+        start + proposal
+        for proposal in dict.fromkeys(proposals)
+        if taken.isdisjoint(hypothesis.replay.aspect for hypothesis in proposal)
+        and frozenset(hypothesis.key for hypothesis in start + proposal) not in tried
     ]
-    for rival in rivals if rest else ():
-        if rival.score >= 0.9 * best.score and len(rival.addition) <= len(best.addition):
-            predict = case.predictor(theory + rival.addition)
-            if sum(distance(predict(*at), got) <= 1 for at, got in rest) >= 0.8 * len(rest):
-                return rival
-    return None
+
+
+def _best_of(
+    case: Case, theory: Theory, parent: Trial, additions: list[Theory], samples: Sequence[Sample]
+) -> list[Trial]:
+    """Full trials of those additions that do best on fewer pixels, and that change anything."""
+    unmended = [
+        sample._replace(before=now)
+        for sample, now in zip(samples, parent.predictions, strict=True)
+        if not alike(sample.got, now)
+    ]
+    rounds = ((unmended[:GLANCE], LONGLIST), (samples[::QUARTER], SHORTLIST))
+    for few, kept in rounds:
+        if len(additions) > kept:
+            glances = [(_trial(case, theory, each, few).progress, each) for each in additions]
+            glances.sort(key=lambda glance: -round(glance[0], 6))
+            additions = [addition for progress, addition in glances[:kept] if progress]
+    trials = (_trial(case, theory, addition, samples) for addition in additions)
+    return [trial for trial in trials if trial.predictions != parent.predictions]
+
+
+def mended_share(
+    case: Case, theory: Theory, before: Marking, of: Theory, at: Sequence[At]
+) -> float:
+    """The share of some pixels of a marking, which was made under `of`, that a theory gets right."""
+    storage, predict = storage_of(of, before.got.size), case.predictor(theory)
+    pairs = ((predict(*storage.stored_at(*p)), storage.stored(before.got.pixel(*p))) for p in at)
+    try:
+        return sum(alike(*pair) for pair in pairs) / len(at) if at else 1.0
+    except (SceneError, RecursionError):
+        return 0.0
 
 
 def _credited(case: Case, theory: Theory, trial: Trial, samples: Sequence[Sample]) -> Trial:
+    """With each hypothesis's credit, and without any that the others have made needless."""
     if len(trial.addition) == 1:
         return trial
     others = [tuple(h for h in trial.addition if h is not one) for one in trial.addition]
-    without = [max(0.0, _trial(case, theory, rest, samples).score) for rest in others]
-    return trial._replace(credits=tuple(max(0.0, 1.0 - score / trial.score) for score in without))
+    without = [_trial(case, theory, rest, samples) for rest in others]
+    if (best := max(without, key=lambda rest: rest.score)).score >= trial.score:
+        return _credited(case, theory, best, samples)
+    return trial._replace(credits=tuple(1.0 - max(0.0, t.score) / trial.score for t in without))
 
 
 def _distinct(trials: Sequence[Trial]) -> list[Trial]:
@@ -127,24 +168,23 @@ def _distinct(trials: Sequence[Trial]) -> list[Trial]:
 def _samples(case: Case, theory: Theory, marking: Marking, ignored: frozenset[At]) -> list[Sample]:
     """Wrong pixels, right ones beside them, where a near miss would show, and right ones anywhere."""
     width, height = size = marking.got.size
-    wrong = [at for at in marking.where(WRONG) if at not in ignored]
-    picked = some(wrong, WRONG_SAMPLES)
-    beside = [at for x, y in picked for at in marking.around(x, y) if not marking.is_wrong(*at)]
-    anywhere = [(n % width, n // width) for n in some(range(width * height), RIGHT_SAMPLES)]
-    each = len(wrong) / max(1, len(picked))
+    picked = marking.some_wrong(WRONG_SAMPLES, ignored)
+    beside = [at for x, y in picked for at in marking.around(x, y) if marking.is_right(*at)]
+    scattered = anywhere(size, RIGHT_SAMPLES)
+    each = (marking.count(WRONG) - len(ignored)) / max(1, len(picked))
     strata = (
         (picked, each),
-        (some(beside, RIGHT_SAMPLES), each * max(1.0, len(beside) / RIGHT_SAMPLES)),
-        ([at for at in anywhere if not marking.is_wrong(*at)], width * height / len(anywhere)),
+        (sample_of(beside, RIGHT_SAMPLES), each * max(1.0, len(beside) / RIGHT_SAMPLES)),
+        ([at for at in scattered if marking.is_right(*at)], width * height / len(scattered)),
     )
     # The marking is of the picture as the theory says it was drawn; a sample is of the file.
-    storage, predict = Storage.of(theory, size), case.predictor(theory)
+    storage, predict = storage_of(theory, size), case.predictor(theory)
     samples = []
     for number, (places, weight) in enumerate(strata):
         for drawn in places:
             at = storage.stored_at(*drawn)
             sample = Sample(at, storage.stored(marking.got.pixel(*drawn)), predict(*at), weight)
-            if number == 0 or distance(sample.got, sample.before) <= 1:
+            if number == 0 or alike(sample.got, sample.before):
                 samples.append(sample)
     return samples
 
@@ -152,24 +192,26 @@ def _samples(case: Case, theory: Theory, marking: Marking, ignored: frozenset[At
 def _trial(case: Case, theory: Theory, addition: Theory, samples: Sequence[Sample]) -> Trial:
     try:
         predict = case.predictor(theory + addition)
-        predictions = tuple(predict(*sample.at) for sample in samples)
+        predictions = tuple([predict(*sample.at) for sample in samples])
     except (SceneError, RecursionError):  # a deeper render would be past the limits
         predictions = tuple(sample.before for sample in samples)
     mended = broken = missed = progress = 0.0
     colours = set()
     for (_, got, before, weight), after in zip(samples, predictions, strict=True):
+        if after == before:
+            continue
         was, now = distance(got, before), distance(got, after)
         progress += weight * (_badness(was) - _badness(now))
-        if now <= 1:
-            mended += weight * (was > 1)
-            colours.update([got] * (was > 1))
-        elif was <= 1:
+        if now <= ROUNDING_LEVELS < was:
+            mended += weight
+            colours.add(got)
+        elif was <= ROUNDING_LEVELS < now:
             broken += weight
-        elif distance(before, after) > 1:
+        elif now > ROUNDING_LEVELS and not alike(before, after):
             missed += weight
     precision = mended / (mended + broken + missed or 1.0)
     return Trial(addition, predictions, mended - broken, precision, progress, len(colours))
 
 
 def _badness(difference: int) -> float:
-    return 0.0 if difference <= 1 else 1.0 + log(difference)
+    return 0.0 if difference <= ROUNDING_LEVELS else 1.0 + log(difference)

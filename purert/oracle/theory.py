@@ -1,49 +1,105 @@
-"""Guesses at how a program draws, and what the search for the best one needs of a pipeline."""
+"""Guesses at how a program draws, and what the oracle needs of a pipeline to test them."""
 
-from collections.abc import Callable, Iterator
-from itertools import permutations
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum, auto
+from functools import reduce
 from math import log
 from statistics import median
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
 from attrs import field, frozen
 
 from purert.camera import Size
-from purert.conventions import Value, spell_choice
+from purert.conventions import CONVENTIONS, Stage, Tried, Value, spell_choice
+from purert.oracle.findings import Finding
 from purert.oracle.marks import At, Marking
+from purert.oracle.rays.suspect import Tracer
+from purert.oracle.storage import Storage
+from purert.oracle.triangles.suspect import Rasteriser
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
+from purert.scene_parser import FORMATS, AnyScene
+
+GAMMA_SAMPLES = 100
+MID_TONES = range(16, 235)  # nearer to black or white, a level says little about gamma
+LEAST_TONES = 6  # some gamma fits any one or two levels
+SAME_GAMMA = 0.015  # as a share
+LEAST_GAMMA_CHANGE = 0.15  # as a logarithm; less would only soak up some other small error
+
+
+@frozen
+class Replay:
+    """A change to a tracer, to a rasteriser, or to how either stores its picture.
+
+    Two with the same `aspect` change the same thing, and so are never tried together.
+    """
+
+    aspect: str
+    rays: Callable[[Tracer], Tracer] | None = None
+    triangles: Callable[[Rasteriser], Rasteriser] | None = None
+    storage: Callable[[Storage], Storage] | None = None
+    detail: str | Callable[[AnyScene], str] = ""
+    stage: Stage | None = None  # where this way of making a mistake lies in another than its usual
 
 
 @frozen
 class Hypothesis:
-    """One way to draw differently, which can be replayed.
+    """One way to draw differently. Its `id` is empty if it is a fitted weight that has no name."""
 
-    `aspect` is what it changes; two with the same aspect are rivals. `how` is the pipeline's own
-    business: a convention's value, a function on scenes or steps, or a name.
-    """
-
+    key: str  # the same for the same change in any scene
     id: str
-    aspect: str
-    how: Any = field(repr=False)
-    detail: str = ""
+    stage: Stage
+    replay: Replay = field(eq=False, repr=False)
     choice: tuple[str, Value] | None = None
+    lines: tuple[int, ...] = ()
+    fitted: bool = False  # whether it has numbers that were chosen to suit the picture
+    absence: bool = False  # whether it only leaves something out
+    suspects: tuple[Stage, ...] = ()  # other stages in which a fault could draw the same
+
+    @property
+    def changes_pixels(self) -> bool:
+        """Whether it is a convention that is drawn with, and not only judged by."""
+        if self.choice is None or self.choice == ("samples", "any"):
+            return False
+        return CONVENTIONS[self.choice[0]].tried is not Tried.BY_TOLERANCE
 
 
 Theory = tuple[Hypothesis, ...]
 Predictor = Callable[[int, int], Pixel]
 
 
-@frozen
-class Symptom:
-    """A cause that cannot be replayed, and the share of the wrong pixels that bear its signs."""
+class Sign(Enum):
+    """What a wrong pixel can bear, of faults that depend on a program's own rounding or tree."""
 
-    id: str
-    share: float
+    SPECKLE = auto()
+    CRACK = auto()
+    CUT = auto()
+    LARGER_THING_BEHIND = auto()
+    STRAY = auto()
+    FARTHER_FACE = auto()
+    BACK_FACE = auto()
+    SPECK = auto()
+    OFF_PICTURE = auto()
+
+
+class Terms(NamedTuple):
+    """On what terms a picture is judged."""
+
+    allow: int = 0  # wrong pixels
+    mask: Image | None = None  # white is not judged
+    accept: tuple[str, ...] = ()  # the conventions that may have any value
 
 
 class Case(Protocol):
     """One picture of one scene."""
+
+    @property
+    def scene(self) -> AnyScene:
+        """The scene as it is judged, with any framing that was taken from the picture."""
+
+    @property
+    def objection(self) -> tuple[Sign, str] | None:
+        """What fails the picture as a whole, so that its pixels mean nothing."""
 
     def marking(self, theory: Theory) -> Marking:
         """The whole picture, put back as the theory says it was drawn, and judged by the theory."""
@@ -54,97 +110,58 @@ class Case(Protocol):
     def proposals(self, theory: Theory, marking: Marking) -> list[Theory]:
         """What could be added to a theory, the likeliest first."""
 
-    def symptoms(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Symptom]:
-        """The causes that some wrong pixels bear the signs of."""
+    def allowances(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Hypothesis]:
+        """The conventions that change no pixel, but that would tolerate all of these."""
+
+    def signs(self, theory: Theory, marking: Marking, wrong: list[At]) -> Mapping[Sign, float]:
+        """The share of these wrong pixels that bears each sign, where that is telling."""
+
+    def locate(self, theory: Theory, marking: Marking, wrong: list[At]) -> Finding:
+        """The stage that these wrong pixels point to."""
 
 
-def convention(key: str, value: Value) -> Hypothesis:
-    return Hypothesis(spell_choice(key, value), key, value, choice=(key, value))
+def convention(key: str, value: Value, fitted: bool = False) -> Hypothesis:
+    id = spell_choice(key, value)
+    return Hypothesis(id, id, CONVENTIONS[key].stage, Replay(key), (key, value), fitted=fitted)
 
 
 def choices_of(theory: Theory) -> dict[str, Value]:
     return dict(hypothesis.choice for hypothesis in theory if hypothesis.choice)
 
 
-def how(theory: Theory, aspect: str, default: Any = None) -> Any:
-    return next((hypothesis.how for hypothesis in theory if hypothesis.aspect == aspect), default)
+def storage_of(theory: Theory, size: Size) -> Storage:
+    changes = [hypothesis.replay.storage for hypothesis in theory if hypothesis.replay.storage]
+    return reduce(lambda storage, change: change(storage), changes, Storage(size))
 
 
-def picture_hypotheses() -> Iterator[Hypothesis]:
-    """The mistakes of storing a right picture wrongly, which both pipelines can make."""
-    yield Hypothesis("flipped-vertically", "rows", True)
-    yield Hypothesis("flipped-horizontally", "columns", True)
-    yield Hypothesis("transposed", "order", True)
-    for order in sorted(permutations(range(3)), reverse=True)[:-1]:
-        detail = "The order is " + ", ".join(("red", "green", "blue")[k] for k in order) + "."
-        yield Hypothesis("channels-swapped", "channels", order, detail)
-    yield Hypothesis("colour-wraps", "wraps", True)
+def other_conventions(scene: AnyScene, marking: Marking) -> Iterator[Hypothesis]:
+    """Each value that a convention of this format can be replayed with, but for the present one."""
+    features, now = FORMATS[scene.format].features, scene.conventions
+    for key, declared in CONVENTIONS.items():
+        values = declared.guesses or declared.words
+        if key == "gamma":
+            values = _gammas(marking, (*declared.guesses, *declared.words), now.gamma)
+        for value in values if declared.tried is Tried.BY_REPLAY else ():
+            if value != getattr(now, key) and declared.applies(value, features):
+                yield convention(key, value, value not in (*declared.guesses, *declared.words))
 
 
-@frozen
-class Storage:
-    """Where a theory says that each drawn pixel and channel ends up in the file."""
-
-    size: Size
-    flip_rows: bool
-    flip_columns: bool
-    by_columns: bool
-    channels: tuple[int, int, int]
-
-    @classmethod
-    def of(cls, theory: Theory, size: Size) -> "Storage":
-        rows, columns, order = (
-            how(theory, aspect, False) for aspect in ("rows", "columns", "order")
-        )
-        return cls(size, rows, columns, order, how(theory, "channels", (0, 1, 2)))
-
-    def drawn_at(self, x: int, y: int) -> At:
-        width, height = self.size
-        if self.by_columns:
-            x, y = divmod(y * width + x, height)
-        return (width - 1 - x if self.flip_columns else x, height - 1 - y if self.flip_rows else y)
-
-    def stored_at(self, x: int, y: int) -> At:
-        width, height = self.size
-        x, y = (width - 1 - x if self.flip_columns else x, height - 1 - y if self.flip_rows else y)
-        if self.by_columns:
-            y, x = divmod(x * height + y, width)
-        return x, y
-
-    def stored(self, pixel: Pixel) -> Pixel:
-        first, second, third = self.channels
-        return pixel[first], pixel[second], pixel[third]
-
-    def undo(self, image: Image) -> Image:
-        """The picture as it was drawn."""
-        if self == Storage.of((), self.size):
-            return image
-        width, height = self.size
-        stored = b"".join(image.rows)
-        drawn = bytearray(len(stored))
-        for position, channel in enumerate(self.channels):
-            plane = stored[position::3]
-            rows = [
-                plane[y::height] if self.by_columns else plane[y * width : (y + 1) * width]
-                for y in range(height)
-            ]
-            rows = [row[::-1] for row in rows] if self.flip_columns else rows
-            drawn[channel::3] = b"".join(rows[::-1] if self.flip_rows else rows)
-        return Image.from_raster(self.size, bytes(drawn))
-
-
-def gammas(marking: Marking, wrong: list[At], current: float) -> list[float]:
+def _gammas(marking: Marking, usual: tuple[Value, ...], current: float | str) -> tuple[Value, ...]:
     """The usual values of gamma, and the one that the wrong pixels suggest."""
     ratios = [
         log((expected + 0.5) / 255) / log((got + 0.5) / 255)
-        for at in wrong
+        for at in marking.some_wrong(GAMMA_SAMPLES)
         for expected, got in zip(marking.expected.pixel(*at), marking.got.pixel(*at), strict=True)
-        if 15 < expected < 235 and 15 < got < 235
+        if expected in MID_TONES and got in MID_TONES
     ]
-    varied = len(set(ratios)) >= 6  # some gamma fits any one or two levels
-    fitted = [round(current * median(ratios), digits) for digits in (1, 2)] if varied else []
-    usual = [2.2, 2.0, 1.0, round(1 / 2.2, 4)]
-    unusual = [gamma for gamma in fitted if all(abs(gamma - u) > 0.015 * u for u in usual)]
-    values = dict.fromkeys(usual + unusual)
-    # So near to the present value, gamma would only soak up some other small error.
-    return [gamma for gamma in values if 0.01 <= gamma <= 100 and abs(log(gamma / current)) > 0.15]
+    if isinstance(current, str) or len(set(ratios)) < LEAST_TONES:
+        return usual
+    known = [gamma for gamma in usual if isinstance(gamma, float)]
+    fitted = [
+        gamma
+        for gamma in dict.fromkeys(round(current * median(ratios), digits) for digits in (1, 2))
+        if 0.01 <= gamma <= 100
+        and abs(log(gamma / current)) > LEAST_GAMMA_CHANGE
+        and all(abs(gamma - other) > SAME_GAMMA * other for other in known)
+    ]
+    return (*usual, *fitted)

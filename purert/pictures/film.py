@@ -1,7 +1,7 @@
 """From colours to bytes."""
 
 from collections.abc import Iterable
-from math import pow
+from math import exp, pow
 
 from purert.conventions import Conventions
 from purert.physics import Colour
@@ -24,11 +24,31 @@ def encode(
     return bytes([255 if c >= white else int(gain * c + half) if c > 0.0 else 0 for c in channels])
 
 
-def corrected(channel: float, gamma: float, white: float = 1.0) -> float:
+def corrected(channel: float, gamma: float | str, white: float = 1.0) -> float:
     """A channel after gamma correction, not yet clamped to white."""
     if channel <= 0.0 or gamma == 1.0:
         return channel
-    return white * pow(min(channel / white, _BRIGHTEST), 1.0 / gamma)
+    share = min(channel / white, _BRIGHTEST)
+    if not isinstance(gamma, str):
+        return white * pow(share, 1.0 / gamma)
+    if share <= 0.0031308:
+        return 12.92 * channel
+    # In doubles, sRGB's formula takes 1 to just below 1.
+    return white * max(1.055 * pow(share, 1.0 / 2.4) - 0.055, 1.0 if share >= 1.0 else 0.0)
+
+
+def uncorrected(channel: float, gamma: float | str, white: float = 1.0) -> float:
+    """The channel that `corrected` takes to this one."""
+    if not isinstance(gamma, str):
+        return corrected(channel, 1.0 / gamma, white)
+    share = channel / white
+    return channel / 12.92 if share <= 0.04045 else white * pow((share + 0.055) / 1.055, 2.4)
+
+
+def expose(colour: Colour, exposure: float) -> Colour:
+    """1 - e^(-exposure·c) for each channel."""
+    red, green, blue = (1.0 - exp(min(-exposure * channel, 700.0)) for channel in colour)
+    return red, green, blue
 
 
 def label_colour(number: int) -> Colour:

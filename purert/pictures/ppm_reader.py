@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from purert.camera import Size
 from purert.errors import PurertError, quoted
 from purert.limits import check_size
 from purert.pictures.image import Image
@@ -31,6 +32,12 @@ class Broken:
 
     id: str
     problem: str
+
+
+_TWO_PICTURES = Broken(
+    "unreadable-picture",
+    "The file holds more than one picture; expected one. Was it opened to append, or written twice?",
+)
 
 
 def parse_ppm(data: bytes) -> Candidate | Broken:
@@ -71,6 +78,11 @@ def broken_size(width: int, height: int) -> Broken | None:
     return None
 
 
+def wrong_size(size: Size, wanted: Size) -> Broken:
+    sizes = "The picture is {}x{}, but the size should be {}x{}".format(*size, *wanted)
+    return Broken("wrong-size", f"{sizes}. If that is meant, pass --size {size[0]}x{size[1]}.")
+
+
 def _why_no_header(data: bytes) -> str:
     if not data:
         return "The file is empty. Was it closed or flushed before the program ended?"
@@ -99,6 +111,8 @@ def _binary_samples(data: bytes, start: int, count: int, maxval: int) -> Sequenc
             )
     if len(raster) < size:
         return _cut_short(len(raster), size, "bytes")
+    if _HEADER.match(raster[size : size + 1000].lstrip()):
+        return _TWO_PICTURES
     if raster[size:].strip():
         as_text = (
             " It looks like text, which needs P3."
@@ -119,6 +133,8 @@ def _text_samples(data: bytes, start: int, count: int, maxval: int) -> Sequence[
     # In pieces that end at a blank, as a list of all the words would take 30 times the file.
     for piece in re.finditer(rb"(?s).{1,65536}\S*", re.sub(rb"#[^\r\n]*", b"", data[start:])):
         if odd := _NO_SAMPLE.search(piece[0]):
+            if odd[0] == b"P3":
+                return _TWO_PICTURES
             return Broken(
                 "unreadable-picture",
                 f"{quoted(odd[0][:50].decode('ascii', 'replace'))} stands among the samples; "

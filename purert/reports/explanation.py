@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from purert.oracle.explain import Explanation
 from purert.oracle.explain.coverage import Cover, CoveredPixel
 from purert.oracle.explain.ray_tree import LightTerm, Meeting, Surface, TracedPixel, TracedRay
+from purert.oracle.pipeline import Explanation
 from purert.physics import BLACK
 from purert.reports.words import in_brackets, printable
 
@@ -21,7 +21,7 @@ def describe_pixel(pixel: Explanation) -> str:
 def _traced(pixel: TracedPixel) -> Iterator[str]:
     for ray in pixel.rays:
         yield from _ray("eye", ray, "")
-    mean = f", the mean of {len(pixel.rays)} samples" * (len(pixel.rays) > 1)
+    mean = f", the mean of {len(pixel.rays)} samples" if len(pixel.rays) > 1 else ""
     yield f"colour {in_brackets(pixel.colour)}{mean}"
 
 
@@ -59,8 +59,9 @@ def _light(term: LightTerm, hit: Surface) -> Iterator[str]:
     else:
         yield f"{start}, L = {in_brackets(term.to_light)}, distance {term.distance:.6g}"
         factors = f"light {in_brackets(term.light)}"
-        factors += f" * spot {term.spot:.6g}" * (term.spot != 1.0)
-        factors += f" * shadow {in_brackets(term.shadow)}" * bool(term.blocked_by)
+        for name, factor in (("spot", term.spot), ("fading", term.fading)):
+            factors += f" * {name} {factor:.6g}" if factor != 1.0 else ""
+        factors += f" * shadow {in_brackets(term.shadow)}" if term.blocked_by else ""
         terms = f"diffuse {in_brackets(hit.diffuse)} * N.L {term.cosine:.6g}"
         if hit.highlight != BLACK:
             terms = f"[{terms} + highlight {in_brackets(hit.highlight)} * {term.highlight:.6g}]"

@@ -58,3 +58,8 @@ for (const section of document.querySelectorAll("section:has(.panes)")) {
     });
   }
 }
+
+// A link to a student opens that student's part.
+const openTarget = () => document.querySelector(":target")?.closest("details")?.setAttribute("open", "");
+addEventListener("hashchange", openTarget);
+openTarget();

@@ -6,59 +6,84 @@ import zlib
 from base64 import b64encode
 from collections.abc import Iterable
 from importlib.resources import files
-from itertools import islice
 
-from purert.oracle.explain import explain
+from purert.oracle.checking import explain
 from purert.oracle.marks import Marking
 from purert.oracle.verdict import Verdict
 from purert.pictures.image import Image
-from purert.reports.difference import difference
+from purert.reports.difference import difference, highlighted
 from purert.reports.explanation import describe_pixel
-from purert.reports.verdicts import findings, headline
+from purert.reports.findings import title
+from purert.reports.verdicts import details, headline
 from purert.reports.words import printable
 
 MOST_TREE_LINES = 300
+THUMBNAIL_SIDE = 140
 
 
 def safe(text: str) -> str:
     return html.escape("\n".join(map(printable, text.split("\n"))))
 
 
-def page(title: str, parts: Iterable[str]) -> str:
-    style, script = (
-        files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
-    )
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def page_start(title: str) -> str:
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{safe(title)}</title><style>{style}</style></head>\n"
-        f"<body><h1>{safe(title)}</h1>\n{''.join(parts)}<script>{script}</script></body></html>\n"
+        f"<title>{safe(title)}</title><style>{_asset('page.css')}</style></head>\n"
+        f"<body><h1>{safe(title)}</h1>\n"
     )
 
 
+def page_end() -> str:
+    return f"<script>{_asset('page.js')}</script></body></html>\n"
+
+
+def page(title: str, parts: Iterable[str]) -> str:
+    return "".join([page_start(title), *parts, page_end()])
+
+
 def section(name: str, passed: bool, summary: str, body: str, anchor: str = "") -> str:
-    named = f' id="{anchor}"' * bool(anchor)
+    named = f' id="{anchor}"' if anchor else ""
     return (
         f'<section class="{"pass" if passed else "fail"}"{named}><h2>{safe(name)}</h2>'
         f'<p class="headline">{safe(summary)}</p>{body}</section>\n'
     )
 
 
+def preformatted(lines: Iterable[str]) -> str:
+    text = "\n".join(line.removeprefix("  ") for line in lines)
+    return f"<pre>{safe(text)}</pre>" if text else ""
+
+
 def verdict_section(verdict: Verdict) -> str:
     return section(verdict.image, verdict.passed, headline(verdict), verdict_body(verdict))
 
 
-def verdict_body(verdict: Verdict) -> str:
-    text = "\n".join(line[2:] for line in findings(verdict))
-    parts = [f"<pre>{safe(text)}</pre>" * bool(text)]
-    if verdict.marking:
-        parts.append(_comparison(verdict.marking))
-    for number, worst in enumerate(verdict.worst):
+def verdict_body(verdict: Verdict, with_ray_trees: bool = True) -> str:
+    parts = [preformatted(details(verdict))]
+    if marking := verdict.marking:
+        parts.append(_comparison(marking))
+        marked = [
+            f"<figure><figcaption>{safe(title(finding))}</figcaption>"
+            f"{picture(highlighted(marking.got, finding.pixels), title(finding))}</figure>"
+            for finding in verdict.findings
+            if finding.pixels
+        ]
+        parts += ['<div class="marked">', *marked, "</div>"] if marked else []
+    for worst in verdict.worst if with_ray_trees else ():
         lines = describe_pixel(explain(verdict.scene, worst.x, worst.y)).split("\n")
-        tree = "\n".join(islice(lines, MOST_TREE_LINES)) + "\n..." * (len(lines) > MOST_TREE_LINES)
+        tree = "\n".join(
+            lines if len(lines) <= MOST_TREE_LINES else [*lines[:MOST_TREE_LINES], "..."]
+        )
+        at = worst.y * verdict.scene.size[0] + worst.x
+        own = "".join([f" ({title(f)})" for f in verdict.findings if f.pixels and f.pixels[at]][:1])
         parts.append(
-            f'<details data-x="{worst.x}" data-y="{worst.y}"{" open" * (number == 0)}><summary>'
-            f"Pixel ({worst.x}, {worst.y}) should be {worst.expected}, but is {worst.got} "
+            f'<details data-x="{worst.x}" data-y="{worst.y}"><summary>'
+            f"Pixel ({worst.x}, {worst.y}) should be {worst.expected}, but is {worst.got}{safe(own)} "
             f'<button type="button">Zoom to it</button></summary><pre>{safe(tree)}</pre></details>'
         )
     return "".join(parts)
@@ -80,8 +105,12 @@ def _comparison(marking: Marking) -> str:
     )
 
 
-def picture(image: Image, name: str) -> str:
+def picture(image: Image, name: str, small: bool = False) -> str:
     """An <img> that holds its own PNG, written here so that a report needs no Pillow."""
+    if small and (step := max(image.size) // THUMBNAIL_SIDE) > 1:
+        columns = range(0, 3 * image.size[0], 3 * step)
+        rows = [b"".join([row[at : at + 3] for at in columns]) for row in image.rows[::step]]
+        image = Image((len(columns), len(rows)), rows)
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         return (

@@ -1,18 +1,17 @@
 """A verdict as text, as JSON and as a row of a spreadsheet."""
 
-import csv
-import shlex
 from collections.abc import Iterable, Iterator
-from io import StringIO
 from typing import Any
 
-from attrs import asdict
-
+from purert.conventions import spell_choice
 from purert.loading.flags import flags_of
 from purert.loading.settings import Settings
-from purert.oracle.verdict import UNEXPLAINED, Verdict
+from purert.oracle.pipeline import pipeline_of
+from purert.oracle.verdict import NOT_JUDGED, Verdict
+from purert.reports.findings import finding_lines, finding_record, title
+from purert.reports.spreadsheet import spreadsheet
 from purert.reports.words import counted, printable, wrapped
-from purert.world_base import Scene
+from purert.system.quoting import command_line
 
 CSV_COLUMNS = (
     "image",
@@ -28,36 +27,46 @@ CSV_COLUMNS = (
 
 
 def describe_verdict(verdict: Verdict) -> str:
-    return "\n".join([f"{printable(verdict.image)}: {headline(verdict)}", *findings(verdict)])
+    return "\n".join([f"{printable(verdict.image)}: {headline(verdict)}", *details(verdict)])
 
 
 def headline(verdict: Verdict) -> str:
     if verdict.marking is None:
-        return "FAIL: its pixels cannot be compared"
+        return (
+            "NOT JUDGED" if verdict.cause == NOT_JUDGED else "FAIL: its pixels cannot be compared"
+        )
     pixels = verdict.pixels
     rest = f"{pixels.exact:,} exact, {pixels.tolerated:,} tolerated"
     if not verdict.passed:
         return f"FAIL: {pixels.wrong:,} of {counted(pixels.total, 'pixel')} wrong ({rest})"
-    allowed = f", {pixels.wrong:,} wrong but allowed" * bool(pixels.wrong)
+    allowed = f", {pixels.wrong:,} wrong but allowed" if pixels.wrong else ""
     return "PASS: {}x{} pixels ({}{})".format(*verdict.scene.size, rest, allowed)
 
 
-def findings(verdict: Verdict) -> Iterator[str]:
-    """The indented lines under a headline."""
+def details(verdict: Verdict) -> Iterator[str]:
+    """The indented lines under a headline: the findings first."""
+    for finding in verdict.findings:
+        share = f" ({finding.share:.0%} of the wrong pixels)" if finding.pixels else ""
+        yield f"  {title(finding)}{share}"
+        yield from finding_lines(finding, 4)
+    if verdict.accepted:
+        yield from wrapped(
+            "Accepted: " + " ".join(spell_choice(*each) for each in verdict.accepted), 2
+        )
+    yield from examples(verdict)
+
+
+def examples(verdict: Verdict) -> Iterator[str]:
+    """How the picture was judged, and a wrong pixel to start from."""
     if flags := framing(verdict):
-        yield f"  Judged with {shlex.join(flags)}"
+        yield f"  Judged with {command_line(flags)}"
     for note in verdict.notes:
         yield from wrapped(note, 2)
     if verdict.passed:
         return
-    for cause in verdict.diagnosis:
-        yield f"  {cause.id}" + f" explains {cause.explains:.0%} of them" * bool(verdict.marking)
-        yield from wrapped(printable(cause.advice), 4)
-    if verdict.unexplained:
-        yield f"  {UNEXPLAINED}: no known cause fits {counted(verdict.unexplained, 'wrong pixel')}"
     if verdict.passes_with:
-        yield f"  The picture is right under other conventions: {shlex.join(verdict.passes_with)}"
-    for worst in verdict.worst if verdict.unexplained else verdict.worst[:1]:
+        yield f"  The picture is right under other conventions: {command_line(verdict.passes_with)}"
+    for worst in verdict.worst[: max(1, len(verdict.findings)) + (2 if verdict.unexplained else 0)]:
         expected, got = (" ".join(map(str, pixel)) for pixel in (worst.expected, worst.got))
         yield f"  Pixel ({worst.x}, {worst.y}) should be {expected}, but is {got}"
     if verdict.explain_command:
@@ -66,20 +75,30 @@ def findings(verdict: Verdict) -> Iterator[str]:
 
 def framing(verdict: Verdict) -> list[str]:
     """The flags for where a triangle picture has its model, and for its background."""
-    scene = verdict.scene
-    if isinstance(scene, Scene) or verdict.marking is None:
-        return []
-    return flags_of(Settings(place=scene.placement, background=scene.background))
+    return flags_of(pipeline_of(verdict.scene).framed(Settings())) if verdict.marking else []
 
 
 def verdict_record(verdict: Verdict) -> dict[str, Any]:
+    pixels = verdict.pixels
     return {
         "image": verdict.image,
         "verdict": "pass" if verdict.passed else "fail",
-        "pixels": asdict(verdict.pixels),
-        "worst": [asdict(pixel) for pixel in verdict.worst],
-        "diagnosis": [asdict(c) | {"explains": round(c.explains, 4)} for c in verdict.diagnosis],
+        "findings": [finding_record(finding) for finding in verdict.findings],
+        "pixels": {
+            "total": pixels.total,
+            "exact": pixels.exact,
+            "tolerated": pixels.tolerated,
+            "wrong": pixels.wrong,
+        },
+        "worst": [
+            {"x": p.x, "y": p.y, "expected": p.expected, "got": p.got} for p in verdict.worst
+        ],
+        "diagnosis": [
+            {"id": cause.id, "explains": round(cause.explains, 4), "advice": cause.advice}
+            for cause in verdict.diagnosis
+        ],
         "passes_with": list(verdict.passes_with),
+        "accepted": dict(verdict.accepted),
         "unexplained": verdict.unexplained,
         "framing": framing(verdict),
         "notes": list(verdict.notes),
@@ -94,21 +113,10 @@ def csv_row(verdict: Verdict) -> list[object]:
         "pass" if verdict.passed else "fail",
         " + ".join(cause.id for cause in verdict.diagnosis) or verdict.cause,
         *(pixels.wrong, pixels.tolerated, pixels.exact, pixels.total),
-        shlex.join(verdict.passes_with),
+        command_line(verdict.passes_with),
         " ".join(cause.advice for cause in verdict.diagnosis),
     ]
 
 
 def csv_text(rows: Iterable[list[object]]) -> str:
-    text = StringIO()
-    # Every text is quoted, so that a spreadsheet that parts cells at semicolons cannot split one.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_never_a_formula(cell) for cell in row] for row in rows)
-    return ",".join(CSV_COLUMNS) + "\r\n" + text.getvalue()
-
-
-def _never_a_formula(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    text = printable(cell)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return ",".join(CSV_COLUMNS) + "\r\n" + spreadsheet(rows)

@@ -19,7 +19,7 @@ def wrapped(text: str, indent: int) -> list[str]:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def in_brackets(numbers: Iterable[float]) -> str:

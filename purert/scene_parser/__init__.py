@@ -1,19 +1,17 @@
 """Scene files, in two steps: text to a `Document`, and a document to scenes."""
 
 import re
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import PurePath
 from types import MappingProxyType
 
-from purert.conventions import DEFAULTS
-from purert.errors import Place, PurertError, SceneError
-from purert.scene_parser import cli, cli_machine, nff, rt2, scn, triangles
-from purert.scene_parser.cli import Include
-from purert.scene_parser.cli_dialects import DIALECTS
-from purert.scene_parser.document import Document, Statement, write_lines
-from purert.scene_parser.reader import lines_of, uncommented
-from purert.world_base import Scene
-from purert.zbuffer.model import TriangleScene
+from purert.errors import InvalidValue, Place, PurertError, SceneError, expected_one_of, quoted
+from purert.scene_parser import cli, illinois, nff, rt2, scn, triangles, ucsd
+from purert.scene_parser.dice import Dice
+from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.format import TELLING_LINES, AnyScene, Format, Include
+from purert.scene_parser.reader import NUMBER, lines_of, uncommented
 
 __all__ = [
     "EXTENSIONS",
@@ -22,27 +20,39 @@ __all__ = [
     "Document",
     "Statement",
     "build_scenes",
-    "extension_of",
+    "format_named",
+    "looks_like_a_scene",
     "parse_document",
+    "random_document",
     "write_document",
 ]
 
-AnyScene = Scene | TriangleScene
-
-FORMATS = tuple(DEFAULTS)
-EXTENSIONS = (".scn", ".rt2", ".cli", ".nff", ".txt")
-
-_PARSERS = MappingProxyType(
-    {"scn": scn.parse, "rt2": rt2.parse, "nff": nff.parse, "triangles": triangles.parse}
+FORMATS: Mapping[str, Format] = MappingProxyType(
+    {
+        format.name: format
+        for format in (
+            scn.FORMAT,
+            rt2.FORMAT,
+            *cli.FORMATS,
+            nff.FORMAT,
+            ucsd.FORMAT,
+            illinois.FORMAT,
+            triangles.FORMAT,
+        )
+    }
 )
+EXTENSIONS = tuple(dict.fromkeys(format.extension for format in FORMATS.values()))
+
 # The second is what a PNG's first bytes become when they are read as text.
 _PICTURE_START = re.compile(
     r"P[1-7]\s+[\d#]|.PNG\s|II\*\0|MM\0\*|BM.{0,4}\0\0\0|GIF8|.{4}\0.(JFIF|Exif)", re.DOTALL
 )
 
 
-def extension_of(format: str) -> str:
-    return ".txt" if format == "triangles" else "." + format[:3]
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise InvalidValue(f"unknown format {quoted(name)}; {expected_one_of(name, FORMATS)}")
+    return FORMATS[name]
 
 
 def _nothing_to_include(asking: str, name: str) -> tuple[str, str]:
@@ -66,44 +76,52 @@ def parse_document(
         )
     if not text.strip():
         raise SceneError(Place(file), "the file is empty; expected a scene")
-    extension = PurePath(file).suffix.lower()
-    family = format or (extension[1:] if extension[1:] in FORMATS else _family_of(text, file))
-    if family in DIALECTS:
-        return cli.parse(text, file, format, include)
-    return _PARSERS[family](text, file)
-
-
-def _family_of(text: str, file: str) -> str:
-    """The format that knows the first words of the most lines at the top of the file."""
-    lines = (uncommented(line).replace(":", " ").split() for line, _ in lines_of(text, file))
-    starts = [words[0].lower() for words in islice(filter(None, lines), 40)]
-    if starts and re.match(r"[+\-\u2212]?\.?\d", starts[0]):
-        return "triangles"
-    keywords = {
-        "cli": {keyword for dialect in DIALECTS.values() for keyword in dialect.commands},
-        "scn": {"file", *scn.LAYOUTS},
-        "rt2": {keyword.lower() for keyword in rt2.KEYWORDS},
-        "nff": set(nff.KEYWORDS),
-    }
-    known = {family: sum(start in words for start in starts) for family, words in keywords.items()}
-    if not any(known.values()):
+    if format:
+        return format_named(format).parse(text, file, include)
+    found = recognised(text, file)
+    if found is None:
         raise SceneError(
             Place(file, 1), f"this is no scene that purert knows; expected {', '.join(FORMATS)}"
         )
-    return max(known, key=lambda family: known[family])
+    return (found.parse_any_dialect or found.parse)(text, file, include)
+
+
+def _owner_of(file: str) -> Format | None:
+    extension = PurePath(file).suffix.lower()
+    return next(
+        (f for f in FORMATS.values() if f.owns_extension and f.extension == extension), None
+    )
+
+
+def recognised(text: str, file: str) -> Format | None:
+    """The format that owns the file's extension, or else the one that is surest of its text."""
+    if owner := _owner_of(file):
+        return owner
+    scores = {name: format.recognise(text) for name, format in FORMATS.items()}
+    best = max(scores, key=lambda name: scores[name])
+    return FORMATS[best] if scores[best] else None
+
+
+def looks_like_a_scene(text: str, file: str) -> bool:
+    """Prose may start a line with a keyword or a number too, but a scene's words are mostly numbers."""
+    if _owner_of(file):
+        return True
+    lines = islice(lines_of(text, file), TELLING_LINES)
+    words = [word for line, _ in lines for word in re.split(r"[\s,;:]+", uncommented(line)) if word]
+    numbers = sum(bool(NUMBER.fullmatch(word)) for word in words)
+    return 2 * numbers >= len(words) and recognised(text, file) is not None
 
 
 def build_scenes(document: Document) -> tuple[AnyScene, ...]:
     """A scene for each picture that a document asks for, under its format's own conventions."""
-    if document.format in DIALECTS:
-        return cli_machine.build(document)
-    if document.format == "triangles":
-        return triangles.build(document)
-    return {"scn": scn.build, "rt2": rt2.build, "nff": nff.build}[document.format](document)
+    return format_named(document.format).build(document)
 
 
 def write_document(document: Document) -> str:
     """Text in the strict syntax of the document's format, which reads back as an equal document."""
-    return {"rt2": rt2.write, "triangles": triangles.write}.get(document.format, write_lines)(
-        document
-    )
+    return format_named(document.format).write(document)
+
+
+def random_document(format: str, seed: int) -> Document:
+    """A valid scene. The same format and seed always give the same one."""
+    return Document(format, tuple(format_named(format).random(Dice(seed))))

@@ -1,13 +1,17 @@
 """The `.cli` format, from text to a document: lines, `read`, and which dialect a file is in."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import PurePath
 
 from purert.errors import Place, PurertError, SceneError, quoted
 from purert.limits import MAX_READ_NESTING, MAX_STATEMENTS
-from purert.scene_parser.cli_dialects import DIALECTS, NAMED
+from purert.scene_parser import cli_machine
+from purert.scene_parser.cli_dialects import DIALECTS, NAMED, ROLES
+from purert.scene_parser.cli_random import random_statements
 from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
     DECIMAL_COMMA,
     Words,
@@ -18,13 +22,20 @@ from purert.scene_parser.reader import (
     within_limits,
 )
 
-# Given the file that asks and the name it asks for: the other file's own name, and its text.
-Include = Callable[[str, str], tuple[str, str]]
+LATER_CAMERA = ("eye", "uvw")
+_OLDEST = next(iter(DIALECTS))
 
 
-def parse(text: str, file: str, dialect: str | None, include: Include) -> Document:
+def parse(dialect: str | None, text: str, file: str, include: Include) -> Document:
     """Read a file, and in place of each `read` the file that it names."""
-    commands = list(within_limits(_expand(text, file, include)))
+    commands = list(within_limits(_expand(text, file, include), ROLES))
+    for keyword, _, place in commands:
+        if keyword in LATER_CAMERA:
+            raise SceneError(
+                place,
+                f"'{keyword}' belongs to the course's later dialect, with eye and uvw, "
+                "which purert does not read",
+            )
     name = dialect or _dialect_of(commands, file)
     statements = (_read(words, name) for words in commands)
     return Document(name, tuple(s for s in statements if s.keyword != "read"), Place(file))
@@ -76,7 +87,7 @@ def _expand(text: str, file: str, include: Include) -> list[Words]:
 
     def run(text: str, chain: tuple[str, ...]) -> list[Words]:
         commands = []
-        for words in within_limits(_commands(text, chain[-1])):
+        for words in within_limits(_commands(text, chain[-1]), ROLES):
             commands.append(words)
             if words.keyword == "read":
                 commands += read(words, chain)
@@ -117,7 +128,7 @@ def _dialect_of(commands: Sequence[Words], file: str) -> str:
     misfits = {name: [form for form in forms if not _fits(*form, name)] for name in DIALECTS}
     fitting = [name for name in DIALECTS if not misfits[name]]
     # A file that also fits 1997's has no surface, and so nothing that the dialects draw differently.
-    if len(fitting) == 1 or "cli" in fitting:
+    if len(fitting) == 1 or _OLDEST in fitting:
         return fitting[0]
     if fitting:
         raise SceneError(
@@ -149,3 +160,21 @@ def _read(words: Words, dialect: str) -> Statement:
     if words.keyword in NAMED:
         return Statement(words.keyword, text=words.rest[0], place=words.place)
     return read_statement(words, *commands[words.keyword])
+
+
+FORMATS = tuple(
+    Format(
+        name=name,
+        extension=".cli",
+        recognise=by_keywords({word for other in DIALECTS.values() for word in other.commands}),
+        parse=partial(parse, name),
+        parse_any_dialect=partial(parse, None),
+        build=cli_machine.build,
+        roles=ROLES,
+        features=dialect.features,
+        conventions=dialect.conventions,
+        random=partial(random_statements, dialect),
+        in_default_suite=name == _OLDEST,
+    )
+    for name, dialect in DIALECTS.items()
+)

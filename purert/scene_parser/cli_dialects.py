@@ -3,10 +3,22 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from purert.conventions import Conventions, Feature
 from purert.limits import MAX_MAGNITUDE
-from purert.scene_parser.reader import FOV, INDEX, RADIUS, SHINE, Field, Layout, rgb, weight, xyz
+from purert.scene_parser.reader import (
+    FOV,
+    INDEX,
+    RADIUS,
+    SHINE,
+    Field,
+    Layout,
+    Roles,
+    rgb,
+    weight,
+    xyz,
+)
 
 Commands = Mapping[str, tuple[Layout, ...]]  # each command's possible layouts
 NAMED = ("read", "write")  # these take a file name instead of numbers
@@ -15,7 +27,25 @@ NAMED = ("read", "write")  # these take a file name instead of numbers
 @frozen
 class Dialect:
     commands: Commands
+    conventions: Conventions
+    features: frozenset[Feature]
     depth: int = 5
+    most_vertices: int = 3  # of the polygons that the course asks for
+
+
+ROLES = Roles(
+    ("sphere", "begin", "cylinder"),
+    ("light", "point_light"),
+    angle="fov",
+    frame=("write",),
+    group=("begin", "end"),
+    stack=("push", "pop"),
+    picture="write",
+    corner="vertex",
+)
+_MATTE = frozenset({Feature.RAYS, Feature.VIEW_ALONG_Z})
+_SHINY = _MATTE | {Feature.HIGHLIGHTS, Feature.MIRRORS}
+_2017 = Conventions(pixel="corner", highlight="blinn", clamp="every_ray")
 
 
 _KA, _KD, _KS = (rgb(name, -MAX_MAGNITUDE, MAX_MAGNITUDE) for name in ("Ka ", "Kd ", "Ks "))
@@ -51,9 +81,12 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "sphere": ((*xyz(), RADIUS),),
                 "light": (xyz(), (*xyz(), *rgb())),
                 "surface": (_SURFACE_1997, (*_SURFACE_1997, INDEX)),
-            }
+            },
+            Conventions(back_faces="hidden"),
+            _SHINY | {Feature.GLASS},
+            most_vertices=7,
         ),
-        "cli-2014": Dialect(_2014),
+        "cli-2014": Dialect(_2014, Conventions(pixel="span", highlight_view="eye"), _SHINY),
         "cli-2016": Dialect(
             {
                 **_LATER,
@@ -61,9 +94,11 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "sphere": ((RADIUS, *xyz()),),
                 "point_light": ((*xyz(), *_ANY_RGB),),
                 "diffuse": ((*_KD, *_KA),),
-            }
+            },
+            Conventions(pixel="corner"),
+            _MATTE,
         ),
-        "cli-2017": Dialect(_2014, depth=20),
+        "cli-2017": Dialect(_2014, _2017, _SHINY, depth=20),
         "cli-2018": Dialect(
             {
                 **_LATER,
@@ -72,6 +107,8 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "surface": ((*_KA, *_KD, *_GLOSS),),
                 "cylinder": ((RADIUS, Field("x"), Field("z"), Field("ymin"), Field("ymax")),),
             },
+            evolve(_2017, last_ray="black"),
+            _SHINY,
             depth=9,
         ),
     }

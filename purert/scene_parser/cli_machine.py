@@ -7,11 +7,10 @@ from pathlib import PurePath
 from attrs import evolve
 
 from purert.camera import Camera
-from purert.conventions import DEFAULTS
 from purert.errors import Place, SceneError
-from purert.limits import MAX_MAGNITUDE, MIN_LENGTH
-from purert.physics import Light, Material, Point, Vector, length, magnitude
-from purert.scene_parser import solids
+from purert.limits import MIN_LENGTH
+from purert.physics import Light, Material, Point, Vector
+from purert.scene_parser import placing, solids
 from purert.scene_parser.cli_dialects import DIALECTS
 from purert.scene_parser.document import Document, Statement
 from purert.shapes import Cylinder
@@ -20,7 +19,6 @@ from purert.shapes.transform import IDENTITY, Transform
 from purert.world_base import Scene
 
 Values = Mapping[str, float]
-MOST_STRETCH = 1e12  # between a transform's longest and shortest axis
 
 
 def build(document: Document) -> tuple[Scene, ...]:
@@ -28,7 +26,7 @@ def build(document: Document) -> tuple[Scene, ...]:
     name = document.format
     scene = Scene(
         depth=DIALECTS[name].depth,
-        conventions=DEFAULTS[name],
+        conventions=DIALECTS[name].conventions,
         format=name,
         size_is_free=True,
         place=document.place,
@@ -42,9 +40,9 @@ def build(document: Document) -> tuple[Scene, ...]:
 
     def add(solid: solids.Solid, place: Place) -> None:
         if material is None:
-            command = "diffuse" if name == "cli-2016" else "surface"
+            command = "diffuse" if "diffuse" in DIALECTS[name].commands else "surface"
             raise SceneError(place, f"this object has no material; expected '{command}' before it")
-        parts.append(solids.Part(solid, material, place))
+        parts.append(solids.Part(solid, material, place, transformed=stack[-1] is not IDENTITY))
 
     for statement in document.statements:
         values, place, top = values_of(statement, name), statement.place, stack[-1]
@@ -53,26 +51,24 @@ def build(document: Document) -> tuple[Scene, ...]:
         match statement.keyword:
             case "push":
                 stack.append(top)
-            case "pop" if len(stack) == 1:
-                raise SceneError(
-                    place, "pop would remove the last matrix; expected a push before it"
-                )
             case "pop":
+                placing.check_pop(len(stack), "push", "pop", place)
                 stack.pop()
             case "translate" | "scale" | "rotate" | "lookat":
-                stack[-1] = _checked(maps.compose(top, _transform(statement)), place)
+                stack[-1] = placing.then(top, _transform(statement), place)
             case "fov":
                 scene = evolve(scene, camera=Camera(values["angle"]))
             case "bg" | "background":
                 scene = evolve(scene, background=statement.triple(0))
             case "light" | "point_light":
-                light = Light(_moved(top, values, place), _rgb(values, "", 1.0), place=place)
+                light = Light(
+                    placing.moved(top, _point(values), place), _rgb(values, "", 1.0), place=place
+                )
                 scene = evolve(scene, lights=(*scene.lights, light))
             case "surface" | "diffuse":
                 material = _material(values, place)
             case "sphere":
-                _moved(top, values, place)
-                add(_sphere(top, values, place), place)
+                add(placing.sphere(top, _point(values), values["radius"], place), place)
             case "cylinder":
                 add(_cylinder(values, place), place)
             case "begin":
@@ -82,14 +78,9 @@ def build(document: Document) -> tuple[Scene, ...]:
                     place, f"{statement.keyword} is outside a polygon; expected 'begin' first"
                 )
             case "vertex":
-                vertices.append(_moved(top, values, place))
+                vertices.append(placing.moved(top, _point(values), place))
             case "end" if begun:
-                # A mirroring transform reverses the turn of the vertices, but not the front.
-                mirrored = maps.determinant(top.matrix) < 0.0
-                add(
-                    solids.polygon(vertices[:1] + vertices[:0:-1] if mirrored else vertices, begun),
-                    begun,
-                )
+                add(solids.polygon(placing.keeping_the_front(top, vertices), begun), begun)
                 begun = None
             case "write":
                 output = (
@@ -105,8 +96,9 @@ def build(document: Document) -> tuple[Scene, ...]:
         warnings += (
             f"{unseen[0].place}: this object comes after the last write, so it is in no picture",
         )
-    objects = solids.objects_of(parts)
-    ends = [0, *accumulate(len(part.solid.shapes) for part in parts)]
+    by_part = solids.objects_by_part(parts)
+    objects = tuple(obj for own in by_part for obj in own)
+    ends = [0, *accumulate(map(len, by_part))]
     return tuple(
         evolve(scene, objects=objects[: ends[count]], warnings=warnings) for scene, count in written
     )
@@ -153,35 +145,8 @@ def _transform(statement: Statement) -> Transform:
         raise SceneError(statement.place, f"lookat: {error}") from None
 
 
-def _checked(transform: Transform, place: Place) -> Transform:
-    _check_range(max(map(magnitude, (*transform.matrix, transform.offset))), place)
-    return transform
-
-
-def _moved(transform: Transform, values: Values, place: Place) -> Point:
-    point = maps.move(transform, (values["x"], values["y"], values["z"]))
-    _check_range(magnitude(point), place)
-    return point
-
-
-def _check_range(largest: float, place: Place) -> None:
-    if largest > MAX_MAGNITUDE:
-        raise SceneError(place, f"the transformed numbers are past the limit of {MAX_MAGNITUDE:g}")
-
-
-def _sphere(transform: Transform, values: Values, place: Place) -> solids.Solid:
-    radius = values["radius"]
-    if transform is not IDENTITY:
-        longest = max(map(length, transform.matrix))
-        _check_range(longest * abs(radius), place)
-        volume = abs(maps.determinant(transform.matrix))
-        if longest < MIN_LENGTH or volume < longest**3 / MOST_STRETCH:
-            raise SceneError(
-                place, "the transform is singular and flattens this sphere; expected no scale of 0"
-            )
-        if longest * abs(radius) < MIN_LENGTH:
-            return solids.NO_RADIUS
-    return solids.sphere((values["x"], values["y"], values["z"]), radius, transform)
+def _point(values: Values) -> Point:
+    return values["x"], values["y"], values["z"]
 
 
 def _cylinder(values: Values, place: Place) -> solids.Solid:

@@ -34,6 +34,9 @@ class Document:
     def every(self, *keywords: str) -> list[Statement]:
         return [statement for statement in self.statements if statement.keyword in keywords]
 
+    def last(self, keyword: str) -> Statement | None:
+        return next((s for s in reversed(self.statements) if s.keyword == keyword), None)
+
     def only(self, keyword: str) -> Statement:
         return self.every(keyword)[0]
 
@@ -46,7 +49,8 @@ def summarise(warnings: Iterable[tuple[Place, str]]) -> tuple[str, ...]:
         first.setdefault(text, place)
         counts[text] += 1
     return tuple(
-        f"{place}: {text}" + (f" (and {counts[text] - 1:,} more like it)" * (counts[text] > 1))
+        f"{place}: {text}"
+        + (f" (and {counts[text] - 1:,} more like it)" if counts[text] > 1 else "")
         for text, place in first.items()
     )
 
@@ -61,7 +65,7 @@ def spell_all(numbers: Iterable[float], between: str = " ") -> str:
 
 
 def spell_statement(statement: Statement) -> str:
-    return f"{statement.keyword} {statement.text or spell_all(statement.numbers)}".rstrip()
+    return " ".join(filter(None, (statement.keyword, spell_all(statement.numbers), statement.text)))
 
 
 def write_lines(document: Document) -> str:

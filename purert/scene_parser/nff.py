@@ -1,15 +1,18 @@
 """Eric Haines's Neutral File Format."""
 
+from collections.abc import Iterator
 from math import sqrt
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import DEFAULTS
+from purert.conventions import Conventions, Feature
 from purert.errors import Place, SceneError
 from purert.limits import MAX_MAGNITUDE, MAX_STATEMENTS, MIN_LENGTH
 from purert.physics import BLACK, Light, Material, length, normalise, scale, subtract
 from purert.scene_parser import solids
+from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
     FOV,
     INDEX,
@@ -17,6 +20,7 @@ from purert.scene_parser.reader import (
     SHINE,
     SIZE,
     Field,
+    Roles,
     Words,
     lines_of,
     read_numbers,
@@ -57,11 +61,11 @@ LAYOUTS = MappingProxyType(
 KEYWORDS = (*LAYOUTS, "p", "pp")
 
 
-def parse(text: str, file: str) -> Document:
+def parse(text: str, file: str, include: Include) -> Document:
     lines = ((uncommented(line), place) for line, place in lines_of(text, file))
-    statements = tuple(map(_read, within_limits(records_of(lines, KEYWORDS))))
+    statements = tuple(map(_read, within_limits(records_of(lines, KEYWORDS), FORMAT.roles)))
     require_once(statements, ("v", "from", "at", "up", "angle", "resolution"), Place(file, 1))
-    return Document("nff", statements, Place(file))
+    return Document(FORMAT.name, statements, Place(file))
 
 
 def _read(words: Words) -> Statement:
@@ -103,8 +107,8 @@ def build(document: Document) -> tuple[Scene, ...]:
         size=size_in(document.only("resolution")),
         background=backgrounds[-1].triple(0) if backgrounds else BLACK,
         depth=4,
-        conventions=DEFAULTS["nff"],
-        format="nff",
+        conventions=FORMAT.conventions,
+        format=FORMAT.name,
         place=document.place,
         warnings=solids.warnings_of(parts),
     )
@@ -154,3 +158,47 @@ def _solid(statement: Statement) -> solids.Solid:
     if length(subtract(apex, base)) <= 1e-12 * max(map(abs, radii)):
         raise SceneError(place, "the cone's base and apex are the same point; expected an axis")
     return solids.Solid((Cone.between(base, abs(radii[0]), apex, abs(radii[1]), inward),))
+
+
+def _random(dice: Dice) -> Iterator[Statement]:
+    yield Statement("v")
+    yield Statement("from", dice.several(3, -1, 1))
+    yield Statement("at", (0.0, 0.0, -6.0))
+    yield Statement("up", (0.0, 1.0, 0.0))
+    yield Statement("angle", (dice.whole(40, 90),))
+    yield Statement("hither", (0.01,))
+    yield Statement("resolution", dice.size())
+    yield Statement("b", dice.several(3, 0.0, 0.6))
+    balls = dice.balls(10, -1.0, apart=True)
+    yield from (Statement("l", lamp) for lamp in dice.lamps(-1.0, balls))
+    for x, y, z, radius in balls:
+        gloss = dice.perhaps(0.1, 0.5), dice.whole(1, 60), dice.perhaps(0.2, 0.8)
+        yield Statement("f", (*dice.several(4, 0.2, 1.0), *gloss, dice.between(1.0, 1.7)))
+        outline = dice.outline((x, y, z))
+        apex = round(x + 0.5, 2), round(y + 1.5, 2), z, dice.perhaps(0.1, 1.0)
+        yield dice.choice(
+            (
+                Statement("s", (x, y, z, radius)),
+                Statement("c", (x, y, z, radius, *apex)),
+                Statement("p", (len(outline), *(n for vertex in outline for n in vertex))),
+            )
+        )
+
+
+FORMAT = Format(
+    name="nff",
+    extension=".nff",
+    recognise=by_keywords(KEYWORDS),
+    parse=parse,
+    build=build,
+    roles=Roles(
+        ("s", "c", "p", "pp"),
+        ("l",),
+        "resolution",
+        angle="angle",
+        frame=("v", "from", "at", "up", "hither"),
+    ),
+    features=frozenset({Feature.RAYS, Feature.HIGHLIGHTS, Feature.MIRRORS, Feature.GLASS}),
+    conventions=Conventions(pixel="span"),
+    random=_random,
+)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from io import StringIO
 from typing import NamedTuple
 
 from attrs import frozen
@@ -59,8 +60,8 @@ INDEX = Field("index", 0.0, 1e6)
 
 def lines_of(text: str, file: str) -> Iterator[tuple[str, Place]]:
     """The lines that are not blank, without the blanks around them."""
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if stripped := line.strip():
+    for number, line in enumerate(StringIO(text, newline=None), 1):
+        if stripped := line.strip().removesuffix("\x1a").rstrip():  # DOS ends a file with Ctrl-Z
             yield stripped, Place(file, number)
 
 
@@ -132,11 +133,27 @@ def _not_a_number(word: str) -> str:
     return f"{quoted(word)} is not a number; expected one such as 2, -0.5 or 1.25"
 
 
-def within_limits(records: Iterable[Words]) -> Iterator[Words]:
+@frozen
+class Roles:
+    """What a format's keywords are for, as far as the limits and the shrinker need to know."""
+
+    objects: tuple[str, ...] = ()
+    lights: tuple[str, ...] = ()
+    size: str = ""
+    depth: str = ""
+    angle: str = ""
+    frame: tuple[str, ...] = ()  # the other statements that a scene cannot do without
+    group: tuple[str, str] = ("", "")  # around the statements of one object
+    corner: str = ""  # of which a group may lose one
+    stack: tuple[str, str] = ("", "")
+    picture: str = ""
+    whole_numbers: tuple[str, ...] = ()  # counts and positions in lists, which are never rounded
+
+
+def within_limits(records: Iterable[Words], roles: Roles) -> Iterator[Words]:
     """Pass records on, and stop at the first that is one too many."""
-    objects = ("sphere", "SPHERE", "plane", "begin", "cylinder", "s", "c", "p", "pp", "triangle")
-    kind_of = dict.fromkeys(objects, "objects") | {"write": "pictures"}
-    kind_of |= dict.fromkeys(("light", "LIGHT", "point_light", "l"), "lights")
+    kind_of = dict.fromkeys(roles.objects, "objects") | dict.fromkeys(roles.lights, "lights")
+    kind_of[roles.picture] = "pictures"
     most = {
         "objects": limits.MAX_SCENE_OBJECTS,
         "lights": limits.MAX_LIGHTS,

@@ -6,12 +6,14 @@ from math import floor, frexp
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import DEFAULTS
+from purert.conventions import Feature
 from purert.errors import Place, SceneError
 from purert.limits import MAX_LIGHTS, MAX_SCENE_OBJECTS
 from purert.physics import BLACK, Light, Material, Spot, approx_eq, length, scale, subtract
 from purert.scene_parser import solids
+from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, spell_all
+from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
     DEPTH,
     FOV,
@@ -20,6 +22,7 @@ from purert.scene_parser.reader import (
     SHINE,
     SIZE,
     Field,
+    Roles,
     Words,
     lines_of,
     read_statement,
@@ -71,9 +74,9 @@ BLOCKS = MappingProxyType(
 KEYWORDS = (*HEADER, *COUNTS, *(k for b in BLOCKS for k in (b, *BLOCKS[b], "END" + b)))
 
 
-def parse(text: str, file: str) -> Document:
+def parse(text: str, file: str, include: Include) -> Document:
     lines = ((uncommented(line).replace(":", " "), place) for line, place in lines_of(text, file))
-    records = within_limits(records_of(lines, KEYWORDS))
+    records = within_limits(records_of(lines, KEYWORDS), FORMAT.roles)
     statements = []
     for words in records:
         if words.keyword in BLOCKS:
@@ -85,7 +88,7 @@ def parse(text: str, file: str) -> Document:
                 words.place, f"{words.keyword} is outside a block; expected LIGHT or SPHERE first"
             )
     require_once(statements, (*HEADER, *COUNTS), Place(file, 1))
-    found = Document("rt2", tuple(statements))
+    found = Document(FORMAT.name, tuple(statements))
     for block in BLOCKS:
         count, blocks = found.only(f"NUM_{block}S"), len(found.every(block))
         if count.numbers[0] != blocks:
@@ -94,7 +97,7 @@ def parse(text: str, file: str) -> Document:
                 f"{count.keyword} is {count.numbers[0]:.0f}, but there are {blocks} {block} blocks",
             )
     ordered = (statement for keyword in (*HEADER, *BLOCKS) for statement in found.every(keyword))
-    return Document("rt2", tuple(ordered), Place(file))
+    return Document(FORMAT.name, tuple(ordered), Place(file))
 
 
 def _read_block(opening: Words, records: Iterator[Words]) -> Statement:
@@ -129,8 +132,8 @@ def build(document: Document) -> tuple[Scene, ...]:
         size=size_in(document.only("RESOLUTION")),
         background=document.only("BACKGROUND").triple(0),
         depth=int(document.only("MAX_BOUNCES").numbers[0]),
-        conventions=DEFAULTS["rt2"],
-        format="rt2",
+        conventions=FORMAT.conventions,
+        format=FORMAT.name,
         place=document.only("MAX_BOUNCES").place,
         warnings=solids.warnings_of(parts) + _overlap_warning(objects),
     )
@@ -197,3 +200,46 @@ def write(document: Document) -> str:
                 lines.append(f"  {name}: {spell_all([next(numbers) for _ in layout])}")
             lines.append("END" + block)
     return "\n".join(lines) + "\n"
+
+
+def _random(dice: Dice) -> Iterator[Statement]:
+    yield Statement("RESOLUTION", dice.size())
+    yield Statement("FIELD_OF_VIEW", (dice.whole(40, 90),))
+    yield Statement("BACKGROUND", dice.several(3, 0.0, 0.6))
+    yield Statement("MAX_BOUNCES", (dice.whole(0, 4),))
+    balls = dice.balls(10, -1.0, apart=True)
+    for lamp in dice.lamps(-1.0, balls):
+        target = (dice.between(-2, 2), dice.between(-2, 2), -10.0)
+        aim = (round(part, 2) for part in subtract(target, lamp))
+        beam = dice.perhaps(0.5, 8.0), dice.whole(50, 180)
+        yield Statement("LIGHT", (*lamp, *aim, *dice.several(3, 0.3, 1.0), *beam))
+    for ball in balls:
+        diffuse = *dice.several(3, 0.1, 1.0), dice.between(0.2, 1.0)
+        specular = *dice.several(3, 0.3, 1.0), dice.perhaps(0.1, 0.7), dice.whole(1, 60)
+        glass = *dice.several(3, 0.3, 1.0), dice.perhaps(0.3, 0.9), dice.between(0.8, 1.8)
+        yield Statement("SPHERE", (*ball, *diffuse, *specular, *glass))
+
+
+FORMAT = Format(
+    name="rt2",
+    extension=".rt2",
+    recognise=by_keywords(KEYWORDS),
+    parse=parse,
+    build=build,
+    write=write,
+    roles=Roles(
+        ("SPHERE",), ("LIGHT",), "RESOLUTION", "MAX_BOUNCES", "FIELD_OF_VIEW", ("BACKGROUND",)
+    ),
+    features=frozenset(
+        {
+            Feature.RAYS,
+            Feature.VIEW_ALONG_Z,
+            Feature.HIGHLIGHTS,
+            Feature.MIRRORS,
+            Feature.GLASS,
+            Feature.SPOT_LIGHTS,
+        }
+    ),
+    random=_random,
+    in_default_suite=True,
+)

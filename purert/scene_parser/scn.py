@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import DEFAULTS
+from purert.conventions import Conventions, Feature
 from purert.errors import Place, SceneError
 from purert.physics import Colour, Light, Material, multiply, scale
 from purert.scene_parser import solids
+from purert.scene_parser.dice import Dice, Numbers
 from purert.scene_parser.document import Document, Statement, summarise
+from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
     DEPTH,
     RADIUS,
     SIZE,
     Field,
+    Roles,
     Words,
     lines_of,
     read_statement,
@@ -27,6 +30,7 @@ from purert.scene_parser.reader import (
     xyz,
 )
 from purert.shapes import Plane
+from purert.world import check_scene
 from purert.world_base import Scene
 
 _SURFACE = (Field("diffuse", 0.0, 1.0), Field("specular", 0.0, 1.0), *rgb())
@@ -45,10 +49,10 @@ HEADER = ("file", "depth", "fov", "size", "ambient")
 _STRICT_NUMBERS = re.compile(r"(?: -?[0-9]+(?:\.[0-9]+)?)*")
 
 
-def parse(text: str, file: str) -> Document:
+def parse(text: str, file: str, include: Include) -> Document:
     statements = []
     warnings = []
-    for words in within_limits(_records(text, file)):
+    for words in within_limits(_records(text, file), FORMAT.roles):
         if words.keyword == "file":
             if not words.rest:
                 raise SceneError(words.place, "file has no name; expected one such as picture.ppm")
@@ -62,7 +66,7 @@ def parse(text: str, file: str) -> Document:
         if statement.keyword != keyword:
             warnings.append((statement.place, f"the strict format starts {', '.join(HEADER)}"))
             break
-    return Document("scn", tuple(statements), Place(file), summarise(warnings))
+    return Document(FORMAT.name, tuple(statements), Place(file), summarise(warnings))
 
 
 def _records(text: str, file: str) -> Iterator[Words]:
@@ -101,8 +105,8 @@ def build(document: Document) -> tuple[Scene, ...]:
         ),
         size=size_in(document.only("size")),
         depth=int(document.only("depth").numbers[0]),
-        conventions=DEFAULTS["scn"],
-        format="scn",
+        conventions=FORMAT.conventions,
+        format=FORMAT.name,
         output=document.only("file").text,
         place=document.only("file").place,
         warnings=document.warnings + solids.warnings_of(parts),
@@ -124,3 +128,47 @@ def _part(statement: Statement, ambient: Colour) -> solids.Part:
         normal = solids.unit(statement.triple(1), "the plane's normal", statement.place)
         solid = solids.Solid((Plane(normal, statement.numbers[0]),))
     return solids.Part(solid, material, statement.place, colour)
+
+
+def _random(dice: Dice) -> Iterator[Statement]:
+    def surface() -> Numbers:
+        return dice.between(0.2, 1.0), dice.perhaps(0.1, 0.8), *dice.several(3, 0.1, 1.0)
+
+    yield Statement("file", text="picture.ppm")
+    yield Statement("depth", (dice.whole(0, 3),))
+    yield Statement("fov", (dice.whole(40, 90),))
+    yield Statement("size", dice.size())
+    yield Statement("ambient", dice.several(3, 0.0, 0.3))
+    balls = dice.balls(14, 1.0, apart=False)
+    for lamp in dice.lamps(1.0, balls):
+        yield Statement("light", (*lamp, *dice.several(3, 0.3, 1.0)))
+    for ball in balls:
+        yield Statement("sphere", (*ball, *surface()))
+    if dice.random() < 0.7:  # the wall hides the horizon, where 32-bit floats give out
+        tilt, stretch = dice.between(-0.05, 0.05), dice.between(1.0, 2.0)
+        yield Statement("plane", (dice.between(-4.0, -3.0), tilt, stretch, 0.0, *surface()))
+        yield Statement("plane", (dice.between(11.0, 14.0), tilt, 0.0, 1.0, *surface()))
+
+
+FORMAT = Format(
+    name="scn",
+    extension=".scn",
+    recognise=by_keywords({"file", *LAYOUTS}),
+    parse=parse,
+    build=build,
+    check=check_scene,
+    roles=Roles(("sphere", "plane"), ("light",), "size", "depth", "fov", ("file", "ambient")),
+    features=frozenset(
+        {
+            Feature.RAYS,
+            Feature.VIEW_ALONG_Z,
+            Feature.MIRRORS,
+            Feature.COEFFICIENTS,
+            Feature.PLANES_BY_DISTANCE,
+            Feature.OCTREE,
+        }
+    ),
+    conventions=Conventions(look="+z"),
+    random=_random,
+    in_default_suite=True,
+)

@@ -1,12 +1,13 @@
 """From a file's numbers to shapes and materials: what is mended, skipped or refused."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from purert.errors import Place, SceneError
-from purert.limits import MAX_MAGNITUDE, MIN_LENGTH
+from purert.limits import MAX_MAGNITUDE, MAX_SCENE_OBJECTS, MIN_LENGTH
 from purert.physics import (
     BLACK,
     WHITE,
@@ -31,7 +32,7 @@ MOST_WARP = 1e-3  # of a polygon's size
 class Solid(NamedTuple):
     """What one statement draws, and a warning where that is not quite what it says."""
 
-    shapes: Sequence[Shape]
+    shapes: "Sequence[Shape] | _Fan"
     warning: str = ""
 
 
@@ -40,14 +41,26 @@ class Part(NamedTuple):
     material: Material
     place: Place
     colour: Colour = WHITE
+    transformed: bool = False
 
 
-def objects_of(parts: Iterable[Part]) -> tuple[Object, ...]:
-    shapes = ((shape, part) for part in parts for shape in part.solid.shapes)
-    return tuple(
-        Object(shape, part.material, order, part.colour, part.place)
-        for order, (shape, part) in enumerate(shapes)
-    )
+def objects_of(parts: Sequence[Part]) -> tuple[Object, ...]:
+    return tuple(obj for own in objects_by_part(parts) for obj in own)
+
+
+def objects_by_part(parts: Sequence[Part]) -> list[list[Object]]:
+    total = 0
+    for part in parts:
+        if (total := total + len(part.solid.shapes)) > MAX_SCENE_OBJECTS:
+            raise SceneError(part.place, f"this is past the limit of {MAX_SCENE_OBJECTS:,} objects")
+    orders = count()
+    return [
+        [
+            Object(shape, material, next(orders), colour, place, transformed)
+            for shape in solid.shapes
+        ]
+        for solid, material, place, colour, transformed in parts
+    ]
 
 
 def warnings_of(parts: Iterable[Part]) -> tuple[str, ...]:
@@ -76,12 +89,30 @@ def polygon(vertices: Sequence[Point], place: Place, normals: Sequence[Vector] =
         return Solid((), "a polygon's vertices lie on one line, so nothing is drawn")
     if not flat.warp or flat.warp <= MOST_WARP * longest_side(box_around(vertices)):
         return Solid((Patch(flat, tuple(normals)) if normals else flat,))
-    fan: list[Shape] = []
-    for second in range(1, len(vertices) - 1):
-        corners = (0, second, second + 1)
-        corner_normals = [normals[corner] for corner in corners if normals]
-        fan += polygon([vertices[corner] for corner in corners], place, corner_normals).shapes
-    return Solid(fan, "a polygon is not flat, so it is drawn as a fan of triangles")
+    return Solid(
+        _Fan(vertices, normals, place),
+        "a polygon is not flat, so it is drawn as a fan of triangles",
+    )
+
+
+@frozen
+class _Fan:
+    """A polygon's triangles. They are counted before any is made, as there may be too many."""
+
+    vertices: Sequence[Point]
+    normals: Sequence[Vector]
+    place: Place
+
+    def __len__(self) -> int:
+        return len(self.vertices) - 2
+
+    def __iter__(self) -> Iterator[Shape]:
+        for second in range(1, len(self.vertices) - 1):
+            corners = (0, second, second + 1)
+            normals = [self.normals[corner] for corner in corners if self.normals]
+            yield from polygon(
+                [self.vertices[corner] for corner in corners], self.place, normals
+            ).shapes
 
 
 def unit(vector: Vector, name: str, place: Place) -> Vector:

@@ -1,11 +1,18 @@
 """Triangle files, in the comma layout (count first, light last) or the blank one (light first)."""
 
+import re
+from collections.abc import Iterator
+
+from purert.conventions import Feature
 from purert.errors import Place, SceneError
 from purert.limits import MAX_SCENE_OBJECTS, MIN_LENGTH
 from purert.physics import magnitude
+from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, spell_all
+from purert.scene_parser.format import CERTAIN, Format, Include, first_words
 from purert.scene_parser.reader import (
     Field,
+    Roles,
     Words,
     lines_of,
     read_statement,
@@ -22,7 +29,7 @@ _COUNT = Field("of triangles", 0, MAX_SCENE_OBJECTS, True)
 Lines = list[tuple[str, Place]]
 
 
-def parse(text: str, file: str) -> Document:
+def parse(text: str, file: str, include: Include) -> Document:
     """Both layouts give the same document: triangles (colour, then corners), and the light last."""
     # A spreadsheet pads short rows with commas.
     cut = ((uncommented(line).rstrip(", \t"), place) for line, place in lines_of(text, file))
@@ -35,7 +42,7 @@ def parse(text: str, file: str) -> Document:
                 place, "values are parted by semicolons; expected commas, and no decimal commas"
             )
     read = _comma_layout if len(lines[0][0].split()) == 1 else _blank_layout
-    return Document("triangles", tuple(read(lines)), Place(file))
+    return Document(FORMAT.name, tuple(read(lines)), Place(file))
 
 
 def _comma_layout(lines: Lines) -> list[Statement]:
@@ -49,7 +56,7 @@ def _comma_layout(lines: Lines) -> list[Statement]:
     if not rows or len(rows[-1].rest) == len(COLOUR + CORNERS):
         raise SceneError(lines[-1][1], "the light is missing; expected x,y,z on the last line")
     triangles = []
-    for row in within_limits(rows[:-1]):
+    for row in within_limits(rows[:-1], FORMAT.roles):
         if len(row.rest) == 1 and len(row.rest[0].split()) > 1:
             raise SceneError(
                 row.place, "values are parted by blanks; after a count, expected commas"
@@ -66,7 +73,8 @@ def _blank_layout(lines: Lines) -> list[Statement]:
     (first, first_place), *rest = lines
     light = read_statement(Words("light", first.split(), first_place), xyz())
     triangles = []
-    for row in within_limits(Words("triangle", line.split(), place) for line, place in rest):
+    rows = (Words("triangle", line.split(), place) for line, place in rest)
+    for row in within_limits(rows, FORMAT.roles):
         numbers = read_statement(row, CORNERS + COLOUR).numbers
         triangles.append(Statement("triangle", numbers[9:] + numbers[:9], "", row.place))
     return [*triangles, light]
@@ -86,3 +94,43 @@ def build(document: Document) -> tuple[TriangleScene, ...]:
 def write(document: Document) -> str:
     rows = [spell_all(statement.numbers, ",") for statement in document.statements]
     return "\n".join([str(len(rows) - 1), *rows]) + "\n"
+
+
+def _recognise(text: str) -> int:
+    starts_with_number = re.match(r"[+\-\u2212]?\.?\d", "".join(first_words(text)[:1]))
+    return CERTAIN if starts_with_number else 0
+
+
+def _random(dice: Dice) -> Iterator[Statement]:
+    """Closed solids that cut through one another, each an octahedron with its corners shaken."""
+    for _ in range(dice.randint(1, 4)):
+        centre = dice.several(3, 100.0, 200.0)
+        tips = {
+            (axis, way): tuple(
+                round(at + dice.between(-25, 25) + way * dice.between(50, 110) * (k == axis), 2)
+                for k, at in enumerate(centre)
+            )
+            for axis in range(3)
+            for way in (-1, 1)
+        }
+        for x, y, z in ((x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)):
+            a, b, c = tips[0, x], tips[1, y], tips[2, z]
+            colour = (dice.whole(10, 255) for _ in range(3))
+            yield Statement("triangle", (*colour, *(a + b + c if x * y * z > 0 else a + c + b)))
+    yield Statement("light", (*dice.several(2, -1.0, 1.0), dice.between(-1.0, -0.2)))
+
+
+FORMAT = Format(
+    name="triangles",
+    extension=".txt",
+    owns_extension=False,
+    recognise=_recognise,
+    parse=parse,
+    build=build,
+    write=write,
+    roles=Roles(objects=("triangle",)),
+    features=frozenset({Feature.TRIANGLES}),
+    random=_random,
+    small_size=(160, 120),
+    in_default_suite=True,
+)

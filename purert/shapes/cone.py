@@ -41,7 +41,7 @@ class Cone:
         return cls(base, normalise(span), height, base_radius, slope, inward)
 
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
         ax, ay, az = self.axis
         dx, dy, dz = direction
@@ -69,7 +69,7 @@ class Cone:
         times = [shift + c / q, shift + q / a] if a else [shift + c / q]
         x, y, z = x - shift * dx, y - shift * dy, z - shift * dz
         off_side = sqrt(x * x + y * y + z * z) - abs(self.radius + self.slope * start_height)
-        if abs(off_side) <= ROUNDING_SHARE * zero * (1.0 + abs(self.slope)):
+        if abs(off_side) <= ROUNDING_SHARE * t_min * (1.0 + abs(self.slope)):
             # The start is one root, so the other follows from their sum.
             times = [2.0 * (shift - b / a)] if abs(a) > 1e-14 else []
         times.sort()
@@ -77,7 +77,7 @@ class Cone:
             [
                 t
                 for t in times
-                if zero < t <= before and 0.0 <= start_height + t * climb <= self.height
+                if t_min < t <= t_max and 0.0 <= start_height + t * climb <= self.height
             ]
         )
 

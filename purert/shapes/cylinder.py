@@ -19,7 +19,7 @@ class Cylinder:
     top: float
 
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
         """The ray is inside while it is both between the caps and within the tube."""
         first, last = times_in_slab(self.bottom, self.top, origin[1], direction[1])
@@ -28,9 +28,9 @@ class Cylinder:
         if first >= last:
             return ()
         times = [first, last]
-        if abs(max(self._beyond_faces(origin))) <= ROUNDING_SHARE * zero:
-            times = [last] if abs(first) < abs(last) and first + last > zero else []
-        return tuple([time for time in times if zero < time <= before])
+        if abs(max(self._beyond_faces(origin))) <= ROUNDING_SHARE * t_min:
+            times = [last] if abs(first) < abs(last) and first + last > t_min else []
+        return tuple([time for time in times if t_min < time <= t_max])
 
     def _times_in_tube(self, origin: Point, direction: Vector) -> tuple[float, float]:
         x, z, dx, dz = self.x - origin[0], self.z - origin[2], direction[0], direction[2]

@@ -36,13 +36,13 @@ class Ellipsoid:
         return apply(self.inverse, subtract(point, self.centre))
 
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
         velocity = apply(self.inverse, direction)
         speed = length(velocity)
         start, heading = self.to_unit_sphere(origin), scale(1.0 / speed, velocity)
-        times = [time / speed for time in UNIT_SPHERE.crossings(start, heading, zero * speed, inf)]
-        return tuple([time for time in times if zero < time <= before])
+        times = [time / speed for time in UNIT_SPHERE.crossings(start, heading, t_min * speed, inf)]
+        return tuple([time for time in times if t_min < time <= t_max])
 
     def normal(self, point: Point) -> Vector:
         """Normals are carried by the transposed inverse, which keeps them square to the surface."""

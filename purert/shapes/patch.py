@@ -15,9 +15,9 @@ class Patch:
     normals: tuple[Vector, ...]
 
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
-        return self.polygon.crossings(origin, direction, zero, before)
+        return self.polygon.crossings(origin, direction, t_min, t_max)
 
     def normal(self, point: Point) -> Vector:
         """The vertex normals, blended across the triangle of the fan that holds the point."""

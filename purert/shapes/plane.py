@@ -16,7 +16,7 @@ class Plane:
     distance: float
 
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
         nx, ny, nz = self.front
         ox, oy, oz = origin
@@ -26,8 +26,8 @@ class Plane:
         if gap * closing <= 0.0:
             return ()
         time = gap / closing
-        # The upper bound is the horizon: beyond it the point would overflow when it is shaded.
-        if zero < time <= before and time < 1e100 and abs(gap) > ROUNDING_SHARE * zero:
+        # A ray that closes in by no more than its own rounding runs along the horizon.
+        if t_min < time <= t_max and time < 1e15 * abs(gap) and abs(gap) > ROUNDING_SHARE * t_min:
             return (time,)
         return ()
 

@@ -56,7 +56,7 @@ class Polygon:
         return cls(tuple(vertices), front, warp, (x_last, y_last, tuple(vertices)))
 
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
         nx, ny, nz = self.front
         x, y, z = self.vertices[0]
@@ -64,10 +64,10 @@ class Polygon:
         dx, dy, dz = direction
         gap = nx * (x - ox) + ny * (y - oy) + nz * (z - oz)
         closing = nx * dx + ny * dy + nz * dz
-        if gap * closing <= 0.0 or abs(gap) <= ROUNDING_SHARE * zero:
+        if gap * closing <= 0.0 or abs(gap) <= ROUNDING_SHARE * t_min:
             return ()
         time = gap / closing
-        if time <= zero or (time > before and not self.warp):
+        if time <= t_min or (time > t_max and not self.warp):
             return ()
         # Look along the ray's longest component, so that dividing by it is safe.
         if dz * dz >= dx * dx and dz * dz >= dy * dy:
@@ -78,7 +78,7 @@ class Polygon:
             inside = encloses(self.turned[1], oz, ox, oy, dz / dy, dx / dy)
         if inside and self.warp:
             time = self._within_bounds(origin, direction, time)
-        return (time,) if inside and zero < time <= before else ()
+        return (time,) if inside and t_min < time <= t_max else ()
 
     def _within_bounds(self, origin: Point, direction: Vector, time: float) -> float:
         """A grazing ray can meet a warped polygon's plane far away, where no voxel would list it."""

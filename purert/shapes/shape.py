@@ -11,9 +11,9 @@ Box = tuple[Point, Point]  # the lowest and the highest corner; closed, and not 
 
 class Shape(Protocol):
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
-        """The times in (zero, before] at which a ray of unit direction crosses, in order.
+        """The times in (t_min, t_max] at which a ray of unit direction crosses, in order.
 
         A ray that starts on the surface, as far as rounding can tell, does not cross it there,
         however flat the angle.
@@ -37,6 +37,12 @@ def box_around(points: Iterable[Point]) -> Box:
 def grow(box: Box, margin: float) -> Box:
     (x0, y0, z0), (x1, y1, z1) = box
     return (x0 - margin, y0 - margin, z0 - margin), (x1 + margin, y1 + margin, z1 + margin)
+
+
+def overlaps(box: Box, other: Box) -> bool:
+    (x0, y0, z0), (x1, y1, z1) = box
+    (a0, b0, c0), (a1, b1, c1) = other
+    return x0 <= a1 and y0 <= b1 and z0 <= c1 and a0 <= x1 and b0 <= y1 and c0 <= z1
 
 
 def longest_side(box: Box) -> float:

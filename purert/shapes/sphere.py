@@ -17,7 +17,7 @@ class Sphere:
     inward: bool = False
 
     def crossings(
-        self, origin: Point, direction: Vector, zero: float, before: float
+        self, origin: Point, direction: Vector, t_min: float, t_max: float
     ) -> tuple[float, ...]:
         cx, cy, cz = self.centre
         ox, oy, oz = origin
@@ -28,12 +28,12 @@ class Sphere:
         z = cz - oz
         closest = x * dx + y * dy + z * dz  # when the ray is nearest to the centre
         outside = x * x + y * y + z * z - radius * radius
-        on_surface = 2.0 * ROUNDING_SHARE * zero * radius
+        on_surface = 2.0 * ROUNDING_SHARE * t_min * radius
         if outside >= -on_surface:
             if closest <= 0.0:
                 return ()
             if outside <= on_surface:
-                return (2.0 * closest,) if zero < 2.0 * closest <= before else ()
+                return (2.0 * closest,) if t_min < 2.0 * closest <= t_max else ()
         # Measuring the miss distance itself keeps the digits that b² - 4ac loses on far spheres.
         x -= closest * dx
         y -= closest * dy
@@ -43,9 +43,9 @@ class Sphere:
             return ()
         half_chord = sqrt(half_chord_squared)
         near, far = closest - half_chord, closest + half_chord
-        if zero < near <= before:
-            return (near, far) if far <= before else (near,)
-        return (far,) if zero < far <= before else ()
+        if t_min < near <= t_max:
+            return (near, far) if far <= t_max else (near,)
+        return (far,) if t_min < far <= t_max else ()
 
     def normal(self, point: Point) -> Vector:
         cx, cy, cz = self.centre

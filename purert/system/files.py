@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from uuid import uuid4
+from typing import TextIO
 
 from purert.errors import PurertError
 
@@ -17,6 +19,8 @@ def explained(path: Path, doing: str) -> Iterator[None]:
         if path.is_dir():
             raise PurertError(f"{path}: this is a folder; expected a file")
         yield
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise PurertError(f"{path}: cannot {doing} it: {error.strerror or error}") from None
 
@@ -37,14 +41,71 @@ def read_text(path: Path, most: int) -> str:
     return read_bytes(path, most).decode("utf-8-sig", "surrogateescape")
 
 
-def _is_device(path: Path) -> bool:
-    """Such as /dev/null or a pipe, which is written to and must never be replaced."""
-    return path.exists() and not path.is_file()
+def identity(path: str | Path) -> object:
+    """The same for every name of one file, whatever the links or the letter case."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return os.path.normcase(os.path.realpath(path))
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """Without following links, and without recursion, which deep folders would overflow."""
+    folders = [folder]
+    while folders:
+        with suppress(OSError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if _is_own_folder(entry):
+                    folders.append(Path(entry.path))
+                else:
+                    yield Path(entry.path)
+
+
+def _is_own_folder(entry: os.DirEntry[str]) -> bool:
+    """A Windows junction passes for a folder, but is a link."""
+    is_folder = entry.is_dir(follow_symlinks=False)
+    return is_folder and not getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
+
+
+def remove_tree(folder: Path) -> None:
+    """Each folder within is first moved to the top, so that no path grows past the system's limit."""
+    folders, moved = [folder], count()
+    while folders:
+        current = folders.pop()
+        with suppress(OSError):
+            current.chmod(0o700)
+            for entry in list(os.scandir(current)):
+                with suppress(OSError):
+                    if _is_own_folder(entry):
+                        os.chmod(entry.path, 0o700)
+                        os.rename(entry.path, top := folder / f".purert-{next(moved)}")
+                        folders.append(top)
+                    else:
+                        os.unlink(entry.path)
+            if current != folder:
+                current.rmdir()
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def _standard_stream(path: Path) -> TextIO | None:
+    """Standard output or error, if that is this very file. Replacing it would lose what it holds."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            if os.path.samestat(os.fstat(stream.fileno()), path.stat()) and path.stat().st_ino:
+                return stream
+    return None
+
+
+def is_stream(path: Path) -> bool:
+    """Such as /dev/null, a pipe or /dev/stdout, which is written to and must never be replaced."""
+    return (path.exists() and not path.is_file()) or _standard_stream(path) is not None
 
 
 @contextmanager
 def _scratch_beside(target: Path) -> Iterator[Path]:
-    scratch = target.with_name(f".purert-{uuid4().hex[:12]}.tmp")
+    scratch = target.with_name(f".purert-{os.urandom(6).hex()}.tmp")
     try:
         yield scratch
     finally:
@@ -56,7 +117,7 @@ def check_writable(path: Path) -> None:
     with explained(path, "write"):
         if path.exists() and not os.access(path, os.W_OK):
             raise PurertError(f"{path}: cannot write it: the file is read-only")
-        if not _is_device(path):
+        if not is_stream(path):
             with _scratch_beside(Path(os.path.realpath(path))) as scratch:
                 scratch.touch(exist_ok=False)
 
@@ -64,7 +125,12 @@ def check_writable(path: Path) -> None:
 def write_whole(path: Path, parts: Iterable[bytes]) -> None:
     """Write to a scratch file and rename it, so that a failure leaves the old file as it was."""
     with explained(path, "write"):
-        if _is_device(path):
+        if stream := _standard_stream(path):
+            stream.flush()
+            stream.buffer.writelines(parts)
+            stream.flush()
+            return
+        if is_stream(path):
             with path.open("wb") as device:
                 device.writelines(parts)
             return

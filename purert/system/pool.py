@@ -10,12 +10,15 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any, TypeVar
 
 from purert.errors import PurertError
+from purert.limits import MAX_JOBS
+from purert.system import ENDING_SIGNALS
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,7 +34,31 @@ _DIED = "a worker process died (killed, or out of memory?), so the picture was n
 
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return most_workers(cores or 1)
+    return most_workers(min(cores or 1, cpu_quota() or MAX_JOBS))
+
+
+def cpu_quota(
+    groups: Path = Path("/sys/fs/cgroup"), own: Path = Path("/proc/self/cgroup")
+) -> int | None:
+    """The cores' worth of time that a container allows, rounded up. None if it sets no limit."""
+
+    def words(*paths: Path) -> list[str]:
+        with suppress(OSError):
+            return " ".join(path.read_text() for path in paths).split()
+        return []
+
+    # The limit may be set on this process's group, or on any group above it.
+    names = [Path(line.split(":", 2)[-1].lstrip("/")) for line in words(own)]
+    quotas = []
+    for group in {Path(), *names, *(above for name in names for above in name.parents)}:
+        old = groups / "cpu" / group
+        for found in (
+            words(groups / group / "cpu.max"),
+            words(old / "cpu.cfs_quota_us", old / "cpu.cfs_period_us"),
+        ):
+            if len(found) == 2 and all(word.isdigit() and int(word) for word in found):
+                quotas.append(-(-int(found[0]) // int(found[1])))
+    return min(quotas, default=None)
 
 
 def most_workers(wanted: int) -> int:
@@ -118,7 +145,7 @@ def _signals_held(forked: bool) -> Iterator[None]:
         return
     if not forked:
         resource_tracker.ensure_running()  # it would otherwise start later, and lift the mask
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, *ENDING_SIGNALS})
     try:
         yield
     finally:
@@ -127,9 +154,10 @@ def _signals_held(forked: bool) -> Iterator[None]:
 
 def _serve(pipe: Connection, work: tuple[Starter[Any, Any], Sequence[Any]] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for number in ENDING_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
     if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         pipe.send("ready")

@@ -10,7 +10,8 @@ record them or plant a mistake wraps or replaces a step; the tracer itself knows
 """
 
 from collections.abc import Callable
-from math import sqrt
+from math import inf, sqrt
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -19,12 +20,14 @@ from purert.physics import (
     BLACK,
     Colour,
     Light,
+    Material,
     Point,
     Spot,
     Vector,
     clamp,
     cos_sin,
     dot,
+    length,
     mirror,
     multiply,
     normalise,
@@ -32,98 +35,140 @@ from purert.physics import (
     subtract,
     zero_time,
 )
-from purert.ray_trace import Crossing, nearest_crossing, shadow_crossings, shadow_filter
-from purert.world_base import Object, Scene
+from purert.tracer.search import nearest_crossing, shadow_crossings, shadow_filter
+from purert.world_base import Crossing, Object, Scene
 
-# Where a ray has landed: the object, the point, the unit normal turned to face the ray, the ray's
-# direction, whether this is the object's front, and the zero time of rays that leave from here.
-# A plain tuple, because a record would cost more than the rest of a simple hit.
-Hit = tuple[Object, Point, Vector, Vector, bool, float]
+
+class Hit(NamedTuple):
+    """Where a ray meets a surface."""
+
+    obj: Object
+    material: Material  # the object's, unless a convention changes it
+    point: Point
+    normal: Vector  # of length 1, and turned to face the ray
+    direction: Vector  # the ray's
+    front: bool  # whether this is the object's front
+    t_min: float  # of the rays that leave from here
+
+
 Bounce = Callable[["Steps", Scene, Hit, int], Colour]
+_new = tuple.__new__  # makes a Hit in half the time that calling the class takes
 
 
 @frozen
 class Steps:
     colour: "Callable[[Steps, Scene, Point, Vector, float, int], Colour]"
     nearest: Callable[[Scene, Point, Vector, float], Crossing | None]
+    hit: Callable[[Point, Vector, Crossing, int], Hit]
     light: "Callable[[Steps, Scene, Hit, Light], Colour]"
-    shadow: Callable[[Scene, Point, Vector, float, float], list[Crossing]]
+    shadow: Callable[[Scene, Point, Vector, float, float, Point | None], list[Crossing]]
     reflected: Bounce
     refracted: Bounce
 
 
 def ray_colour(
-    steps: Steps, scene: Scene, origin: Point, direction: Vector, zero: float, depth: int
+    steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
 ) -> Colour:
     """The colour seen along a unit direction, with `depth` bounces left."""
-    crossing = steps.nearest(scene, origin, direction, zero)
+    crossing = steps.nearest(scene, origin, direction, t_min)
     if crossing is None:
         return scene.background
     conventions = scene.conventions
     if depth == 0 and conventions.last_ray == "black":
         return BLACK
-    hit = land(origin, direction, crossing)
-    material = hit[0].material
+    hit = steps.hit(origin, direction, crossing, depth)
+    material, light_term = hit.material, steps.light
     red, green, blue = material.ambient
     for light in scene.lights:
-        r, g, b = steps.light(steps, scene, hit, light)
+        r, g, b = light_term(steps, scene, hit, light)
         red, green, blue = red + r, green + g, blue + b
-    if depth > 0 and material.reflect != BLACK:
-        r, g, b = steps.reflected(steps, scene, hit, depth)
-        red, green, blue = red + r, green + g, blue + b
-    if depth > 0 and material.transmit != BLACK:
-        r, g, b = steps.refracted(steps, scene, hit, depth)
-        red, green, blue = red + r, green + g, blue + b
+    if depth > 0:
+        if material.reflect != BLACK:
+            r, g, b = steps.reflected(steps, scene, hit, depth)
+            red, green, blue = red + r, green + g, blue + b
+        if material.transmit != BLACK:
+            r, g, b = steps.refracted(steps, scene, hit, depth)
+            red, green, blue = red + r, green + g, blue + b
     return clamp((red, green, blue)) if conventions.clamp == "every_ray" else (red, green, blue)
 
 
-def land(origin: Point, direction: Vector, crossing: Crossing) -> Hit:
+def hit_at(origin: Point, direction: Vector, crossing: Crossing, depth: int = 0) -> Hit:
     """The hit at a crossing. This is the one place where normals are turned."""
     time, obj = crossing
     ox, oy, oz = origin
     dx, dy, dz = direction
     point = (ox + time * dx, oy + time * dy, oz + time * dz)
     nx, ny, nz = normal = obj.shape.normal(point)
-    zero = zero_time(point, obj.reach)
+    t_min = zero_time(point, obj.reach)
     if nx * dx + ny * dy + nz * dz > 0.0:
-        return obj, point, (-nx, -ny, -nz), direction, False, zero
-    return obj, point, normal, direction, True, zero
+        return _new(Hit, (obj, obj.material, point, (-nx, -ny, -nz), direction, False, t_min))
+    return _new(Hit, (obj, obj.material, point, normal, direction, True, t_min))
 
 
 def light_term(steps: Steps, scene: Scene, hit: Hit, light: Light) -> Colour:
     """light · spot · shadow · (diffuse·(N·L) + highlight·(R·L)^shine), or black if N·L <= 0."""
-    obj, point, (nx, ny, nz), _, _, zero = hit
+    point = hit.point
+    nx, ny, nz = hit.normal
     x, y, z = light.position
-    x, y, z = x - point[0], y - point[1], z - point[2]
+    if not light.distant:
+        px, py, pz = point
+        x, y, z = x - px, y - py, z - pz
     facing = nx * x + ny * y + nz * z
     if facing <= 0.0:
         return BLACK
     distance = sqrt(x * x + y * y + z * z)
-    if distance <= zero:  # a light on this very point comes from no direction
-        return BLACK
     to_light = (x / distance, y / distance, z / distance)
+    cosine = facing / distance
+    t_min = hit.t_min
+    if light.distant:
+        distance = inf
+    elif distance <= t_min:  # a light on this very point comes from no direction
+        return BLACK
 
-    arriving = light.colour
-    if blockers := steps.shadow(scene, point, to_light, zero, distance):
+    r, g, b = light.colour
+    if blockers := steps.shadow(scene, point, to_light, t_min, distance, light.position):
         share = shadow_filter(scene, blockers)
         if share == BLACK:
             return BLACK
-        arriving = multiply(arriving, share)
-    conventions = scene.conventions
-    strength = 1.0 if light.spot is None else spot_factor(light.spot, to_light, conventions)
+        r, g, b = multiply((r, g, b), share)
+    if light.spot or light.attenuation or scene.conventions.falloff != "none":
+        strength = light_strength(light, to_light, distance, scene.conventions)
+        r, g, b = r * strength, g * strength, b * strength
+
+    material = hit.material
+    red, green, blue = material.diffuse
+    if material.highlight == BLACK:
+        return (r * (red * cosine), g * (green * cosine), b * (blue * cosine))
+    gleam = highlight_factor(scene, hit, to_light)
+    x, y, z = material.highlight
+    return (
+        r * (red * cosine + x * gleam),
+        g * (green * cosine + y * gleam),
+        b * (blue * cosine + z * gleam),
+    )
+
+
+def way_to(light: Light, point: Point) -> tuple[Vector, float]:
+    """The unit vector from a point to a light, and how far away it is."""
+    if light.distant:
+        return normalise(light.position), inf
+    way = subtract(light.position, point)
+    return normalise(way), length(way)
+
+
+def light_strength(
+    light: Light, to_light: Vector, distance: float, conventions: Conventions
+) -> float:
+    """The share of a light that is left by its beam and its distance. A distant one never fades."""
+    strength = spot_factor(light.spot, to_light, conventions) if light.spot else 1.0
+    if light.distant:
+        return strength
+    if light.attenuation:
+        constant, linear, square = light.attenuation
+        strength /= constant + distance * (linear + distance * square)
     if conventions.falloff != "none":
         strength /= distance if conventions.falloff == "linear" else distance * distance
-
-    material = obj.material
-    cosine = facing / distance
-    red, green, blue = material.diffuse
-    red, green, blue = red * cosine, green * cosine, blue * cosine
-    if material.highlight != BLACK:
-        gleam = highlight_factor(scene, hit, to_light)
-        r, g, b = material.highlight
-        red, green, blue = red + r * gleam, green + g * gleam, blue + b * gleam
-    r, g, b = arriving
-    return (r * strength * red, g * strength * green, b * strength * blue)
+    return strength
 
 
 def spot_factor(spot: Spot, to_light: Vector, conventions: Conventions) -> float:
@@ -137,47 +182,50 @@ def spot_factor(spot: Spot, to_light: Vector, conventions: Conventions) -> float
 
 def highlight_factor(scene: Scene, hit: Hit, to_light: Vector) -> float:
     """(R·L)^shine, or Blinn's (N·H)^shine; 0 where the cosine is not positive."""
-    obj, point, normal, view, _, _ = hit
-    conventions = scene.conventions
+    conventions, view = scene.conventions, hit.direction
     if conventions.highlight_view == "eye":
-        view = normalise(subtract(point, scene.camera.eye))
+        view = normalise(subtract(hit.point, scene.camera.eye))
     if conventions.highlight == "blinn":
-        cosine = dot(normal, normalise(subtract(to_light, view)))
+        cosine = dot(hit.normal, normalise(subtract(to_light, view)))
     else:
-        cosine = dot(mirror(view, normal), to_light)
+        (rx, ry, rz), (x, y, z) = mirror(view, hit.normal), to_light
+        cosine = rx * x + ry * y + rz * z
     if cosine <= 0.0:
         return 0.0
     # Rounding can pass 1, and a large power of that overflows.
-    gleam: float = cosine**obj.material.shine if cosine < 1.0 else 1.0
+    gleam: float = cosine**hit.material.shine if cosine < 1.0 else 1.0
     return gleam
 
 
 def reflected_term(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
     """reflect · colour(mirror ray, depth - 1)"""
-    obj, point, normal, direction, _, zero = hit
-    weight = mirror_weight(scene, obj)
-    if weight == BLACK:
-        return BLACK
-    seen = steps.colour(steps, scene, point, mirror(direction, normal), zero, depth - 1)
-    return multiply(weight, seen)
+    _, material, point, normal, direction, _, t_min = hit
+    seen = steps.colour(steps, scene, point, mirror(direction, normal), t_min, depth - 1)
+    return multiply(material.reflect, seen)
 
 
-def mirror_weight(scene: Scene, obj: Object) -> Colour:
-    if scene.conventions.reflect_tint == "surface":
-        return multiply(obj.material.reflect, obj.colour)
-    return obj.material.reflect
+def refracted_direction(hit: Hit) -> Vector | None:
+    index = hit.material.index
+    return refract(hit.direction, hit.normal, 1.0 / index if hit.front else index)
 
 
 def refracted_term(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
     """transmit · colour(refracted ray, depth - 1), or black under total internal reflection."""
-    obj, point, normal, direction, front, zero = hit
-    material = obj.material
-    bent = refract(direction, normal, 1.0 / material.index if front else material.index)
+    bent = refracted_direction(hit)
     if bent is None:
-        return BLACK
-    return multiply(material.transmit, steps.colour(steps, scene, point, bent, zero, depth - 1))
+        if scene.conventions.total_reflection == "black":
+            return BLACK
+        bent = mirror(hit.direction, hit.normal)
+    seen = steps.colour(steps, scene, hit.point, bent, hit.t_min, depth - 1)
+    return multiply(hit.material.transmit, seen)
 
 
 STEPS = Steps(
-    ray_colour, nearest_crossing, light_term, shadow_crossings, reflected_term, refracted_term
+    ray_colour,
+    nearest_crossing,
+    hit_at,
+    light_term,
+    shadow_crossings,
+    reflected_term,
+    refracted_term,
 )

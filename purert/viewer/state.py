@@ -1,6 +1,5 @@
 """What the viewer shows, as a value, and how each thing that the user does changes it."""
 
-import shlex
 from math import atan2, degrees, hypot, isqrt
 from types import MappingProxyType
 
@@ -10,6 +9,7 @@ from purert.conventions import Conventions, Levels, Value
 from purert.loading.flags import flags_of
 from purert.loading.settings import Settings, apply_settings
 from purert.physics import BLACK, Vector, cos_sin
+from purert.system.quoting import command_line
 from purert.zbuffer.model import DistantLight, Placement, TriangleScene
 
 NEW_LIGHT = DistantLight((1.0, 0.0, -1.0), (60.0, 90.0, 160.0))
@@ -187,7 +187,7 @@ def settings_of(view: View) -> Settings:
 
 
 def command_of(view: View) -> str:
-    return shlex.join(["purert", view.path, *flags_of(settings_of(view))])
+    return command_line(["purert", view.path, *flags_of(settings_of(view))])
 
 
 def coarseness(view: View) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from tkinter import filedialog, messagebox, ttk
 
-from purert.conventions import CHOICES
+from purert.conventions import CONVENTIONS
 from purert.errors import PurertError
 from purert.pictures.files import check_image_path, save_image
 from purert.pictures.image import ppm_parts
@@ -94,7 +94,7 @@ class Window:
             panel, {"Open": self._open, "Save": self._save, "Reset": lambda: send(state.Reset())}
         )
         frame = section("Shading")
-        for name in CHOICES["shading"]:
+        for name in CONVENTIONS["shading"].words:
             choice = ttk.Radiobutton(frame, text=name.title(), value=name, variable=self._shading)
             choice.configure(command=lambda: send(state.SetShading(self._shading.get())))
             choice.pack(side="left", expand=True)

@@ -2,7 +2,7 @@
 
 from attrs import Factory, field, frozen
 
-from purert.camera import Size
+from purert.camera import Size, as_size
 from purert.conventions import Conventions, Levels
 from purert.errors import NOWHERE, Place
 from purert.physics import Point, Vector
@@ -51,7 +51,7 @@ class TriangleScene:
     more_lights: tuple[DistantLight, ...] = ()
     rotation: tuple[float, float] = (0.0, 0.0)  # degrees about x, then about y
     placement: Placement | None = None
-    size: Size = (600, 600)
+    size: Size = field(default=(600, 600), converter=as_size)
     background: Levels | None = None
     conventions: Conventions = Factory(Conventions)
     show: str = "colour"

@@ -47,16 +47,16 @@ def test_a_class_is_rendered_once_and_gets_a_row_each(purert_command, monkeypatc
     drawn = []
     monkeypatch.setattr("purert.commands.check.render", lambda s, *_: drawn.append(s) or render(s))
     Path("good.png").rename('=1+1;"x".png')
-    names = ["cut.ppm", "none.ppm", '=1+1;"x".png', "corner.ppm"]
+    names = ["cut.ppm", "none.ppm", '=1+1;"x".png', "corner.ppm", "corner.ppm"]
     status, output, errors = purert_command("check", "a.scn", *names, "--csv", "marks.csv")
-    assert (status, len(drawn)) == (2, 1)
-    assert output.endswith("1 of 4 passed\n") and "none.ppm: cannot read it" in errors
+    assert (status, [scene.conventions.pixel for scene in drawn]) == (2, ["centre", "corner"])
+    assert output.endswith("1 of 5 passed\n") and "none.ppm: cannot read it" in errors
     with open("marks.csv", newline="") as file:
         assert [(row["image"], row["verdict"], row["cause"]) for row in csv.DictReader(file)] == [
             ("cut.ppm", "fail", "truncated-picture"),
             ("none.ppm", "fail", "not-judged"),
             ('\'=1+1;"x".png', "pass", ""),
-            ("corner.ppm", "fail", "pixel=corner"),
+            *[("corner.ppm", "fail", "pixel=corner")] * 2,
         ]
 
 

@@ -3,6 +3,7 @@
 import errno
 import multiprocessing
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,7 +11,8 @@ from contextlib import suppress
 
 import pytest
 
-from purert import load_scene, pool, render
+from purert import load_scene, render
+from purert.system import pool
 from tests.support.processes import PURERT, children_of, eventually, needs_linux, parent_of
 from tests.support.scenes import SCENES, SCN
 
@@ -42,10 +44,10 @@ def test_ctrl_c(long_render):
     assert (run.wait(60), run.stderr.read()) == (130, "interrupted\n")
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(("number", "status"), [("SIGTERM", 143), ("SIGHUP", 129), ("SIGKILL", -9)])
 def test_workers_end_with_the_parent(long_render, number, status):
     run, _ = long_render
-    run.send_signal(number)
+    run.send_signal(getattr(signal, number))
     assert (run.wait(60), run.stderr.read()) == (status, "")
 
 
@@ -68,6 +70,9 @@ def test_the_bytes_do_not_depend_on_the_pool(method):
 
 def test_the_default_number_of_workers(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(99)))
+    monkeypatch.setattr(pool, "cpu_quota", lambda: 3)
+    assert pool.usable_cores() == 3
+    monkeypatch.setattr(pool, "cpu_quota", lambda: None)
     assert pool.usable_cores() == 99
     monkeypatch.setattr(pool.sys, "platform", "win32")
     assert pool.usable_cores() == 61
@@ -109,9 +114,12 @@ def test_standard_output_a_closed_pipe_and_a_full_device(folder):
     reading, writing = os.pipe()
     os.close(reading)
     with open(writing, "wb") as closed, open("/dev/full", "wb") as full:
-        for target, message in ((closed, "Broken pipe"), (full, "No space left")):
+        for target, message in (
+            (closed, ""),
+            (full, "purert: cannot go on: No space left on device\n"),
+        ):
             run = subprocess.run(command, stdout=target, stderr=subprocess.PIPE, text=True)
-            assert (run.returncode, run.stderr.count("\n")) == (2, 1) and message in run.stderr
+            assert (run.returncode, run.stderr) == (2, message)
 
 
 def test_a_disk_that_fills_up_leaves_the_old_picture(folder):
@@ -138,3 +146,47 @@ def test_a_read_only_folder(purert_command, monkeypatch):
         "",
         "a.ppm: cannot write it: Read-only file system\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({"cpu.max": "150000 100000"}, 2),
+        ({"cpu.max": "max 100000"}, None),
+        ({"a/b/cpu.max": "max 100000", "a/cpu.max": "50000 100000"}, 1),
+        ({"cpu/cpu.cfs_quota_us": "400000", "cpu/cpu.cfs_period_us": "100000"}, 4),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, None),
+    ],
+)
+def test_a_containers_quota(files, cores, folder):
+    for name, text in {"own": "0::/a/b", **files}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text + "\n")
+    assert pool.cpu_quota(folder, folder / "own") == cores
+
+
+def test_a_tasks_own_os_error_is_no_dead_worker():
+    with pytest.raises(FileNotFoundError, match="nowhere"):
+        list(pool.spread(lambda: os.stat, ["/nowhere/a", "/nowhere/b"], 2, "fork"))
+
+
+@pytest.mark.parametrize("closing", [">&-", "2>&-", "| true", "2>&1 | true"])
+def test_a_closed_stream_is_never_a_wrong_picture(closing, folder):
+    (folder / "a.scn").write_text(SCN.replace("0.8", ".8"))  # which gives a warning
+    subprocess.run([*PURERT, "a.scn", "a.ppm"], capture_output=True, check=True)
+    command = shlex.join([*PURERT, "check", "a.scn", "a.ppm"])
+    line = f"set -o pipefail; (sleep 0.1; {command}) {closing}"
+    run = subprocess.run(["bash", "-c", line], capture_output=True, text=True)
+    assert run.returncode in (0, 2) and "Traceback" not in run.stderr and "pipe" not in run.stderr
+
+
+def test_writing_to_standard_output_adds_to_a_log(folder):
+    (folder / "a.scn").write_text(SCN)
+    (folder / "log").write_text("earlier\n")
+    subprocess.run([*PURERT, "a.scn", "a.ppm"], check=True)
+    with open("log", "a") as log:
+        subprocess.run(
+            [*PURERT, "check", "a.scn", "a.ppm", "--csv", "/dev/stdout"], stdout=log, check=True
+        )
+    lines = (folder / "log").read_text().splitlines()
+    assert [line[:7] for line in lines] == ["earlier", "a.ppm: ", "image,v", '"a.ppm"']

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from purert import load_scene
-from tests.support import brute
+from tests.support import brute, bugs, mutants
 from tests.support.processes import PURERT, eventually, needs_linux, parent_of
 from tests.support.scenes import CLI, SCENES, SCN, SCN_HEADER
 
@@ -34,12 +34,15 @@ def own(folder):
     return script
 
 
-def test_a_correct_program_passes_the_suite(purert_command):
-    run = f"{BRUTE} {{scene}} {{out}} {{width}}x{{height}} float32 lift"
-    status, output, _ = purert_command("test", "--run", run, "--format", "cli", "--json")
+@mutants.needs_cc
+@pytest.mark.parametrize("format", bugs.SUITES)
+def test_a_correct_program_passes_the_suite(format, c_command, purert_command):
+    status, output, _ = purert_command(
+        "test", "--run", c_command(format), "--format", format, "--json"
+    )
     result = json.loads(output)
-    assert (status, result["failed"], result["passed"]) == (0, 0, len(result["scenes"]))
-    assert result["scenes"][0]["scene"] == "cli/01-first-sphere.cli"
+    assert (status, result["findings"], result["passed"]) == (0, [], len(bugs.suite(format)))
+    assert result["scenes"][0]["scene"].startswith(f"{format}/01-first-")
 
 
 def test_failures_are_grouped_by_the_cause_that_all_scenes_agree_on(purert_command, folder):
@@ -52,7 +55,7 @@ def test_failures_are_grouped_by_the_cause_that_all_scenes_agree_on(purert_comma
     )
     assert status == 1 and output.endswith("1 passed, 2 failed\n")
     assert [line for line in output.splitlines() if line.startswith("==")] == [
-        "== depth-too-shallow: 2 scenes"
+        "== depth-too-shallow: 2 scenes (reflection)"
     ]
     suite = ElementTree.parse("j.xml").find("testsuite")
     assert (suite.get("tests"), [f.get("type") for f in suite.iter("failure")]) == (
@@ -122,8 +125,9 @@ def test_a_time_out_ends_the_whole_process_group(own, purert_command, folder):
     eventually(lambda: parent_of(int(Path("pid").read_text())) is None)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_ends_the_programs_and_clears_up(number, own, folder):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])
+def test_an_interrupt_ends_the_programs_and_clears_up(name, own, folder):
+    number = getattr(signal, name)
     words = own(f"sleep 300 & echo $! $PWD > {folder}/p; mv {folder}/p {folder}/pid; wait")
     with subprocess.Popen([*PURERT, *words], stderr=subprocess.PIPE, text=True) as run:
         eventually(Path("pid").exists)
@@ -155,25 +159,28 @@ def test_a_file_that_is_only_read_is_no_scene_and_goes_along(purert_command, fol
     run = f"{BRUTE} {{scene}} {{out}} 20x20"
     assert purert_command("test", "--run", run, "--scenes", ".")[1].endswith("1 passed, 0 failed\n")
     assert (
-        "wrong-size"
+        "not-judged"
         in purert_command("test", "--run", run.replace("20x20", "2x2"), "--scenes", ".")[1]
     )
 
 
-def test_two_hundred_spheres_with_a_shadow_bug_shrink_to_three_or_fewer(purert_command, folder):
+@mutants.needs_cc
+def test_two_hundred_spheres_with_a_shadow_bug_shrink_to_three_or_fewer(
+    c_command, purert_command, folder
+):
     balls = (
         f"sphere {k % 20 / 3 - 3:.2f} {k // 20 / 2 - 2} {5 + k % 3} 0.31 0.8 0 0.9 0.6 0.3"
         for k in range(200)
     )
     (folder / "a.scn").write_text(SCN_HEADER + "light 9 1 2 1 1 1\n" + "\n".join(balls))
-    run = f"{BRUTE} {{scene}} {{out}} no-shadows"
+    run = c_command(
+        "scn", "share = v(share.x * through.x, share.y * through.y, share.z * through.z)", ""
+    )
     status, output, _ = purert_command("shrink", "a.scn", "--run", run)
     least = load_scene("a-shrunk.scn", strict=True)
     assert (status, len(least.lights), least.depth) == (0, 1, 0) and len(least.objects) <= 3
     assert "no-shadows" in output
-    status, _, errors = purert_command(
-        "shrink", "a-shrunk.scn", "--run", run.replace("no-shadows", "")
-    )
+    status, _, errors = purert_command("shrink", "a-shrunk.scn", "--run", c_command("scn"))
     assert status == 2 and "nothing to shrink" in errors
 
 
@@ -184,7 +191,9 @@ def test_a_shrunk_scene_still_points_to_the_cause(purert_command, folder):
     output = purert_command(
         "shrink", "a.scn", "--run", f"{BRUTE} {{scene}} {{out}} not-nearest-hit"
     )[1]
-    assert "2 objects" in output and output.splitlines()[2].startswith("  not-nearest-hit")
+    assert "2 objects" in output and output.splitlines()[2].startswith(
+        "  geometry: not-nearest-hit"
+    )
 
 
 def test_fuzz_passes_a_correct_program(purert_command):

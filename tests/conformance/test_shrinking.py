@@ -3,11 +3,17 @@ from itertools import islice
 import pytest
 
 from purert import PurertError
-from purert.conformance.random_scenes import random_document, seeds_from
 from purert.conformance.shrinking import shrink
 from purert.loading.scenes import scenes_of
 from purert.loading.settings import Settings
-from purert.scene_parser import FORMATS, build_scenes, parse_document, write_document
+from purert.scene_parser import (
+    FORMATS,
+    build_scenes,
+    parse_document,
+    random_document,
+    write_document,
+)
+from purert.scene_parser.dice import seeds_from
 from tests.support.scenes import SCENES, SCN
 
 

@@ -1,12 +1,16 @@
+import runpy
 from hashlib import sha256
 
 import pytest
 
 from purert import load_scene, render
-from purert.conformance.suite import SUITE_FORMATS, read_manifest
-from purert.conventions import CHOICES, DEFAULTS, applies
-from purert.oracle.advice import MISTAKES
+from purert.conformance.suite import read_manifest, suite_exercises
+from purert.conventions import CONVENTIONS, Tried
+from purert.loading.scenes import load_document
+from purert.loading.settings import Settings
+from purert.oracle.mistakes import MISTAKES
 from purert.pictures.image import ppm_parts
+from purert.scene_parser import FORMATS, random_document
 from tests.support import bugs
 from tests.support.corpus import ROOT
 
@@ -16,7 +20,11 @@ ENTRIES = [*read_manifest(), *read_manifest("showcase")]
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.picture)
 def test_golden_pictures_have_not_changed(entry):
     scene = load_scene(
-        ROOT / entry.scene, size=entry.size, conventions=entry.conventions, strict=True
+        ROOT / entry.scene,
+        format=entry.format,
+        size=entry.size,
+        conventions=entry.conventions,
+        strict=True,
     )
     picture = (ROOT / entry.picture).read_bytes()
     assert b"".join(ppm_parts(render(scene))) == picture, "if that is meant, run golden/rewrite.py"
@@ -27,40 +35,51 @@ def test_the_manifest_lists_every_file_and_enough_of_each_format():
     files = {p.relative_to(ROOT).as_posix() for p in (ROOT / "scenes").rglob("*.*")}
     assert files - {entry.scene for entry in ENTRIES} == {"scenes/cli/pair.cli"}  # which is read
     assert set(ROOT.glob("golden/*/*.ppm")) == {ROOT / entry.picture for entry in ENTRIES}
-    assert all(len(bugs.suite(format)) >= 15 for format in SUITE_FORMATS)
+    assert all(len(bugs.suite(format)) >= 15 for format in bugs.SUITES)
 
 
-@pytest.mark.parametrize(("bug", "format"), bugs.planted(bugs.KNOWN) + bugs.planted(bugs.UNKNOWN))
+# The benchmark plants every bug in the other dialects of .cli too.
+TRIED = ("scn", "rt2", "cli", "triangles", "cli-2017", "ucsd", "illinois")
+
+
+@pytest.mark.parametrize(("bug", "format"), bugs.planted(bugs.KNOWN | bugs.UNKNOWN, TRIED))
 def test_some_scene_catches_the_bug(bug, format, on_all_cores):
-    assert on_all_cores(
-        lambda bug, format: any(bugs.catches(e, bug) for e in bugs.suite(format)[::-1])
-    )
+    assert on_all_cores(bugs.suite_catches)
 
 
 def test_without_a_bug_nothing_is_caught():
-    assert not any(bugs.catches(bugs.suite(format)[-1], "none") for format in SUITE_FORMATS)
+    assert not any(bugs.catches(bugs.suite(format)[-1], "none") for format in bugs.SUITES)
 
 
 def test_every_mistake_and_convention_is_planted():
-    planted = bugs.planted(bugs.KNOWN)
-    assert set(MISTAKES) <= {bug for bug, _ in planted}
-    others = {
-        (f"{key}={value}", format)
-        for format in SUITE_FORMATS
-        for key, values in CHOICES.items()
-        for value in values
-        if applies(key, value, format) and value != getattr(DEFAULTS[format], key)
+    planted = {bug for bug, _ in bugs.planted(bugs.KNOWN)}
+    assert set(MISTAKES) - planted == {"blank-picture", "model-too-small", "model-off-picture"}
+    words = {
+        f"{key}={word}"
+        for key, convention in CONVENTIONS.items()
+        for word in convention.words
+        if convention.tried is Tried.BY_REPLAY
+        and all(getattr(format.conventions, key) != word for format in FORMATS.values())
     }
-    within_tolerance = {("rounding=nearest", f) for f in SUITE_FORMATS} | {
-        ("pixel=corner", "triangles")
-    }
-    without_gloss_or_glass = {
-        (choice, "scn")
-        for choice in (
-            "highlight=blinn",
-            "highlight_view=eye",
-            "glass_shadow=per_object",
-            "glass_shadow=opaque",
-        )
-    }
-    assert others - set(planted) == within_tolerance | without_gloss_or_glass
+    assert words - planted == {"clamp=every_sample"}  # which shows only with several samples
+
+
+def test_the_scenes_are_what_their_sketches_give():
+    scenes = list(runpy.run_path(str(ROOT / "golden" / "write_scenes.py"))["scenes"]())
+    listed = {entry.scene: (entry.format, entry.feature, list(entry.size)) for entry in ENTRIES}
+    assert len(scenes) > 150
+    for path, format, feature, size, text in scenes:
+        assert ((ROOT / path).read_text(), listed[path]) == (text, (format, feature, size))
+
+
+@pytest.mark.parametrize("format", ["cli-2014", "cli-2016", "cli-2017", "cli-2018"])
+def test_the_later_courses_get_only_triangles(format):
+    documents = [load_document(ROOT / entry.scene, format) for entry in bugs.suite(format)]
+    documents += [random_document(format, seed) for seed in range(30)]
+    for document in documents:
+        assert len(document.every("vertex")) == 3 * len(document.every("begin"))
+
+
+def test_without_a_format_the_four_released_suites_run():
+    formats = {exercise.scene.format for exercise in suite_exercises(Settings())}
+    assert formats == {"scn", "rt2", "cli", "triangles"}

@@ -4,13 +4,16 @@ import runpy
 import pytest
 from attrs import asdict
 
-from purert import ray_trace, world, zbuffer
-from purert.physics import Light, Ray
+from purert import physics, ray_trace, world, zbuffer
+from purert.camera import Camera, eye_directions
+from purert.conventions import Conventions
+from purert.physics import Light, Material, Ray, Spot
 from purert.ppm_writer import Image, write_ppm
 from purert.shapes import Plane, Sphere
+from purert.tracer import shading
 from purert.world_base import MAX_OBJECTS, Index, Leaf, Node, Object, Scene, Voxel
 from tests.support.corpus import ROOT
-from tests.support.scenes import numbered
+from tests.support.scenes import SURFACE, from_text, numbered
 
 FILE = ROOT / "golden" / "vectors.json"
 VECTORS = json.loads(FILE.read_text())
@@ -79,7 +82,36 @@ def edge_list(corners):
     return [{"row": row, "left": left, "right": right} for row, (left, right) in pairs]
 
 
+def highlight(kind, direction, normal, toLight, shine):
+    hit = shading.Hit(None, Material(shine=shine), (0, 0, 0), normal, direction, True, 0.0)
+    scene = Scene(conventions=Conventions(highlight=kind))
+    return shading.highlight_factor(scene, hit, toLight)
+
+
+def after(commands, line):
+    lines = [" ".join(map(str, command)) for command in (*commands, line)]
+    return from_text(SURFACE + "\n".join(lines), "a.cli")
+
+
+def matrix_stack(commands, point):
+    return after(commands, ("light", *point)).lights[0].position
+
+
+def transformed_normal(commands, point):
+    (obj,) = after(commands, ("sphere", 0, 0, 0, 1)).objects
+    return obj.shape.normal(matrix_stack(commands, point))
+
+
 FUNCTIONS = {
+    "eyeRay": lambda fov, size, column, row: eye_directions(
+        Camera(fov), size, Conventions(), [column], row
+    )[0],
+    "mirror": physics.mirror,
+    "refract": physics.refract,
+    "spot": lambda toLight, **spot: shading.spot_factor(Spot(**spot), toLight, Conventions()),
+    "highlight": highlight,
+    "matrixStack": matrix_stack,
+    "transformedNormal": transformed_normal,
     "getOctantIndex": world.get_octant_index,
     "getOctants": world.get_octants,
     "mkOctTree": world.mk_oct_tree,

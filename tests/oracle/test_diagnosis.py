@@ -1,10 +1,12 @@
 """Each bug is planted in a renderer that shares no code with purert, and must be named first."""
 
+from pathlib import Path
+
 import pytest
 
 from purert import check
-from purert.conventions import CHOICES
-from purert.oracle.advice import CONVENTIONS, MISTAKES
+from purert.conventions import CONVENTIONS
+from purert.oracle.mistakes import MISTAKES
 from tests.support import bugs
 from tests.support.corpus import ROOT
 from tests.support.scenes import SCENES
@@ -12,7 +14,8 @@ from tests.support.scenes import SCENES
 SHOWN_BY = {
     "scn/orientation": "flipped-vertically flipped-horizontally transposed channels-swapped "
     "text-mode-newlines fov-halved fov-doubled fov-in-radians pixel=corner pixel=span samples=2",
-    "scn/wide-picture": "aspect-ignored fov_axis=y",
+    "scn/wide-picture": "aspect-ignored",
+    "scn/wide-angle": "fov_axis=y",
     "scn/nearest-hit": "not-nearest-hit",
     "scn/behind-the-eye": "hit-behind-ray look=-z",
     "scn/diffuse": "negative-diffuse light-not-normalised light-misdirected normal-not-normalised "
@@ -34,6 +37,15 @@ SHOWN_BY = {
     "rt2/depth-limit": "last_ray=black",
     "rt2/refraction": "index-not-inverted",
     "rt2/glass-shadow": "glass_shadow=per_object glass_shadow=opaque",
+    "scn/two-shadows": "ambient-per-light no-ambient pixel=lower_corner gamma=srgb samples=any",
+    "scn/odd-numbers": "ambient_weight=diffuse",
+    "cli/broad-highlight": "highlight-unlit-side",
+    "cli/bubble": "total_reflection=mirror",
+    "rt2/shiny-glass": "no-refraction",
+    "cli-2017/mirror-in-mirror": "highlight=phong",
+    "ucsd/depth-limit": "mirrors-eye-vector",
+    "illinois/early-up": "early_up=kept",
+    "illinois/depth-limit": "last_ray=shaded",
     "cli/nearest-hit": "far-root",
     "cli/behind-the-eye": "look=+z",
     "cli/one-sided": "back_faces=lit",
@@ -49,7 +61,7 @@ CASES = [(scene, bug) for scene, planted in SHOWN_BY.items() for bug in planted.
 
 def diagnosed(scene, *planted, **options):
     format, name = scene.split("/")
-    (entry,) = (e for e in bugs.suite(format) if e.scene.split("-", 1)[1].split(".")[0] == name)
+    entry = next(e for e in bugs.suite(format) if Path(e.scene).stem[3:] == name)
     return bugs.verdict_on(ROOT / entry.scene, planted, entry.size, **options)
 
 
@@ -58,7 +70,9 @@ def test_the_bug_is_named_first(scene, bug, on_all_cores):
     verdict = on_all_cores(lambda scene, bug: diagnosed(scene, bug))
     assert verdict.cause == bug and verdict.diagnosis[0].explains > 0.5
     # Against black, one bounce too few is the very same picture as last_ray=black.
-    assert bool(verdict.passes_with) == ("=" in bug or bug == "depth-too-shallow")
+    assert bool(verdict.passes_with) == (
+        "=" in bug or bug in ("depth-too-shallow", "unwritten-border")
+    )
 
 
 def test_acne_in_a_mirror_without_any_light(folder):
@@ -70,8 +84,9 @@ def test_acne_in_a_mirror_without_any_light(folder):
 
 def test_every_id_and_convention_is_among_them():
     tested = {bug.partition("=")[0] for _, bug in CASES}
-    assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"}
-    assert set(CHOICES) - tested == {"rounding"}  # which is within the tolerance
+    elsewhere = {"blank-picture", "model-too-small", "model-off-picture", "without", "border"}
+    elsewhere |= {"rounding", "epsilon"}  # all in test_verdict.py and test_conventions.py
+    assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"} - elsewhere
 
 
 @pytest.mark.parametrize(
@@ -95,7 +110,6 @@ def test_combinations(planted):
         ("rt2/spot-exponent", "spot-exponent-ignored"),
         ("cli/rotate", "rotation-clockwise"),
         ("triangles/long-light", "ambient-uncoloured"),
-        ("triangles/first-triangle", "hiding-reversed"),
         ("triangles/everything", "stretched"),
     ],
 )

@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purert import explain, render
-from purert.conformance.random_scenes import random_document
 from purert.limits import MAX_DEPTH
 from purert.loading.scenes import scene_of
 from purert.loading.settings import Settings
-from purert.scene_parser import FORMATS
+from purert.scene_parser import FORMATS, random_document
 from tests.support.scenes import SCENES, SCN_HEADER, SURFACE, from_text
 
 VARIANTS = [
@@ -42,7 +41,7 @@ def adds_up(ray):
     )
 
 
-@given(st.sampled_from(FORMATS), st.integers(0, 30), st.integers(0, 4))
+@given(st.sampled_from(list(FORMATS)), st.integers(0, 30), st.integers(0, 4))
 def test_it_always_equals_the_rendered_pixel(format, seed, variant):
     scene, image = drawn(format, seed, variant)
     for x, y in ((x, y) for x in range(1, 12, 2) for y in range(0, 9, 2)):

@@ -3,18 +3,13 @@
 import pytest
 
 from purert import Image, assert_picture, check, load_scene, render
-from purert.conformance.random_scenes import random_document
-from purert.conformance.suite import SUITE_FORMATS, read_manifest
-from purert.scene_parser import extension_of, write_document
+from purert.conformance.suite import read_manifest
+from purert.scene_parser import FORMATS, random_document, write_document
 from tests.support import bugs
 from tests.support.corpus import ROOT
 from tests.support.scenes import RT2, SCENES, SCN, from_text
 
 MIRROR = SCENES / "scn" / "18-mirror.scn"
-
-
-def ways(format):
-    return bugs.CORRECT_RASTERISERS if format == "triangles" else bugs.CORRECT_TRACERS
 
 
 def changed(image, x, y, pixel):
@@ -24,23 +19,27 @@ def changed(image, x, y, pixel):
 
 
 @pytest.mark.parametrize(
-    ("number", "entry"), list(enumerate(read_manifest())), ids=lambda e: getattr(e, "scene", "")
+    ("number", "entry"),
+    list(enumerate(read_manifest()))[::2],
+    ids=lambda e: getattr(e, "scene", ""),
 )
 def test_an_independent_renderer_passes_the_suite(number, entry, on_all_cores):
     def verdict(number, entry):
-        # The ways to be right are spread over the scenes, for speed.
-        return bugs.verdict_on(ROOT / entry.scene, ways(entry.format)[number % 4], entry.size)
+        # For speed, the ways to be right are spread over half of the scenes. The benchmark has all.
+        return bugs.verdict_on(
+            ROOT / entry.scene, bugs.correct_way(entry.format, number // 2), entry.size
+        )
 
     assert on_all_cores(verdict).pixels.wrong == 0
 
 
-@pytest.mark.parametrize("format", SUITE_FORMATS)
+@pytest.mark.parametrize("format", bugs.SUITES)
 def test_an_independent_renderer_passes_random_scenes(format, folder):
-    path = folder / f"a{extension_of(format)}"
-    for seed, way in enumerate(ways(format)):
+    path = folder / f"a{FORMATS[format].extension}"
+    for seed in range(4):
         path.write_text(write_document(random_document(format, seed)))
-        size = {"cli": (48, 36), "triangles": (120, 90)}.get(format)
-        assert bugs.verdict_on(path, way, size).passed, seed
+        size = FORMATS[format].small_size if load_scene(path, format=format).size_is_free else None
+        assert bugs.verdict_on(path, bugs.correct_way(format, seed), size, format).passed, seed
 
 
 def test_one_wrong_pixel_fails_unless_it_is_allowed():
@@ -62,7 +61,7 @@ def test_one_wrong_pixel_fails_unless_it_is_allowed():
 def test_an_edge_may_be_off_by_a_sixteenth_of_a_pixel(edge, passes):
     # One pixel spans 2 at distance 1, so an edge at 0.2 is a tenth of a pixel from its centre.
     wall = f"begin\nvertex {2 * edge} -9 -1\nvertex 9 0 -1\nvertex {2 * edge} 9 -1\nend\n"
-    scene = from_text("fov 90\nsurface 1 1 1 0 0 0 0 0 0 1 0 0\n" + wall)
+    scene = from_text("fov 90\nsurface 1 1 1 0 0 0 0 0 0 1 0 0\n" + wall, size=(1, 1))
     assert check(scene, Image((1, 1), (b"\xff\xff\xff",))).passed == passes
 
 

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purert import PurertError, limits, load_scene, render
-from purert.conformance.random_scenes import random_document
-from purert.scene_parser import FORMATS, parse_document, write_document
+from purert.scene_parser import FORMATS, parse_document, random_document, write_document
 from tests.support.scenes import CLI, RT2, SAMPLES, SCN, SURFACE, colour_of, from_text
 
 BAD = [
@@ -198,7 +197,7 @@ def test_damaged_text_gives_a_picture_or_a_located_error(name, start, length, ju
     survives(SAMPLES[name][:start] + junk + SAMPLES[name][start + length :], name)
 
 
-@given(st.sampled_from(FORMATS), st.integers(0, 2**40), st.floats(-1e30, 1e30))
+@given(st.sampled_from(list(FORMATS)), st.integers(0, 2**40), st.floats(-1e30, 1e30))
 def test_a_written_document_reads_back_equal(format, seed, number):
     document = random_document(format, seed)
     assert parse_document(write_document(document), format=format) == document

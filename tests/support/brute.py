@@ -9,13 +9,14 @@ Among the switches, "float32" rounds every vector and every product of vectors t
 import math
 import sys
 from array import array
+from random import Random
 
 if __package__:
     from .brute_film import stored
-    from .brute_scene import read, unit
+    from .brute_scene import Thing, read, unit
 else:
     from brute_film import stored
-    from brute_scene import read, unit
+    from brute_scene import Thing, read, unit
 
 BLACK = (0.0, 0.0, 0.0)
 CELL = 1.5  # of the grid that stands in for a faulty octree
@@ -23,14 +24,19 @@ CELL = 1.5  # of the grid that stands in for a faulty octree
 
 class Tracer:
     def __init__(self, path, bugs=(), size=None):
-        self.bugs = bugs = frozenset(bugs)
         self.scene = read(path, bugs)
+        self.bugs = bugs = frozenset(self.scene.switches)
+        given = dict(word.split("=", 1) for word in bugs if "=" in word)
         self.size = size or self.scene.size
         single = "float32" in bugs or "shadow-acne" in bugs
         self.vector = (lambda *v: array("f", v)) if single else (lambda *v: v)
         self.number = (lambda x: array("f", (x,))[0]) if single else float
         self.lift = 1e-4 if "lift" in bugs else 1e-3 if "high-lift" in bugs else 0.0
         self.epsilon = 1e-3 if "late-start" in bugs else 0.0 if "shadow-acne" in bugs else 1e-7
+        self.lift = float(given.get("lift", given.get("epsilon", self.lift)))
+        self.epsilon = float(given.get("late-start", self.epsilon))
+        self.bugs |= {f"no-{term}" for term in given.get("without", "").split(",")}
+        self.bugs |= {"unwritten-border"} if "border=1" in bugs else set()
 
     def dot(self, a, b):
         return self.number(a[0] * b[0] + a[1] * b[1] + a[2] * b[2])
@@ -51,6 +57,12 @@ class Tracer:
                 return ()
             t = self.number((thing.d - self.dot(thing.normal, o)) / slope)
             return (t,) if thing.kind == "plane" or self.inside(thing, self.along(o, t, d)) else ()
+        if thing.kind == "cylinder":
+            tube = Thing(kind="sphere", centre=thing.centre, radius=thing.radius)
+            within = self.roots(tube, (o[0], 0, o[2]), (d[0], 0, d[2]))
+            between = sorted((y - o[1]) / (d[1] or 1e-30) for y in thing.ends)
+            times = within and (max(within[0], between[0]), min(within[1], between[1]))
+            return times if times and times[0] < times[1] else ()
         if thing.kind == "sphere":
             o, square = self.along(o, -1, thing.centre), thing.radius**2
             square = thing.radius if "radius-not-squared" in self.bugs else square
@@ -80,6 +92,11 @@ class Tracer:
         if thing.kind == "sphere":
             out = self.along(point, -1, thing.centre)
             return out if "normal-not-normalised" in self.bugs else self.unit(out)
+        if thing.kind == "cylinder":
+            out = (point[0] - thing.centre[0], 0, point[2] - thing.centre[2])
+            gaps = [abs(point[1] - y) for y in thing.ends]
+            on_cap = min(gaps) < abs(math.hypot(*out) - thing.radius)
+            return (0, 1 if gaps[1] < gaps[0] else -1, 0) if on_cap else self.unit(out)
         if thing.kind != "ellipsoid":
             return thing.normal
         local = self.mapped(thing.back, point, 1)
@@ -113,7 +130,11 @@ class Tracer:
             pairs = zip(point, thing.centre, strict=True)
             if any((p + 0.4) // CELL != (c + 0.4) // CELL for p, c in pairs):
                 return True
-        one_sided = self.scene.one_sided and not any(thing.look.kt) and "far-root" not in self.bugs
+        one_sided = (
+            "back_faces=hidden" in self.bugs
+            and not any(thing.look.kt)
+            and "far-root" not in self.bugs
+        )
         return one_sided and self.dot(self.normal(thing, point), d) > 0
 
     def first_listed(self, hits, o, d):
@@ -138,6 +159,9 @@ class Tracer:
         far = math.inf if "shadow-past-light" in bugs else distance
         for thing in self.scene.objects if "no-shadows" not in bugs else ():
             crossed = [t for t in self.roots(thing, o, d) if self.epsilon < t < far]
+            crossed = (
+                [] if "flat-things-cast-no-shadow" in bugs and hasattr(thing, "d") else crossed
+            )
             for _ in crossed[: 1 if "glass_shadow=per_object" in bugs else 2]:
                 if "glass-casts-no-shadow" in bugs and any(thing.look.kt):
                     continue
@@ -162,17 +186,26 @@ class Tracer:
 
     def lit(self, light, look, point, n, d, is_eye_ray):
         bugs = self.bugs
-        way = self.along(light.at, -1, point)
+        distant = getattr(light, "distant", False)
+        way = light.at if distant else self.along(light.at, -1, point)
         distance, to_light = math.sqrt(self.dot(way, way)), self.unit(way)
-        shading_way = self.unit(light.at) if "light-misdirected" in bugs else to_light
+        misdirected = self.along(BLACK, -1, light.at) if distant else light.at
+        shading_way = self.unit(misdirected) if "light-misdirected" in bugs else to_light
         cosine = self.dot(n, way if "light-not-normalised" in bugs else shading_way)
         strength = self.spot(light, to_light)
-        strength /= distance ** (("falloff=linear" in bugs) + 2 * ("falloff=square" in bugs))
+        if distant:
+            distance = math.inf
+        else:
+            a, b, c = getattr(light, "fade", None) or (1, 0, 0)
+            strength /= a + b * distance + c * distance**2
+            strength /= distance ** (("falloff=linear" in bugs) + 2 * ("falloff=square" in bugs))
         colour = (1, 1, 1) if "light-colour-ignored" in bugs else light.colour
-        if cosine <= 0:
+        is_behind = cosine <= 0
+        if is_behind and "highlight-unlit-side" not in bugs:
             wrong = cosine * strength * ("negative-diffuse" in bugs)
             return [wrong * c * k for c, k in zip(colour, look.kd, strict=True)]
-        share = self.shadow(self.along(point, self.lift, n), to_light, distance)
+        start, cosine = self.along(point, self.lift, n), max(cosine, 0.0)
+        share = (1, 1, 1) if is_behind else self.shadow(start, to_light, distance)
         if "no-shadows-in-mirrors" in bugs and not is_eye_ray:
             share = (1, 1, 1)
         view = (
@@ -183,9 +216,10 @@ class Tracer:
         else:
             gleam = self.dot(self.mirrored(view, n), shading_way)
         gleam = abs(gleam) if "highlight-unclamped" in bugs else max(gleam, 0.0)
-        gleam = gleam ** (look.shine * (2 if "shine-doubled" in bugs else 1)) * (
-            "no-highlight" not in bugs
-        )
+        gleam = gleam ** (
+            (int if "whole-shine" in bugs else float)(look.shine)
+            * (2 if "shine-doubled" in bugs else 1)
+        ) * ("no-highlight" not in bugs)
         gleam *= cosine if "highlight-times-cosine" in bugs else 1
         cosine *= cosine if "cosine-squared" in bugs else 1
         ks = (
@@ -210,6 +244,8 @@ class Tracer:
             return BLACK
         t, thing = hit
         point, look = self.along(o, t, d), thing.look
+        if depth <= 0 and "last_ray=matte" in bugs:
+            look = Thing(**vars(look) | {"kd": look.own})
         n = self.normal(thing, point)
         entering = self.dot(n, d) <= 0
         if not entering and "normal-never-turned" not in bugs:
@@ -217,7 +253,7 @@ class Tracer:
         lights = self.scene.lights[: 1 if "first-light-only" in bugs else None]
         terms = [self.lit(light, look, point, n, d, is_eye_ray) for light in lights]
         in_the_dark = "no-ambient-in-shadow" in bugs and lights and not any(map(any, terms))
-        copies = len(lights) or 1 if "ambient-for-each-light" in bugs else "no-ambient" not in bugs
+        copies = len(lights) if "ambient-per-light" in bugs else "no-ambient" not in bugs
         terms += [look.ka] * (copies and not in_the_dark and copies)
         if "own-colour-dimmed-by-mirror" in bugs:
             terms = [[(1 - w) * c for w, c in zip(look.kr, term, strict=True)] for term in terms]
@@ -235,7 +271,8 @@ class Tracer:
     def bounces(self, look, point, n, d, entering):
         bugs = self.bugs
         above, below = self.along(point, self.lift, n), self.along(point, -self.lift, n)
-        mirror = self.unit(self.mirrored(d, n))
+        from_eye = self.unit(self.along(point, -1, self.scene.eye))
+        mirror = self.unit(self.mirrored(from_eye if "mirrors-eye-vector" in bugs else d, n))
         if "mirror-direction" in bugs:
             mirror = self.unit(self.along(d, -self.dot(d, n), n))
         if (
@@ -257,7 +294,7 @@ class Tracer:
                     self.along(BLACK, ratio, d), ratio * cosine - math.sqrt(abs(left)), n
                 )
                 yield weight, (below, self.unit(bent))
-            elif "total-reflection-mirrored" in bugs:
+            elif "total_reflection=mirror" in bugs:
                 yield weight, (above, mirror)
 
     def sample(self, x, y):
@@ -265,20 +302,42 @@ class Tracer:
         fov = scene.fov * (0.5 if "fov-halved" in bugs else 2 if "fov-doubled" in bugs else 1)
         half = fov / 2 if "fov-in-radians" in bugs else math.radians(fov) / 2
         film = 2 * (math.sin(half) if "sine-for-tangent" in bugs else math.tan(half))
-        step = film / ((height if "fov_axis=y" in bugs else width) - ("pixel=span" in bugs))
-        middle = 0.0 if "pixel=corner" in bugs else 0.5
-        up = (height / 2 - y - middle) * (film / height if "aspect-ignored" in bugs else step)
-        ahead = 1 if "look=+z" in bugs else -1 if "look=-z" in bugs else scene.ahead
-        depth = scene.depth + ("depth-too-deep" in bugs) - ("depth-too-shallow" in bugs)
-        return self.colour(
-            scene.eye, self.vector(*unit([(x + middle - width / 2) * step, up, ahead])), depth
+        side = (
+            height
+            if "fov_axis=y" in bugs
+            else max(self.size)
+            if "fov_axis=longer" in bugs
+            else width
         )
+        step = film / (side - ("pixel=span" in bugs))
+        right, down = (
+            (0, 0)
+            if "pixel=corner" in bugs
+            else (0, 1)
+            if "pixel=lower_corner" in bugs
+            else (0.5, 0.5)
+        )
+        steps = (film / width, film / height) if "aspect-ignored" in bugs else (step, step)
+        across, up = (x + right - width / 2) * steps[0], (height / 2 - y - down) * steps[1]
+        ahead = 1 if "look=+z" in bugs else -1 if "look=-z" in bugs else scene.ahead
+        axes = zip(scene.forward or (0, 0, ahead), scene.right, scene.up, strict=True)
+        direction = unit([f + across * r + up * u for f, r, u in axes])
+        depth = scene.depth + ("depth-too-deep" in bugs) - ("depth-too-shallow" in bugs)
+        return self.colour(scene.eye, self.vector(*direction), depth)
 
     def pixel(self, x, y):
         bugs = self.bugs
         shifts = (-0.25, 0.25) if "samples=2" in bugs else (0.0,)
-        samples = [self.sample(x + a, y + b) for a in shifts for b in shifts]
-        return [255 * sum(channel) / len(samples) for channel in zip(*samples, strict=True)]
+        places = [(a, b) for a in shifts for b in shifts]
+        if "samples=any" in bugs:
+            jitter = Random(1000 * y + x).uniform
+            places = [(jitter(-0.5, 0.5), jitter(-0.5, 0.5)) for _ in range(5)]
+        samples = [self.sample(x + a, y + b) for a, b in places]
+        if "clamp=every_sample" in bugs:
+            samples = [[min(1.0, c) for c in sample] for sample in samples]
+        mean = [sum(channel) / len(samples) for channel in zip(*samples, strict=True)]
+        exposure = self.scene.exposure
+        return [255 * (1 - math.exp(-exposure[0] * c) if exposure else c) for c in mean]
 
     def ppm(self):
         return stored(self.pixel, self.size, self.bugs)

@@ -14,6 +14,11 @@ def stored_pixel(pixel, size, bugs, column, row):
         levels = [level * 255 / max(255, *levels) for level in levels]
     if "gamma=2.2" in bugs:
         levels = [255 * (max(0.0, level) / 255) ** (1 / 2.2) for level in levels]
+    if "gamma=srgb" in bugs:
+        levels = [
+            12.92 * v if v <= 0.8 else 255 * (1.055 * (v / 255) ** (1 / 2.4) - 0.055)
+            for v in levels
+        ]
     if "colour-wraps" in bugs:
         return bytes(int(level) % 256 for level in levels)
     levels = [min(255.0, max(0.0, level)) for level in levels]

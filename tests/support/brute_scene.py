@@ -5,6 +5,16 @@ from pathlib import Path
 from types import SimpleNamespace as Thing
 
 IDENTITY = [[float(i == j) for j in range(4)] for i in range(4)]
+USUAL = {
+    "cli": "back_faces=hidden",
+    "cli-2014": "pixel=span highlight_view=eye",
+    "cli-2016": "pixel=corner",
+    "cli-2017": "pixel=corner highlight=blinn clamp=every_ray",
+    "cli-2018": "pixel=corner highlight=blinn clamp=every_ray last_ray=black",
+    "ucsd": "fov_axis=y highlight=blinn",
+    "illinois": "pixel=corner fov_axis=longer glass_shadow=opaque total_reflection=mirror "
+    "last_ray=matte gamma=srgb",
+}
 
 
 def unit(v):
@@ -40,14 +50,22 @@ def inverse(m):
 
 
 def look(ka=(0, 0, 0), kd=(0, 0, 0), ks=(0, 0, 0), kr=(0, 0, 0), kt=(0, 0, 0), shine=1, index=1):
-    return Thing(ka=ka, kd=kd, ks=ks, kr=kr, kt=kt, shine=shine, index=index)
+    return Thing(ka=ka, kd=kd, ks=ks, kr=kr, kt=kt, shine=shine, index=index, own=kd)
 
 
 def read(path, bugs):
     path = Path(path)
     scene = Thing(objects=[], lights=[], eye=[0, 0, 0], ahead=-1, size=(300, 300), fov=60, depth=5)
-    scene.background, scene.one_sided = [0, 0, 0], "back_faces=hidden" in bugs
-    {".scn": _scn, ".rt2": _rt2, ".cli": _cli}[path.suffix](path, scene, bugs)
+    scene.background = [0, 0, 0]
+    scene.right, scene.up, scene.forward, scene.exposure = [1, 0, 0], [0, 1, 0], None, None
+    given = dict(word.split("=", 1) for word in bugs if "=" in word)
+    scene.format = given.get("format") or {".test": "ucsd", ".txt": "illinois"}.get(
+        path.suffix, path.suffix[1:]
+    )
+    usual = dict(word.split("=") for word in USUAL.get(scene.format, "").split())
+    scene.switches = {*bugs, *(f"{key}={value}" for key, value in (usual | given).items())}
+    readers = {"scn": _scn, "rt2": _rt2, "ucsd": _ucsd, "illinois": _illinois}
+    readers.get(scene.format, _cli)(path, scene, scene.switches)
     return scene
 
 
@@ -71,6 +89,7 @@ def _scn(path, scene, bugs):
         else:
             colour = n[6:]
             lit = [a * c for a, c in zip(ambient, colour, strict=True)]
+            lit = times(n[4], lit) if "ambient_weight=diffuse" in bugs else lit
             surface = look(
                 ka=ambient if "ambient-uncoloured" in bugs else lit,
                 kd=times(1 if "diffuse-coefficient-ignored" in bugs else n[4], colour),
@@ -127,7 +146,8 @@ def _matrix(word, n, bugs):
         right = unit(cross([0, 1, 0] if "up-ignored" in bugs else n[6:], back))
         rows = [[*axis, 0] for axis in (right, cross(back, right), back)] + IDENTITY[3:]
         return product(rows, _matrix("translate", times(-1, n[:3]), bugs))
-    half = math.radians(n[0]) / (-2 if "rotation-clockwise" in bugs else 2)
+    backwards = "rotation-clockwise" in bugs or ("x-rotation-clockwise" in bugs and not any(n[2:]))
+    half = math.radians(n[0]) / (-2 if backwards else 2)
     w, (x, y, z) = (
         math.cos(half),
         times(math.sin(half), n[1:] if "axis-as-given" in bugs else unit(n[1:])),
@@ -140,37 +160,130 @@ def _matrix(word, n, bugs):
     ]
 
 
+def _follow_stack(stack, word, n, bugs):
+    top = stack[-1]
+    if word.startswith("push"):
+        stack.append(IDENTITY if "push-starts-afresh" in bugs else top)
+    elif word.startswith("pop"):
+        del stack[-2 if "pop-keeps-the-top" in bugs else -1]
+    elif word in ("translate", "scale", "rotate", "lookat"):
+        pair = top, _matrix(word, n, bugs)
+        stack[-1] = product(*pair[:: -1 if "multiplied-on-the-left" in bugs else 1])
+
+
+def _sphere(n, top, surface):
+    if top == IDENTITY:
+        return Thing(kind="sphere", centre=n[:3], radius=n[3], look=surface)
+    m = product(top, product(_matrix("translate", n, ()), _matrix("scale", [n[3]] * 3, ())))
+    return Thing(kind="ellipsoid", m=m, back=inverse(m), look=surface)
+
+
 def _cli(path, scene, bugs):
-    stack, scene.one_sided = [IDENTITY], "back_faces=lit" not in bugs
+    stack, year = [IDENTITY], scene.format[4:]
+    scene.depth = {"2017": 20, "2018": 9}.get(year, 5)
     for word, n in _expanded(path):
         top = stack[-1]
+        _follow_stack(stack, word, n, bugs)
         if word == "fov":
             scene.fov = n[0]
-        elif word == "bg":
+        elif word in ("bg", "background"):
             scene.background = n
-        elif word == "push":
-            stack.append(IDENTITY if "push-starts-afresh" in bugs else top)
-        elif word == "pop":
-            del stack[-2 if "pop-keeps-the-top" in bugs else -1]
-        elif word in ("translate", "scale", "rotate", "lookat"):
-            pair = top, _matrix(word, n, bugs)
-            stack[-1] = product(*pair[:: -1 if "multiplied-on-the-left" in bugs else 1])
-        elif word == "light":
+        elif word.endswith("light"):
+            n = n[3:] + n[:3] if year == "2018" else n
             at = n[:3] if "light-not-moved" in bugs else moved(top, n)
             scene.lights.append(Thing(at=at, colour=n[3:] or [1, 1, 1], aim=None))
-        elif word == "surface":
+        elif word in ("surface", "diffuse"):
+            n = n if year in ("", "2018") else n[3:6] + n[:3] + n[6:]
+            n += [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0][len(n) :]
             surface = look(n[:3], n[3:6], n[6:9], [n[10]] * 3, [n[11]] * 3, n[9], *n[12:])
-        elif word == "sphere" and top == IDENTITY:
-            scene.objects.append(Thing(kind=word, centre=n[:3], radius=n[3], look=surface))
         elif word == "sphere":
-            m = product(top, product(_matrix("translate", n, ()), _matrix("scale", [n[3]] * 3, ())))
-            scene.objects.append(Thing(kind="ellipsoid", m=m, back=inverse(m), look=surface))
+            scene.objects.append(
+                _sphere(n if year in ("", "2018") else n[1:] + n[:1], top, surface)
+            )
+        elif word == "cylinder":
+            can = {"centre": [n[1], 0, n[2]], "radius": n[0], "ends": n[3:]}
+            scene.objects.append(Thing(kind=word, look=surface, **can))
         elif word == "begin":
             points = []
         elif word == "vertex":
             points.append(moved(top, n))
         elif word == "end":
             scene.objects.append(_polygon(points, top, surface, bugs))
+
+
+def _aim(scene, forward, up):
+    scene.forward = unit(forward)
+    scene.right = unit(cross(forward, up))
+    scene.up = cross(scene.right, scene.forward)
+
+
+def _ucsd(path, scene, bugs):
+    stack, points = [IDENTITY], []
+    f = dict.fromkeys(("emission", "diffuse", "specular"), (0, 0, 0))
+    f |= {"ambient": [0.2] * 3, "shininess": [1], "attenuation": [1, 0, 0]}
+    for word, *rest in (words for words in _lines(path) if words[0] != "output"):
+        f[word] = n = [float(x) for x in rest]
+        _follow_stack(stack, word, n[3:] + n[:3], bugs)
+        ka = [
+            a + e * ("no-emission" not in bugs)
+            for a, e in zip(f["ambient"], f["emission"], strict=True)
+        ]
+        surface = look(ka, f["diffuse"], f["specular"], f["specular"], shine=f["shininess"][0])
+        if word in ("point", "directional"):
+            fade = None if "attenuation-ignored" in bugs else f["attenuation"]
+            scene.lights.append(
+                Thing(at=n[:3], colour=n[3:], aim=None, fade=fade, distant=word != "point")
+            )
+        elif word == "vertex":
+            points.append(n)
+        elif word == "tri":
+            corners = [moved(stack[-1], points[int(k)]) for k in n]
+            scene.objects.append(_polygon(corners, stack[-1], surface, bugs))
+        elif word == "sphere":
+            scene.objects.append(_sphere(n, stack[-1], surface))
+    n = f["camera"]
+    scene.eye, scene.fov, scene.size = n[:3], n[9], tuple(map(int, f["size"]))
+    scene.depth = f.get("maxdepth", [5])[0]
+    _aim(
+        scene,
+        [b - a for a, b in zip(n[:3], n[3:6], strict=True)],
+        [0, 1, 0] if "up-ignored" in bugs else n[6:9],
+    )
+
+
+def _illinois(path, scene, bugs):
+    (_, width, height, _), *lines = _lines(path)
+    f = {"color": [1, 1, 1], "shininess": [0], "transparency": [0], "ior": [1.458], "bounces": [4]}
+    f |= {"forward": [0, 0, -1], "up": [0, 1, 0], "eye": [0, 0, 0]}
+    points = []
+    for word, *rest in lines:
+        f[word] = n = [float(x) for x in rest]
+        if word in ("forward", "up") and "early_up=kept" not in bugs:
+            f["up"] = cross(cross(f["forward"], f["up"]), f["forward"])
+        mirror, clear = ((f[name] * 3)[:3] for name in ("shininess", "transparency"))
+        kt = [(1 - s) * t for s, t in zip(mirror, clear, strict=True)]
+        kd = [(1 - s - t) * c for s, t, c in zip(mirror, kt, f["color"], strict=True)]
+        surface = look(kd=kd, kr=mirror, kt=kt, index=f["ior"][0])
+        surface.own = f["color"]
+        if word in ("sun", "bulb"):
+            fade = None if "attenuation-ignored" in bugs else (0, 0, 1)
+            scene.lights.append(
+                Thing(at=n, colour=f["color"], aim=None, fade=fade, distant=word == "sun")
+            )
+        elif word == "xyz":
+            points.append(n)
+        elif word == "tri":
+            corners = [points[int(k) - (k > 0)] for k in n]
+            scene.objects.append(_polygon(corners, IDENTITY, surface, bugs))
+        elif word == "sphere":
+            scene.objects.append(_sphere(n, IDENTITY, surface))
+        elif word == "plane":
+            d = -n[3] / (1 if "plane-normal-as-given" in bugs else math.hypot(*n[:3]))
+            scene.objects.append(Thing(kind=word, normal=unit(n[:3]), d=d, look=surface))
+    scene.eye, scene.size, scene.depth = f["eye"], (int(width), int(height)), f["bounces"][0]
+    scene.fov = 2 * math.degrees(math.atan(1 / math.hypot(*f["forward"])))
+    scene.exposure = None if "no-exposure" in bugs else f.get("expose")
+    _aim(scene, f["forward"], [0, 1, 0] if "up-ignored" in bugs else f["up"])
 
 
 def _polygon(points, top, surface, bugs):

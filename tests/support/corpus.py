@@ -1,5 +1,6 @@
 """Other people's scenes and pictures, and the figures that were published with them."""
 
+import json
 import os
 from pathlib import Path
 
@@ -32,3 +33,14 @@ COURSE_PICTURES = {
     "ball": (317, 140.25, (-10.6, -44.7), (1, 80.5, 59.4)),
     "monkey": (350, 165.75, (0, -51.6), (1, 107.2, 97.5)),
 }
+
+
+def student_pictures():
+    """The entries of gatech-students; none if the corpus is absent."""
+    index = CORPUS / "gatech-students" / "index.json"
+    return json.loads(index.read_text()) if index.is_file() else []
+
+
+def student_settings(each):
+    conventions = dict(choice.split("=") for choice in each["conventions"])
+    return {"format": each["format"], "conventions": conventions, "depth": each.get("depth")}

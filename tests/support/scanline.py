@@ -59,6 +59,7 @@ class Rasteriser:
     def fitted(self, points):
         bugs = self.bugs
         share = 1.0 if "full" in bugs else 0.6 if "small" in bugs else 0.9
+        points = [*points, (0, 0)] if "box-starts-at-zero" in bugs else points
         spans = [(min(p[k] for p in points), max(p[k] for p in points)) for k in (0, 1)]
         scales = [
             share * side / (high - low) for side, (low, high) in zip(self.size, spans, strict=True)
@@ -86,7 +87,7 @@ class Rasteriser:
         cosine = dot(normal, light) * (-1 if "light-misdirected" in bugs else 1)
         cosine = cosine if "negative-diffuse" in bugs else max(0.0, cosine)
         cosine = cosine * cosine if "cosine-squared" in bugs else cosine
-        ambient = 90 if "ambient=90,90,90" in bugs else 128
+        ambient = next((int(b[8:].split(",")[0]) for b in bugs if b.startswith("ambient=")), 128)
         white = 180 if "intensity=180,180,180" in bugs else 255
         lights = reflectance if "surface-colour-as-light" in bugs else [white] * 3
         if "ambient-uncoloured" in bugs:
@@ -135,7 +136,8 @@ class Rasteriser:
                 w_of_z = span[0][1] if "wrong-depth" in bugs else w
                 z = zs[0] + w_of_z[1] * (zs[1] - zs[0]) + w_of_z[2] * (zs[2] - zs[0])
                 z = -z if "farthest-wins" in bugs else zs[0] if "depth-of-one-corner" in bugs else z
-                old = math.inf if "sorted-by-depth" in bugs else self.depths.get((x, y), math.inf)
+                start = 0.0 if "depth-starts-at-zero" in bugs else math.inf
+                old = math.inf if "sorted-by-depth" in bugs else self.depths.get((x, y), start)
                 if z < old or (z == old and "later-wins-a-tie" in bugs):
                     self.depths[x, y], self.colours[x, y] = z, paint(w)
 

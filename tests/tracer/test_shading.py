@@ -14,7 +14,7 @@ from purert.conventions import Conventions
 from purert.physics import Light, Material, Spot, add_scaled, dot, normalise, scale
 from purert.renderer import render_counting
 from purert.shapes import Plane, Polygon, Sphere
-from purert.tracer.shading import STEPS, land, ray_colour
+from purert.tracer.shading import STEPS, hit_at, ray_colour
 from purert.world_base import Scene
 from tests.strategies import directions
 from tests.support.scenes import SCN, SCN_HEADER, colour_of, far_apart, from_text, scene_with
@@ -269,6 +269,6 @@ def test_a_surface_is_lit_alike_whichever_way_it_faces(normal, direction, side):
     point = add_scaled(eye, 4, direction)
     wall = Plane(scale(side, normal), side * dot(normal, point))
     scene = scene_with((wall, MATT), lights=(Light(add_scaled(point, -9, direction)),))
-    hit = land(eye, direction, (4.0, scene.objects[0]))
-    assert (hit[1], hit[2], hit[4]) == (approx(point), approx(normal), side == 1)
+    hit = hit_at(eye, direction, (4.0, scene.objects[0]))
+    assert (hit.point, hit.normal, hit.front) == (approx(point), approx(normal), side == 1)
     assert ray_colour(STEPS, scene, eye, direction, 1e-9, 0) == grey(cosine)

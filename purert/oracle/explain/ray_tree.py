@@ -2,20 +2,20 @@
 
 from attrs import Factory, define, evolve, frozen
 
-from purert.physics import Colour, Light, Point, Vector, dot, length, normalise, subtract
+from purert.physics import Colour, Light, Point, Vector, dot
 from purert.pictures.film import Pixel, encode
-from purert.ray_trace import Crossing, in_order, shadow_filter
-from purert.tracer.picture import pixel_colours, steps_for
+from purert.tracer.picture import exposed, pixel_colours, steps_for
+from purert.tracer.search import filtering, shadow_filter
 from purert.tracer.shading import (
     Bounce,
     Hit,
     Steps,
     highlight_factor,
-    land,
-    mirror_weight,
+    light_strength,
     spot_factor,
+    way_to,
 )
-from purert.world_base import Scene
+from purert.world_base import Crossing, Scene
 
 
 @frozen
@@ -57,6 +57,7 @@ class LightTerm:
     blocked_by: tuple[Meeting, ...]
     shadow: Colour
     colour: Colour
+    fading: float = 1.0  # with the distance
 
 
 @frozen
@@ -103,24 +104,30 @@ def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
     stack = [_Notes()]
 
     def colour(
-        steps: Steps, scene: Scene, origin: Point, direction: Vector, zero: float, depth: int
+        steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
     ) -> Colour:
         stack.append(notes := _Notes())
-        seen = plain.colour(steps, scene, origin, direction, zero, depth)
+        seen = plain.colour(steps, scene, origin, direction, t_min, depth)
         stack.pop()
         terms = tuple(notes.lights), tuple(notes.bounces)
         stack[-1].rays.append(TracedRay(origin, direction, depth, notes.hit, *terms, seen))
         return seen
 
-    def nearest(scene: Scene, origin: Point, direction: Vector, zero: float) -> Crossing | None:
-        crossing = plain.nearest(scene, origin, direction, zero)
-        stack[-1].hit = crossing and _surface(crossing, land(origin, direction, crossing))
+    def hit(origin: Point, direction: Vector, crossing: Crossing, depth: int) -> Hit:
+        found = plain.hit(origin, direction, crossing, depth)
+        stack[-1].hit = _surface(crossing, found)
+        return found
+
+    def nearest(scene: Scene, origin: Point, direction: Vector, t_min: float) -> Crossing | None:
+        crossing = plain.nearest(scene, origin, direction, t_min)
+        if crossing:  # it may never be shaded
+            hit(origin, direction, crossing, scene.depth)
         return crossing
 
     def shadow(
-        scene: Scene, origin: Point, direction: Vector, zero: float, distance: float
+        scene: Scene, origin: Point, way: Vector, t_min: float, distance: float, end: Point | None
     ) -> list[Crossing]:
-        stack[-1].blockers = plain.shadow(scene, origin, direction, zero, distance)
+        stack[-1].blockers = plain.shadow(scene, origin, way, t_min, distance, end)
         return stack[-1].blockers
 
     def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
@@ -132,8 +139,8 @@ def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
     def noting(kind: str, bounce: Bounce) -> Bounce:
         def noted(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
             term = bounce(steps, scene, hit, depth)
-            notes, obj = stack[-1], hit[0]
-            weight = mirror_weight(scene, obj) if kind == "reflected" else obj.material.transmit
+            notes = stack[-1]
+            weight = hit.material.reflect if kind == "reflected" else hit.material.transmit
             ray = notes.rays.pop() if notes.rays else None
             notes.bounces.append(BounceTerm(kind, weight, ray, term))
             return term
@@ -144,37 +151,38 @@ def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
         plain,
         colour=colour,
         nearest=nearest,
+        hit=hit,
         light=light,
         shadow=shadow,
         reflected=noting("reflected", plain.reflected),
         refracted=noting("refracted", plain.refracted),
     )
     (mean,) = pixel_colours(steps, scene, [x], y)
-    red, green, blue = encode([mean], scene.conventions)
+    red, green, blue = encode(exposed([mean], scene), scene.conventions)
     return TracedPixel(x, y, tuple(stack[0].rays), mean, (red, green, blue))
 
 
 def _surface(crossing: Crossing, hit: Hit) -> Surface:
-    obj, point, normal, _, front, _ = hit
-    weights = obj.material.ambient, obj.material.diffuse, obj.material.highlight
-    return Surface(Meeting.of(crossing), point, normal, front, *weights)
+    weights = hit.material.ambient, hit.material.diffuse, hit.material.highlight
+    return Surface(Meeting.of(crossing), hit.point, hit.normal, hit.front, *weights)
 
 
 def _light_term(
     scene: Scene, hit: Hit, lamp: Light, blockers: list[Crossing], colour: Colour
 ) -> LightTerm:
-    way = subtract(lamp.position, hit[1])
-    to_light = normalise(way)
+    to_light, distance = way_to(lamp, hit.point)
+    unaimed = evolve(lamp, spot=None)
     return LightTerm(
         file=lamp.place.file,
         line=lamp.place.line,
         light=lamp.colour,
         to_light=to_light,
-        distance=length(way),
-        cosine=dot(hit[2], to_light),
+        distance=distance,
+        cosine=dot(hit.normal, to_light),
         highlight=highlight_factor(scene, hit, to_light),
         spot=spot_factor(lamp.spot, to_light, scene.conventions) if lamp.spot else 1.0,
-        blocked_by=tuple(map(Meeting.of, in_order(blockers))),
+        blocked_by=tuple(map(Meeting.of, filtering(scene, blockers))),
         shadow=shadow_filter(scene, blockers),
         colour=colour,
+        fading=light_strength(unaimed, to_light, distance, scene.conventions) if distance else 1.0,
     )

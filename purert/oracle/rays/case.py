@@ -1,126 +1,159 @@
 """One ray-traced picture, judged by the specification or by any theory of how it was drawn."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 
-from attrs import frozen
-
-from purert.conventions import CHOICES, Value, applies, choose
-from purert.oracle.marks import WRONG, At, Marking, mark, some
-from purert.oracle.rays.mistakes import SCENE_ASPECTS, mistakes
-from purert.oracle.rays.symptoms import symptoms
-from purert.oracle.rays.tolerance import tolerance
+from purert.conventions import choose
+from purert.oracle.findings import Finding
+from purert.oracle.marks import At, Marking, distance, mark, unjudged
+from purert.oracle.mistakes import COVERED, replayable
+from purert.oracle.rays.fitting import fitted_weights, missing_objects
+from purert.oracle.rays.locate import locate
+from purert.oracle.rays.readings import read_all
+from purert.oracle.rays.signs import signs
+from purert.oracle.rays.suspect import Tracer
+from purert.oracle.rays.tolerance import across_the_pixel, automatic_epsilon, tolerance
 from purert.oracle.theory import (
+    Hypothesis,
     Predictor,
-    Storage,
-    Symptom,
+    Sign,
+    Terms,
     Theory,
     choices_of,
     convention,
-    gammas,
-    how,
-    picture_hypotheses,
+    other_conventions,
+    storage_of,
 )
-from purert.pictures.film import Pixel, corrected, encode
-from purert.pictures.image import Image
-from purert.renderer import no_progress, trace_rows
-from purert.tracer.picture import pixel_colours, steps_for
-from purert.tracer.shading import Steps
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image, flattened
+from purert.renderer import for_drawing, no_progress, trace_rows
+from purert.tracer.picture import steps_for
 from purert.world import with_conventions
 from purert.world_base import Scene
 
-
-@frozen
-class Suspect:
-    """The tracer that a theory describes."""
-
-    scene: Scene
-    steps: Steps
-    wraps: bool
-
-    @classmethod
-    def of(cls, scene: Scene, theory: Theory) -> "Suspect":
-        scene = with_conventions(scene, choose(scene.conventions, choices_of(theory)))
-        changes = [hypothesis for hypothesis in theory if callable(hypothesis.how)]
-        for hypothesis in changes:
-            scene = hypothesis.how(scene) if hypothesis.aspect in SCENE_ASPECTS else scene
-        steps = steps_for(scene)
-        for hypothesis in changes:
-            steps = steps if hypothesis.aspect in SCENE_ASPECTS else hypothesis.how(steps)
-        return cls(scene, steps, how(theory, "wraps", False))
-
-    def run(self, steps: Steps, columns: Sequence[float], row: float) -> bytes:
-        colours = pixel_colours(steps, self.scene, columns, row)
-        if self.wraps:
-            half = 0.5 * (self.scene.conventions.rounding == "nearest")
-            channels = (corrected(c, self.scene.conventions.gamma) for rgb in colours for c in rgb)
-            return bytes(int(255 * c + half) % 256 if abs(c) < 1e6 else 0 for c in channels)
-        return encode(colours, self.scene.conventions)
-
-    def paint(self, steps: Steps, x: float, y: float) -> Pixel:
-        red, green, blue = self.run(steps, (x,), y)
-        return red, green, blue
+# A wrong pixel costs some sixty rays, so this keeps their cost under a fifth of a render.
+LEAST_PATIENCE, PIXELS_PER_PATIENCE = 12, 400
+FITTING_SAMPLES, ALLOWANCE_SAMPLES = 80, 12
+LARGER_EPSILONS = (2, 5, 10, 20)  # times the automatic one
+# A picture is smoothed if this share of its wrong pixels on sharp edges has a colour of no one ray.
+SHARP_EDGE, BLENDED, BLENDED_SHARE = 40, 4, 0.5
 
 
-def draw(scene: Scene, theory: Theory, jobs: int | None = None) -> Image:
-    """The picture that a theory's tracer draws, before it is stored."""
-    return Image(
-        scene.size,
-        tuple(trace_rows(partial(_row_task, scene, theory), scene, jobs, no_progress, None)),
-    )
+def tracer_of(scene: Scene, theory: Theory, backdrop: Pixel | None) -> Tracer:
+    if choices := choices_of(theory):
+        scene = with_conventions(scene, choose(scene.conventions, choices))
+    tracer = Tracer(scene, steps_for(scene), backdrop=backdrop)
+    for hypothesis in theory:
+        tracer = hypothesis.replay.rays(tracer) if hypothesis.replay.rays else tracer
+    return tracer
 
 
-def _row_task(scene: Scene, theory: Theory) -> Callable[[int], bytes]:
-    suspect = Suspect.of(scene, theory)
-    return partial(suspect.run, suspect.steps, range(scene.size[0]))
+def _row_task(scene: Scene, theory: Theory, backdrop: Pixel | None) -> Callable[[int], bytes]:
+    return partial(tracer_of(scene, theory, backdrop).row, range(scene.size[0]))
 
 
-@frozen
 class RayCase:
-    scene: Scene
-    reference: Image
-    got: Image
-    allow: int = 0
-    jobs: int | None = None
+    objection = None
+
+    def __init__(
+        self,
+        scene: Scene,
+        got: Image,
+        terms: Terms,
+        draw: Callable[[Scene], Image],
+        jobs: int | None,
+        backdrop: Pixel | None,
+    ) -> None:
+        self.scene, self._got, self._terms = scene, got, terms
+        self._draw, self._jobs, self._backdrop = draw, jobs, backdrop
+        self._drawn: dict[Theory, Image] = {}
+
+    @cached_property
+    def _epsilon(self) -> float:
+        return automatic_epsilon(self.scene)
+
+    def _tracer(self, theory: Theory) -> Tracer:
+        return tracer_of(self.scene, theory, self._backdrop)
+
+    def _expected(self, theory: Theory) -> Image:
+        if not any(hypothesis.replay.rays for hypothesis in theory):
+            return flattened(self._draw(self._tracer(theory).scene), self._backdrop)
+        drawing = tuple(h for h in theory if h.replay.rays or h.changes_pixels)
+        if drawing not in self._drawn:
+            start = partial(_row_task, for_drawing(self.scene), drawing, self._backdrop)
+            rows = trace_rows(start, self.scene, self._jobs, no_progress, None)
+            self._drawn[drawing] = Image(self.scene.size, rows)
+        return self._drawn[drawing]
 
     def marking(self, theory: Theory) -> Marking:
-        suspect = Suspect.of(self.scene, theory)
-        same = (
-            not choices_of(theory)
-            and not suspect.wraps
-            and not any(callable(h.how) for h in theory)
-        )
-        expected = self.reference if same else draw(self.scene, theory, self.jobs)
-        # A wrong pixel costs some fifty rays, so this keeps their cost under a fifth of a render.
-        patience = self.allow + max(40, self.scene.size[0] * self.scene.size[1] // 400)
-        drawn = Storage.of(theory, self.scene.size).undo(self.got)
-        return mark(expected, drawn, tolerance(suspect.steps, suspect.paint), patience)
+        tracer, (allow, mask, _) = self._tracer(theory), self._terms
+        width, height = size = self.scene.size
+        storage = storage_of(theory, size)
+        patience = allow + max(LEAST_PATIENCE, width * height // PIXELS_PER_PATIENCE)
+        left_out = unjudged(size, tracer.scene.conventions.border, mask and storage.undo(mask))
+        tolerates = tolerance(tracer, self._epsilon)
+        return mark(self._expected(theory), storage.undo(self._got), tolerates, patience, left_out)
 
     def predictor(self, theory: Theory) -> Predictor:
-        suspect, storage = Suspect.of(self.scene, theory), Storage.of(theory, self.scene.size)
-        return lambda x, y: storage.stored(suspect.paint(suspect.steps, *storage.drawn_at(x, y)))
+        tracer, storage = self._tracer(theory), storage_of(theory, self.scene.size)
+        if not any(hypothesis.replay.storage for hypothesis in theory):
+            return tracer.pixel
+        return lambda x, y: storage.stored(tracer.pixel(*storage.drawn_at(x, y)))
 
     def proposals(self, theory: Theory, marking: Marking) -> list[Theory]:
-        scene = with_conventions(self.scene, choose(self.scene.conventions, choices_of(theory)))
-        options: list[tuple[str, Value]] = [
-            (key, value) for key in CHOICES for value in CHOICES[key]
+        tracer = self._tracer(theory)
+        readings = read_all(tracer, marking, marking.some_wrong(FITTING_SAMPLES))
+        found = [
+            *other_conventions(tracer.scene, marking),
+            *replayable(triangles=False),
+            *fitted_weights(tracer.scene, readings),
+            *missing_objects(tracer.scene, readings),
         ]
-        options += [("samples", n) for n in (1, 2, 3, 4)]
-        options += [
-            ("gamma", g)
-            for g in gammas(marking, some(marking.where(WRONG), 100), scene.conventions.gamma)
-        ]
-        conventions = [
-            convention(key, value)
-            for key, value in options
-            if applies(key, value, scene.format)
-            and key != "rounding"
-            and value != getattr(scene.conventions, key)
-        ]
-        # Against a black background last_ray=black is one bounce too few, which is far more common.
-        found = [*conventions, *picture_hypotheses(), *mistakes(scene)]
-        return [(h,) for h in sorted(found, key=lambda h: h.id == "last_ray=black")]
+        # Of equals the first is taken, so a cause comes before any that it covers.
+        found.sort(key=lambda h: (not h.absence, h.id in COVERED))
+        gloss = tuple(
+            h for h in found if h.absence and h.id and h.stage in ("highlight", "reflection")
+        )
+        return [*((h,) for h in found), gloss]  # one colour often weighs both of those
 
-    def symptoms(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Symptom]:
-        suspect = Suspect.of(self.scene, theory)
-        return symptoms(suspect.scene, suspect.steps, suspect.paint, marking, wrong)
+    def allowances(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Hypothesis]:
+        tracer, few = self._tracer(theory), wrong[:ALLOWANCE_SAMPLES]
+        conventions = tracer.scene.conventions
+        larger = [float(f"{times * self._epsilon:.2g}") for times in LARGER_EPSILONS]
+        least = 0.0 if isinstance(conventions.epsilon, str) else conventions.epsilon
+        options = [convention("epsilon", epsilon) for epsilon in larger if epsilon > least]
+        if conventions.samples == 1 and _is_smoothed(tracer, marking, wrong):
+            options.append(convention("samples", "any"))
+
+        def tolerates_all(option: Hypothesis) -> bool:
+            tolerates = tolerance(self._tracer((*theory, option)), self._epsilon)
+            return all(tolerates(*at, marking.got.pixel(*at)) for at in few)
+
+        return list(filter(tolerates_all, options))
+
+    def signs(self, theory: Theory, marking: Marking, wrong: list[At]) -> Mapping[Sign, float]:
+        return signs(self._tracer(theory), marking, wrong)
+
+    def locate(self, theory: Theory, marking: Marking, wrong: list[At]) -> Finding:
+        return locate(self._tracer(theory), marking, wrong)
+
+
+def _is_smoothed(tracer: Tracer, marking: Marking, wrong: list[At]) -> bool:
+    """A shifted picture, or one with cracks, would pass under samples=any too, but has no blends."""
+    expected = marking.expected
+    on_edges = [
+        (x, y)
+        for x, y in wrong
+        if any(
+            distance(expected.pixel(x, y), expected.pixel(*at)) >= SHARP_EDGE
+            for at in marking.around(x, y)
+        )
+    ][:ALLOWANCE_SAMPLES]
+    blended = sum(
+        all(
+            distance(marking.got.pixel(*at), ray) > BLENDED
+            for ray in across_the_pixel(tracer, *at, (4,))
+        )
+        for at in on_edges
+    )
+    return blended >= max(3, BLENDED_SHARE * len(on_edges))

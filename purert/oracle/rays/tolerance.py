@@ -1,15 +1,17 @@
 """What a correct ray tracer with other rounding could give for a pixel."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
-from purert.oracle.marks import distance, is_between
-from purert.oracle.rays.wrappers import changing_hits, lifted, picking
+from purert.oracle.marks import Tolerates, alike, is_between
+from purert.oracle.rays.suspect import Tracer, changing_hits, lifted, picking
+from purert.physics import Material, dot, magnitude
 from purert.pictures.film import Pixel
-from purert.ray_trace import Crossing
-from purert.tracer.shading import Hit, Steps
-
-Paint = Callable[[Steps, float, float], Pixel]
+from purert.shapes import Plane
+from purert.shapes.shape import box_around, longest_side
+from purert.tracer.shading import Hit
+from purert.world_base import Crossing, Object, Scene
 
 NEARBY = 1 / 16  # of a pixel
 # Sixteen places around the sample, the farthest first, as they settle most pixels.
@@ -18,27 +20,52 @@ OFFSETS = tuple(
     for reach in (NEARBY, NEARBY / 4)
     for across, down in ((1, 1), (-1, -1), (1, -1), (-1, 1), (1, 0), (-1, 0), (0, 1), (0, -1))
 )
-LIFTS = (1e-4, 1e-3)
+USUAL_EPSILON = 1e-3
+USUAL_EXTENT = 0.25  # of the smaller half of the objects; below it, the epsilon shrinks alike
+EPSILON_SHARES = (0.1, 1.0, 0.5)  # of the largest offset, at which rays are tried
 COINCIDENT = 2e-6  # of the coordinates: some thirty units in the last place of a 32-bit float
+HORIZON = 1e-3  # the cosine between a ray and a plane's normal
+GRIDS = (2, 4, 12)  # under samples=any, the gaps across a pixel between the rays that are tried
 
 
-def tolerance(plain: Steps, paint: Paint) -> Callable[[int, int, Pixel], bool]:
-    lifts = [changing_hits(plain, lifted(up), lifted(up), lifted(-up)) for up in LIFTS]
-    late_starts = [changing_hits(plain, *[partial(_starting_at, time)] * 3) for time in LIFTS]
-    other_surfaces = [picking(plain, partial(_coincident, which)) for which in (-1, 1, 2)]
+def automatic_epsilon(scene: Scene) -> float:
+    bounded = [obj.box for obj in scene.objects if not isinstance(obj.shape, Plane)]
+    if bounded:
+        smaller = sorted(bounded, key=longest_side)[: (len(bounded) + 1) // 2]
+        extent = longest_side(box_around(corner for box in smaller for corner in box))
+    else:
+        planes = (obj.shape for obj in scene.objects if isinstance(obj.shape, Plane))
+        gaps = (abs(dot(plane.front, scene.camera.eye) - plane.distance) for plane in planes)
+        extent = max(gaps, default=USUAL_EXTENT)
+    return USUAL_EPSILON * min(1.0, extent / USUAL_EXTENT)
+
+
+def tolerance(tracer: Tracer, automatic: float) -> Tolerates:
+    """`automatic` is the scene's automatic epsilon."""
+    plain, conventions = tracer.steps, tracer.scene.conventions
+    epsilon = automatic if isinstance(conventions.epsilon, str) else conventions.epsilon
+    offsets = [share * epsilon for share in EPSILON_SHARES]
+    lifts = [changing_hits(plain, lifted(up), lifted(up), lifted(-up)) for up in offsets]
+    late_starts = [changing_hits(plain, *[partial(_starting_at, time)] * 3) for time in offsets]
+    other_surfaces = [picking(partial(_coincident, which), plain) for which in (-1, 1, 2)]
+    dark_horizon = changing_hits(plain, _unlit_on_the_horizon)
 
     def nearby(x: int, y: int) -> Iterator[Pixel]:
+        if conventions.samples == "any":
+            yield from across_the_pixel(tracer, x, y)
         for steps in (*lifts, *late_starts):
-            yield paint(steps, x, y)
-        for steps in (plain, *lifts):
+            yield tracer.pixel(x, y, steps)
+        for steps in (plain, *lifts[:2]):
             for across, down in OFFSETS:
-                yield paint(steps, x + across, y + down)
+                yield tracer.pixel(x + across, y + down, steps)
+        if any(isinstance(obj.shape, Plane) for obj in tracer.scene.index.loose):
+            yield from (tracer.pixel(x + a, y + b, dark_horizon) for a, b in OFFSETS[-8:])
 
     def tolerates(x: int, y: int, got: Pixel) -> bool:
-        seen = [paint(plain, x, y)]
+        seen = [tracer.pixel(x, y)]
         for steps in other_surfaces:
-            other = paint(steps, x, y)
-            if distance(got, other) <= 1:
+            other = tracer.pixel(x, y, steps)
+            if alike(got, other):
                 return True
             if other == seen[0]:  # nothing coincides here
                 break
@@ -52,17 +79,39 @@ def tolerance(plain: Steps, paint: Paint) -> Callable[[int, int, Pixel], bool]:
     return tolerates
 
 
+def across_the_pixel(
+    tracer: Tracer, x: int, y: int, grids: tuple[int, ...] = GRIDS
+) -> Iterator[Pixel]:
+    """Rays all over the square around the sample point, ever more finely."""
+    for gaps in grids:
+        for across, down in product([k / gaps - 0.5 for k in range(gaps + 1)], repeat=2):
+            yield tracer.pixel(x + across, y + down)
+
+
 def _starting_at(time: float, hit: Hit) -> Hit:
-    return (*hit[:5], max(time, hit[5]))
+    return hit._replace(t_min=max(time, hit.t_min))
+
+
+def _unlit_on_the_horizon(hit: Hit) -> Hit:
+    """So far away, no offset keeps a shadow ray off its own plane."""
+    if isinstance(hit.obj.shape, Plane) and -dot(hit.normal, hit.direction) < HORIZON:
+        return hit._replace(material=Material())
+    return hit
+
+
+def _largest_coordinate(obj: Object) -> float:
+    if isinstance(obj.shape, Plane):
+        return abs(obj.shape.distance)
+    return max(map(magnitude, obj.box))
 
 
 def _coincident(which: int, crossings: list[Crossing]) -> Crossing:
     """One of the surfaces that 32-bit floats cannot tell from the nearest, by position in the file."""
     first, nearest = crossings[0]
-    tied = [
-        (time, obj)
-        for time, obj in crossings
-        if time - first <= COINCIDENT * max(first, obj.reach, nearest.reach)
-    ]
-    tied.sort(key=lambda crossing: crossing[1].order)
-    return tied[min(which, len(tied) - 1)]
+    scale = max(first, _largest_coordinate(nearest))
+    tied = {
+        obj.order: (time, obj)
+        for time, obj in reversed(crossings)
+        if time - first <= COINCIDENT * max(scale, _largest_coordinate(obj))
+    }
+    return tied[sorted(tied)[min(which, len(tied) - 1)]]

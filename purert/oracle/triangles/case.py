@@ -1,64 +1,106 @@
 """One z-buffer picture, judged by the specification or by any theory of how it was drawn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 from attrs import evolve
 
-from purert.conventions import CHOICES
-from purert.oracle.marks import WRONG, At, Marking, mark, some
+from purert.conventions import choose
+from purert.oracle.findings import Finding
+from purert.oracle.marks import At, Marking, anywhere, mark, sample_of, unjudged
+from purert.oracle.mistakes import replayable
+from purert.oracle.mistakes.lighting import LIGHT_MISDIRECTED
+from purert.oracle.storage import Storage
 from purert.oracle.theory import (
     Hypothesis,
     Predictor,
-    Storage,
-    Symptom,
+    Replay,
+    Sign,
+    Terms,
     Theory,
+    choices_of,
     convention,
-    gammas,
-    picture_hypotheses,
+    other_conventions,
+    storage_of,
 )
 from purert.oracle.triangles import light_fit
-from purert.oracle.triangles.framing import recover
-from purert.oracle.triangles.mistakes import frame_of, mistakes
-from purert.oracle.triangles.symptoms import symptoms
+from purert.oracle.triangles.framing import Objection, recover
+from purert.oracle.triangles.locate import locate
+from purert.oracle.triangles.signs import signs
+from purert.oracle.triangles.suspect import Rasteriser
 from purert.oracle.triangles.tolerance import Judge, Layout, blend, window
 from purert.physics import normalise
+from purert.pictures.film import uncorrected
 from purert.pictures.image import Image
 from purert.zbuffer import NOTHING, TriangleScene
-from purert.zbuffer.pipeline import Frame, bands, paint_band, prepare, rotated_lights
+from purert.zbuffer.pipeline import Frame, prepare, rotated_lights
 
 PATIENCE = 4000  # wrong pixels; far more than for rays, since each costs no more than a lookup
-READINGS = 150
+LEAST_INTENSITY = 16
+READINGS, TRIED_PLACES = 150, 8000
+LEAST_REFLECTANCE = 20  # a darker channel says little about the light
+
+
+# It has no name, and is always tried: a named cause must do better than it does.
+_NO_LIGHT = Hypothesis(
+    "no light",
+    "",
+    "diffuse",
+    Replay(
+        "light length",
+        triangles=partial(evolve, light_length=0.0),
+        detail="The light adds nothing.",
+    ),
+    absence=True,
+    suspects=("normal", "lights"),
+)
+
+
+def rasteriser_of(scene: TriangleScene, theory: Theory) -> Rasteriser:
+    rasteriser = Rasteriser(
+        evolve(scene, conventions=choose(scene.conventions, choices_of(theory)))
+    )
+    for hypothesis in theory:
+        change = hypothesis.replay.triangles
+        rasteriser = change(rasteriser) if change else rasteriser
+    return rasteriser
 
 
 class TriangleCase:
-    def __init__(self, scene: TriangleScene, got: Image, allow: int = 0) -> None:
-        self._open_scene, self._got, self._allow = scene, got, allow
-        self._framings: dict[Storage, tuple[Frame, Layout]] = {}
+    def __init__(self, scene: TriangleScene, got: Image, terms: Terms) -> None:
+        self._open_scene, self._got, self._terms = scene, got, terms
+        self._framings: dict[Storage, tuple[Frame, Layout, Objection | None]] = {}
         self._drawn: dict[Storage, Image] = {}
         self.scene = self._judge(())[0].frame.scene
+        self.objection = self._framings[Storage(got.size)][2]
 
     def _judge(self, theory: Theory) -> tuple[Judge, Image]:
         """Framing is costly, and is done once for each way up that the picture could be."""
-        storage = Storage.of(theory, self._got.size)
+        storage = storage_of(theory, self._got.size)
         if storage not in self._drawn:
             self._drawn[storage] = storage.undo(self._got)
         way_up = evolve(storage, channels=(0, 1, 2))
         if way_up not in self._framings:
-            frame = prepare(recover(self._open_scene, way_up.undo(self._got)))
-            self._framings[way_up] = frame, Layout.of(frame)
-        frame, layout = self._framings[way_up]
+            scene, objection = recover(
+                self._open_scene, way_up.undo(self._got), way_up == Storage(way_up.size)
+            )
+            frame = prepare(scene)
+            self._framings[way_up] = frame, Layout.of(frame), objection
+        frame, layout, _ = self._framings[way_up]
         if self._open_scene.background is None and (seen := frame.scene.background):
             red, green, blue = (seen[storage.channels.index(channel)] for channel in range(3))
             frame = evolve(frame, scene=evolve(frame.scene, background=(red, green, blue)))
-        return Judge(frame_of(frame, theory), layout), self._drawn[storage]
+        return Judge(rasteriser_of(frame.scene, theory).frame(frame), layout), self._drawn[storage]
 
     def marking(self, theory: Theory) -> Marking:
-        judge, drawn = self._judge(theory)
-        rows = (row for band in bands(judge.frame) for row in paint_band(judge.frame, band))
-        return mark(Image(drawn.size, tuple(rows)), drawn, judge.tolerates, self._allow + PATIENCE)
+        (judge, drawn), (allow, mask, _) = self._judge(theory), self._terms
+        expected = Image(drawn.size, judge.rows())
+        mask = mask and storage_of(theory, drawn.size).undo(mask)
+        left_out = unjudged(drawn.size, judge.frame.scene.conventions.border, mask)
+        return mark(expected, drawn, judge.tolerates, allow + PATIENCE, left_out)
 
     def predictor(self, theory: Theory) -> Predictor:
-        (judge, drawn), storage = self._judge(theory), Storage.of(theory, self._got.size)
+        (judge, drawn), storage = self._judge(theory), storage_of(theory, self._got.size)
 
         def predict(x: int, y: int) -> tuple[int, int, int]:
             at = storage.drawn_at(x, y)
@@ -68,22 +110,19 @@ class TriangleCase:
 
     def proposals(self, theory: Theory, marking: Marking) -> list[Theory]:
         judge, drawn = self._judge(theory)
-        conventions = judge.frame.scene.conventions
-        single = [
-            convention("shading", name)
-            for name in CHOICES["shading"]
-            if name != conventions.shading
-        ]
-        single += [*picture_hypotheses(), *mistakes(judge.frame.scene)]
-        single += [
-            convention("gamma", g)
-            for g in gammas(marking, some(marking.where(WRONG), 100), conventions.gamma)
-        ]
-        # Fits come last: where a named mistake draws the same, it is the better answer.
-        return [(hypothesis,) for hypothesis in single] + list(dict.fromkeys(_fits(judge, drawn)))
+        # The corner of a pixel is within the tolerance here.
+        others = [h for h in other_conventions(judge.frame.scene, marking) if h.stage != "camera"]
+        single: list[Theory] = [(h,) for h in (*others, *replayable(triangles=True))]
+        return [(_NO_LIGHT,), *single, *dict.fromkeys(_fits(judge, drawn))]
 
-    def symptoms(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Symptom]:
-        return symptoms(self._judge(theory)[0], marking, wrong)
+    def allowances(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Hypothesis]:
+        return []
+
+    def signs(self, theory: Theory, marking: Marking, wrong: list[At]) -> Mapping[Sign, float]:
+        return signs(self._judge(theory)[0], marking, wrong)
+
+    def locate(self, theory: Theory, marking: Marking, wrong: list[At]) -> Finding:
+        return locate(self._judge(theory)[0], marking, wrong)
 
 
 def _fits(judge: Judge, drawn: Image) -> Iterator[Theory]:
@@ -93,31 +132,33 @@ def _fits(judge: Judge, drawn: Image) -> Iterator[Theory]:
     for ambient, intensity in light_fit.levels(
         readings, rotated_lights(scene)[0][0], now.ambient, now.intensity
     ):
-        changed = [("ambient", ambient)] * (ambient != now.ambient) + [("intensity", intensity)] * (
-            intensity != now.intensity
-        )
-        if changed:
-            yield tuple(convention(key, value) for key, value in changed)
+        fitted = {"ambient": ambient, "intensity": intensity}
+        changed = [(key, value) for key, value in fitted.items() if value != getattr(now, key)]
+        # A light that is all but out in some channel is nobody's choice.
+        if changed and min(intensity) >= LEAST_INTENSITY:
+            yield tuple(convention(key, value, fitted=True) for key, value in changed)
     if found := light_fit.direction(readings, now.ambient):
         direction, level = found
-        detail = "The picture fits a light towards ({:.2f}, {:.2f}, {:.2f}).".format(*direction)
-        misdirected = Hypothesis("light-misdirected", "light", direction, detail)
+        towards = "({:.2f}, {:.2f}, {:.2f})".format(*direction)
+        replay = Replay(
+            "light",
+            triangles=partial(evolve, direction=direction),
+            detail=f"The picture fits a light towards {towards}.",
+        )
+        mistake = LIGHT_MISDIRECTED
+        misdirected = Hypothesis(towards, mistake.id, mistake.stage, replay, fitted=True)
         yield (misdirected,)
-        if level < 254.5:
-            yield misdirected, convention("intensity", (float(round(level)),) * 3)
+        if round(level) < 255:
+            yield misdirected, convention("intensity", (float(round(level)),) * 3, fitted=True)
 
 
 def _readings(judge: Judge, drawn: Image) -> list[light_fit.Reading]:
     """What the picture says about the light on its faces, away from their edges where possible."""
     frame, labels = judge.frame, judge.layout.labels
-    scene, (width, height) = frame.scene, drawn.size
+    scene = frame.scene
     if scene.show != "colour":
         return []
-    places = [
-        (x, y)
-        for x, y in (divmod(n, height) for n in some(range(width * height), 20_000))
-        if labels[y][x] != NOTHING
-    ]
+    places = [(x, y) for x, y in anywhere(drawn.size, TRIED_PLACES) if labels[y][x] != NOTHING]
     places = places[: 4 * READINGS]
     places.sort(key=lambda at: len(set(window(labels, at[0], at[1], 1))))
     del places[READINGS:]
@@ -131,11 +172,11 @@ def _readings(judge: Judge, drawn: Image) -> list[light_fit.Reading]:
         for channel, (byte, reflectance) in enumerate(
             zip(drawn.pixel(x, y), facet.reflectance, strict=True)
         ):
-            if reflectance >= 20 and byte < 255:
-                linear = 255.0 * ((byte + 0.5) / 255.0) ** scene.conventions.gamma
+            if reflectance >= LEAST_REFLECTANCE and byte < 255:
+                linear = uncorrected(byte + 0.5, scene.conventions.gamma, 255.0)
                 readings.append(
                     light_fit.Reading(
                         normal, channel, 255.0 * linear / reflectance, 255.0 / reflectance
                     )
                 )
-    return some(readings, READINGS)
+    return sample_of(readings, READINGS)

@@ -6,12 +6,12 @@ So a pixel may show any surface that is in view close by, and never what is hidd
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations, product
-from math import floor
+from itertools import groupby, permutations, product
+from math import floor, inf
 
 from attrs import field, frozen
 
-from purert.oracle.marks import Item, distance, is_between
+from purert.oracle.marks import Item, alike, is_between
 from purert.pictures.film import Pixel
 from purert.zbuffer import NOTHING
 from purert.zbuffer.edge_lists import Corner, sample_offset
@@ -22,6 +22,7 @@ from purert.zbuffer.pipeline import (
     fill_band,
     is_flat,
     levels_at,
+    paint_band,
     to_bytes,
 )
 
@@ -30,31 +31,34 @@ REACH = 2  # the same, in whole pixels
 # Stepping x along an edge from a truncated y passes its end by up to one row's step. That is let
 # through up to this many pixels; a longer streak is plain to see, and counts as stray pixels.
 LONGEST_OVERSHOOT = 8
-_CELL = 16
+LEAST_CELL, MOST_CELLS = 16, 64  # the grid's cells: pixels to a side, and how many across
+SINGLE_PRECISION = 5e-7  # a few units in the last place of a 32-bit float
 
 
 @frozen
 class Layout:
-    """Where a frame's facets lie: the z-buffer, and the facets near each cell of a coarse grid."""
+    """Where a frame's facets lie: the z-buffer's labels, and the facets near each cell of a grid."""
 
-    depths: Sequence[Sequence[float]] = field(repr=False)
     labels: Sequence[Sequence[int]] = field(repr=False)
     cells: Mapping[tuple[int, int], list[int]] = field(repr=False)
 
     @classmethod
     def of(cls, frame: Frame) -> "Layout":
         width, height = frame.scene.size
-        depths, labels = [], []
-        for band in bands(frame):
-            buffer = fill_band(frame, band)[1]
-            depths += [array("d", row) for row in buffer.depths]
-            labels += [array("i", row) for row in buffer.labels]
+        labels = [
+            array("i", row) for band in bands(frame) for row in fill_band(frame, band)[1].labels
+        ]
+        cell = cell_side(frame)
         cells: dict[tuple[int, int], list[int]] = {}
         for label, facet in enumerate(frame.facets):
             xs, ys = ([corner[axis] for corner in facet.corners] for axis in (0, 1))
-            for cell in product(_cells(xs, width), _cells(ys, height)):
-                cells.setdefault(cell, []).append(label)
-        return cls(depths, labels, cells)
+            for place in product(_cells(xs, width, cell), _cells(ys, height, cell)):
+                cells.setdefault(place, []).append(label)
+        return cls(labels, cells)
+
+
+def cell_side(frame: Frame) -> int:
+    return max(LEAST_CELL, max(frame.scene.size) // MOST_CELLS)
 
 
 def window(table: Sequence[Sequence[Item]], x: int, y: int, reach: int) -> list[Item]:
@@ -62,9 +66,9 @@ def window(table: Sequence[Sequence[Item]], x: int, y: int, reach: int) -> list[
     return [item for row in rows for item in row[max(0, x - reach) : x + reach + 1]]
 
 
-def _cells(coordinates: list[float], limit: int) -> range:
+def _cells(coordinates: list[float], limit: int, cell: int) -> range:
     low, high = max(0.0, min(coordinates) - SLACK - 1), min(limit, max(coordinates) + SLACK + 1)
-    return range(floor(low) // _CELL, floor(high) // _CELL + 1)
+    return range(floor(low) // cell, floor(high) // cell + 1)
 
 
 class Judge:
@@ -73,10 +77,27 @@ class Judge:
     def __init__(self, frame: Frame, layout: Layout) -> None:
         self.frame, self.layout = frame, layout
         self._offset = sample_offset(frame.scene.conventions.pixel)
+        self._cell = cell_side(frame)
         self._flat = is_flat(frame.scene)
         red, green, blue = background_bytes(frame.scene)
         self.background = (red, green, blue)
         self._flat_colours = {NOTHING: self.background}
+
+    def rows(self) -> list[bytes]:
+        """The picture that the frame gives."""
+        frame = self.frame
+        if not self._flat:
+            return [row for band in bands(frame) for row in paint_band(frame, band)]
+        return [
+            b"".join([bytes(self.colour(label, 0, 0)) * len([*run]) for label, run in groupby(row)])
+            for row in self.layout.labels
+        ]
+
+    def depth(self, x: int, y: int) -> float:
+        """Of the facet that is seen at a pixel."""
+        if (label := self.layout.labels[y][x]) == NOTHING:
+            return inf
+        return blend(self.frame.facets[label].corners, x + self._offset, y + self._offset)[0]
 
     def colour(self, label: int, x: float, y: float) -> Pixel:
         """A facet's colour at a pixel or, if the pixel is outside it, at its edge."""
@@ -91,7 +112,7 @@ class Judge:
 
     def could_be(self, label: int, x: int, y: int, got: Pixel) -> bool:
         if self._flat or label == NOTHING:
-            return distance(got, self.colour(label, x, y)) <= 1
+            return alike(got, self.colour(label, x, y))
         nudges = ((0.0, 0.0), *product((-SLACK, SLACK), repeat=2))
         return is_between(got, [self.colour(label, x + dx, y + dy) for dx, dy in nudges])
 
@@ -99,11 +120,11 @@ class Judge:
         """Of the colours in view at a pixel and next to it, the one most like `got`."""
         labels = dict.fromkeys([self.layout.labels[y][x], *window(self.layout.labels, x, y, 1)])
         colours = [self.colour(label, x, y) for label in labels]
-        return next((colour for colour in colours if distance(colour, got) <= 1), colours[0])
+        return next((colour for colour in colours if alike(colour, got)), colours[0])
 
     def facets_like(self, x: int, y: int, got: Pixel) -> Iterator[int]:
         """The facets, in view or not, that come within the slack of a pixel and have its colour."""
-        for label in self.layout.cells.get((x // _CELL, y // _CELL), ()):
+        for label in self.layout.cells.get((x // self._cell, y // self._cell), ()):
             if self._flat and not self.could_be(label, x, y, got):
                 continue
             corners = self.frame.facets[label].corners
@@ -112,15 +133,35 @@ class Judge:
             ):
                 yield label
 
+    def front_faces_at(self, x: int, y: int) -> int:
+        """How many facets that face the viewer cover a pixel."""
+        near = self.layout.cells.get((x // self._cell, y // self._cell), ())
+        facets = (self.frame.facets[label] for label in near)
+        at = (x + self._offset, y + self._offset)
+        return sum(not facet.hidden and _overlaps(facet.corners, *at, 0.0) for facet in facets)
+
     def _ends_just_outside(self, x: int, y: int) -> bool:
         """Whether the model's outline passes near a pixel, but beyond the picture's side."""
         width, height = self.frame.scene.size
-        near = [self.frame.facets[n] for n in self.layout.cells.get((x // _CELL, y // _CELL), ())]
+        near = [
+            self.frame.facets[n]
+            for n in self.layout.cells.get((x // self._cell, y // self._cell), ())
+        ]
         return any(
             not any(_overlaps(f.corners, a + self._offset, b + self._offset, 0.0) for f in near)
             for a, b in ((x - REACH, y), (x + REACH, y), (x, y - REACH), (x, y + REACH))
             if not (0 <= a < width and 0 <= b < height)
         )
+
+    def _depth_doubt(self, label: int, x: int, y: int) -> float:
+        """How far behind the facet that is seen another may be, and yet win in 32-bit arithmetic.
+
+        Two facets that each have one z at all their corners get just that z, so a tie is a tie.
+        """
+        seen = self.layout.labels[y][x]
+        pair = (self.frame.facets[label], self.frame.facets[label if seen == NOTHING else seen])
+        depths = {corner[2] for facet in pair for corner in facet.corners}
+        return SINGLE_PRECISION * max(map(abs, depths)) if len(depths) > 1 else 0.0
 
     def tolerates(self, x: int, y: int, got: Pixel) -> bool:
         layout = self.layout
@@ -130,14 +171,24 @@ class Judge:
         if any(self.could_be(label, x, y, got) for label in in_view):
             return True
         # A sliver may fall between the samples, and the line where two faces cut may shift.
-        farthest = max(window(layout.depths, x, y, REACH))
+        width, height = self.frame.scene.size
+        near = product(
+            *(
+                range(max(0, at - REACH), min(side, at + REACH + 1))
+                for at, side in ((x, width), (y, height))
+            )
+        )
+        alike_facets = list(self.facets_like(x, y, got))
+        farthest = max(self.depth(*at) for at in near) if alike_facets else inf
         on_outline = NOTHING in in_view and len(in_view) > 1
-        for label in self.facets_like(x, y, got):
+        for label in alike_facets:
             facet = self.frame.facets[label]
             if on_outline or not facet.hidden:
                 px, py = x + self._offset, y + self._offset
                 nudges = product((-SLACK, SLACK), repeat=2)
-                if min(blend(facet.corners, px + dx, py + dy)[0] for dx, dy in nudges) < farthest:
+                if min(
+                    blend(facet.corners, px + dx, py + dy)[0] for dx, dy in nudges
+                ) < farthest + self._depth_doubt(label, x, y):
                     return True
         return any(
             self.could_be(label, x, y, got)

@@ -1,0 +1,53 @@
+"""Putting exercises to a program, and judging what it draws."""
+
+from collections.abc import Sequence
+
+from attrs import Factory, frozen
+
+from purert.conformance.command import Program
+from purert.conformance.exercise import Exercise
+from purert.conformance.marking import judge_all
+from purert.conformance.outcomes import Answer, Result
+from purert.conformance.program import run_all
+from purert.oracle.gallery import Gallery
+from purert.oracle.theory import Terms
+from purert.renderer import Progress, no_progress
+
+
+@frozen
+class Examiner:
+    program: Program
+    jobs: int = 1
+    terms: Terms = Factory(Terms)
+
+    def examine(
+        self,
+        exercises: Sequence[Exercise],
+        progress: Progress = no_progress,
+        diagnosed: bool = True,
+    ) -> Result:
+        """`progress` hears twice of each exercise: when it has run, and when it is judged."""
+        return judge_all(self.answers(exercises, progress), self.jobs, diagnosed, progress)
+
+    def examine_to_first_failure(self, exercises: Sequence[Exercise], progress: Progress) -> Result:
+        answers: list[Answer] = []
+        for start in range(0, len(exercises), self.jobs):
+            more = self.answers(exercises[start : start + self.jobs], progress)
+            # An accepted value must hold for the earlier scenes too.
+            judged = answers + more if self.terms.accept else more
+            answers += more
+            outcomes = judge_all(judged, self.jobs, diagnosed=False).outcomes
+            progress(len(more))
+            if failed := [at for at, outcome in enumerate(outcomes) if not outcome.passed]:
+                last = len(answers) - len(judged) + failed[0]
+                answers = answers if self.terms.accept else answers[: last + 1]
+                break
+        return judge_all(answers, self.jobs)
+
+    def answers(self, exercises: Sequence[Exercise], progress: Progress) -> list[Answer]:
+        runs = run_all([(self.program, exercise) for exercise in exercises], self.jobs, progress)
+        told_size = self.program.takes("width") or self.program.takes("height")
+        return [
+            Answer.of(exercise, run, self.terms, told_size, Gallery(jobs=1))
+            for exercise, run in zip(exercises, runs, strict=True)
+        ]

@@ -1,0 +1,200 @@
+"""Judging all of one program's pictures together: one set of conventions, and shared diagnoses."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from functools import partial
+from typing import TypeVar
+
+from attrs import evolve
+
+from purert.conformance.exercise import Exercise
+from purert.conformance.outcomes import Answer, Outcome, Result
+from purert.conformance.pooling import pooled
+from purert.conventions import Stage, Value
+from purert.loading.scenes import ready
+from purert.oracle.checking import with_explain_command
+from purert.oracle.growth import Hints
+from purert.oracle.pipeline import pipeline_of
+from purert.oracle.refuting import Bearing, bearings
+from purert.oracle.theory import Hypothesis, Theory
+from purert.oracle.verdict import Verdict
+from purert.renderer import Progress, no_progress
+from purert.system.pool import spread
+
+Item = TypeVar("Item")
+Found = TypeVar("Found")
+Sheet = tuple[Answer, Verdict]
+
+# Every cause is searched for in the simplest failures, and then in a few of those that their
+# causes leave unexplained. The other scenes only try what those have shown.
+FIRST_SEARCHES, LATER_SEARCHES = 2, 4
+PROBES, TRIED_VALUES = 6, 3  # scenes that are asked for accepted values, and answers tried on all
+WELL_SUPPORTED = 4  # scenes; a cause that mends so many stands, even where another bug hides it
+
+
+def judge_all(
+    answers: Sequence[Answer], jobs: int, diagnosed: bool = True, progress: Progress = no_progress
+) -> Result:
+    """`progress` hears of each answer when it is first judged."""
+    drawn = [answer for answer in answers if not answer.run.fault]
+    progress(len(answers) - len(drawn))
+    sheets = list(zip(drawn, _each(_verdict, drawn, jobs, progress), strict=True))
+    accepted: dict[str, Value] = {}
+    verdicts: dict[int, Verdict] = {}
+    for format in dict.fromkeys(answer.exercise.scene.format for answer in drawn):
+        own = _settled([s for s in sheets if s[0].exercise.scene.format == format], jobs)
+        accepted = dict(own[0][0].judge.accepted) | accepted
+        for answer, verdict in _diagnosed(own, jobs) if diagnosed else own:
+            verdicts[id(answer.exercise)] = _with_command(answer, verdict)
+    outcomes = tuple(
+        Outcome(a.exercise, evolve(a.run, picture=b""), verdicts.get(id(a.exercise)))
+        for a in answers
+    )
+    if not diagnosed or all(outcome.passed for outcome in outcomes):
+        return Result(outcomes, (), tuple(accepted.items()))
+    shown = _each(stages_shown_by, [answer.exercise for answer in answers], jobs)
+    return Result(outcomes, pooled(outcomes, shown), tuple(accepted.items()))
+
+
+def stages_shown_by(exercise: Exercise) -> frozenset[Stage]:
+    return exercise.stages or pipeline_of(ready(exercise.scene)).stages_shown()
+
+
+def _each(
+    task: Callable[[Item], Found],
+    items: Sequence[Item],
+    jobs: int,
+    progress: Progress = no_progress,
+) -> list[Found]:
+    results = {}
+    with closing(spread(partial(_as_it_is, task), items, jobs)) as arriving:
+        for position, result in arriving:
+            results[position] = result
+            progress(1)
+    return [results[position] for position in range(len(items))]
+
+
+def _as_it_is(task: Callable[[Item], Found]) -> Callable[[Item], Found]:
+    return task
+
+
+def _verdict(answer: Answer) -> Verdict:
+    return answer.judge.verdict(answer.candidate(), answer.exercise.name)
+
+
+def _with_command(answer: Answer, verdict: Verdict) -> Verdict:
+    exercise = answer.exercise
+    settings = exercise.settings
+    settings = (
+        evolve(settings, size=exercise.scene.size) if exercise.scene.size_is_free else settings
+    )
+    return with_explain_command(verdict, exercise.path, settings, exercise.scene.size)
+
+
+def _spaced(items: Sequence[Item], count: int) -> list[Item]:
+    """Some from all along the list, and always the first."""
+    return (
+        [items[at] for at in sorted({n * len(items) // count for n in range(count)})]
+        if items
+        else []
+    )
+
+
+def _is_open(verdict: Verdict) -> bool:
+    return not verdict.passed and verdict.marking is not None and not verdict.findings
+
+
+def _accepted_values(sheet: Sheet) -> tuple[tuple[str, Value], ...]:
+    answer, verdict = sheet
+    return tuple(answer.judge.accepted_values(verdict).items())
+
+
+def _merit(sheets: Iterable[Sheet]) -> float:
+    """A point for each pass; and for a failure up to half of one, the fewer pixels are wrong."""
+    return sum(
+        1.0 if v.passed else 0.5 - 0.5 * (v.pixels.wrong / v.pixels.total) ** 0.25
+        for _, v in sheets
+    )
+
+
+def _settled(sheets: list[Sheet], jobs: int) -> list[Sheet]:
+    """The sheets under the one set of accepted values that suits them best."""
+    tried: set[int] = set()
+    while sheets[0][0].judge.terms.accept:
+        failing = [sheet for sheet in sheets if _is_open(sheet[1])]
+        untried = [sheet for sheet in failing if id(sheet[0].exercise) not in tried]
+        probes = _spaced(untried, PROBES)
+        seen = Counter(filter(None, _each(_accepted_values, probes, jobs)))
+        options = [sheets]
+        for values, _ in seen.most_common(TRIED_VALUES):
+            answers = [evolve(a, judge=a.judge.under(dict(values))) for a, _ in sheets]
+            options.append(list(zip(answers, _each(_verdict, answers, jobs), strict=True)))
+            if all(verdict.passed for _, verdict in options[-1]):
+                break
+        if (best := max(options, key=_merit)) is not sheets:
+            sheets = best
+        elif len(tried) >= 2 * PROBES or len(untried) <= PROBES:
+            break
+        else:
+            tried.update(id(answer.exercise) for answer, _ in probes)
+    return sheets
+
+
+def _diagnose(hints: Hints, sheet: Sheet) -> Verdict:
+    answer, verdict = sheet
+    return answer.judge.diagnosed(verdict, hints)
+
+
+def _bearings(theory: Theory, sheet: Sheet) -> list[Bearing]:
+    answer, verdict = sheet
+    if verdict.marking is None:
+        return [Bearing.NONE] * len(theory)
+    return bearings(answer.judge.case_of(verdict), verdict.marking, theory)
+
+
+def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
+    failing = [at for at, (_, verdict) in enumerate(sheets) if _is_open(verdict)]
+    found: dict[int, Verdict] = {}
+
+    def known() -> Theory:
+        return tuple(dict.fromkeys(h for verdict in found.values() for h in verdict.theory))
+
+    def diagnose(positions: Sequence[int], hints: Hints) -> None:
+        verdicts = _each(partial(_diagnose, hints), [sheets[at] for at in positions], jobs)
+        found.update(zip(positions, verdicts, strict=True))
+
+    def unmended() -> list[int]:
+        return [at for at in failing if not found[at].mended]
+
+    searched = failing[:FIRST_SEARCHES]
+    diagnose(searched, Hints())
+    first = known()
+    diagnose(failing[FIRST_SEARCHES:], Hints(first, searching=False))
+    later = _spaced([at for at in unmended() if at not in searched], LATER_SEARCHES)
+    diagnose(later, Hints(first))
+    if set(known()) - set(first):
+        diagnose([at for at in unmended() if at not in later], Hints(known(), searching=False))
+    if ruled_out := _ruled_out(sheets, found, known(), jobs):
+        again = [at for at in failing if any(h.key in ruled_out for h in found[at].theory)]
+        diagnose(again, Hints(known(), ruled_out, searching=False))
+    return [(answer, found.get(at, verdict)) for at, (answer, verdict) in enumerate(sheets)]
+
+
+def _ruled_out(
+    sheets: list[Sheet], found: dict[int, Verdict], theory: Theory, jobs: int
+) -> frozenset[str]:
+    """What fits one scene by chance would spoil a pixel that another has right, or mends no other."""
+    drawn = tuple(h for h in theory if not h.choice or h.changes_pixels)
+    if not drawn or len(sheets) < 2:
+        return frozenset()
+    table = _each(partial(_bearings, drawn), sheets, jobs)
+
+    def stands(number: int, hypothesis: Hypothesis) -> bool:
+        uses = {at for at, verdict in found.items() if hypothesis in verdict.theory}
+        others = [row[number] for at, row in enumerate(table) if at not in uses]
+        if Bearing.AGAINST in others:
+            return False
+        return len(uses) >= min(WELL_SUPPORTED, others.count(Bearing.ON_WRONG_PIXELS))
+
+    return frozenset(h.key for number, h in enumerate(drawn) if not stands(number, h))

@@ -1,0 +1,141 @@
+"""The one interface through which ray scenes and triangle scenes meet the oracle."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from attrs import evolve, frozen
+
+from purert.conventions import Conventions, Stage
+from purert.loading.settings import Settings
+from purert.oracle.explain.coverage import CoveredPixel, cover_pixel
+from purert.oracle.explain.ray_tree import TracedPixel, trace_pixel
+from purert.oracle.marks import Marking, alike
+from purert.oracle.rays.case import RayCase
+from purert.oracle.rays.readings import stages_shown
+from purert.oracle.theory import Case, Terms
+from purert.oracle.triangles.case import TriangleCase
+from purert.oracle.triangles.locate import stages_shown as triangle_stages_shown
+from purert.pictures.film import Pixel, encode
+from purert.pictures.image import Image
+from purert.scene_parser import AnyScene
+from purert.tracer.picture import exposed
+from purert.world import with_conventions
+from purert.world_base import Scene
+from purert.zbuffer import TriangleScene
+
+Draw = Callable[[AnyScene], Image]  # it may remember what it has drawn
+Explanation = TracedPixel | CoveredPixel
+
+RAY_STAGES: tuple[Stage, ...] = (
+    "camera", "geometry", "normal", "ambient", "diffuse", "highlight", "lights", "shadow",
+    "reflection", "refraction", "output",
+)  # fmt: skip
+TRIANGLE_STAGES: tuple[Stage, ...] = (
+    "framing", "hiding", "coverage", "depth", "normal", "ambient", "diffuse", "lights", "output",
+)  # fmt: skip
+
+
+class Pipeline(Protocol):
+    """A scene, with the operations that depend on how it is drawn."""
+
+    @property
+    def stages(self) -> tuple[Stage, ...]: ...
+
+    def stages_shown(self) -> frozenset[Stage]:
+        """The stages that leave a mark on the right picture."""
+
+    def blank_stages(self, marking: Marking) -> tuple[Stage, ...]:
+        """Where the fault behind a picture of one colour may lie, the likeliest first."""
+
+    def case(
+        self, got: Image, terms: Terms, draw: Draw, jobs: int | None, backdrop: Pixel | None = None
+    ) -> Case: ...
+
+    def under(self, conventions: Conventions) -> AnyScene: ...
+
+    def explain(self, x: int, y: int) -> Explanation: ...
+
+    def own_settings(self, settings: Settings) -> Settings:
+        """Add the settings that only this pipeline has, and that a file does not decide."""
+
+    def framed(self, settings: Settings) -> Settings:
+        """Add what `check` takes from a picture."""
+
+    def contents(self) -> dict[str, int]:
+        """How many things of each kind the scene holds."""
+
+
+@frozen
+class _Rays:
+    scene: Scene
+    stages: tuple[Stage, ...] = RAY_STAGES
+
+    def stages_shown(self) -> frozenset[Stage]:
+        return stages_shown(self.scene)
+
+    def blank_stages(self, marking: Marking) -> tuple[Stage, ...]:
+        scene, (width, height) = self.scene, marking.got.size
+        sky = encode(exposed([scene.background], scene), scene.conventions)
+        if not alike(marking.got.pixel(width // 2, height // 2), (sky[0], sky[1], sky[2])):
+            return ("camera", "geometry", "output")
+        if not any(sky) and not any(any(obj.material.ambient) for obj in scene.objects):
+            return ("geometry", "camera", "lights", "shadow", "normal", "diffuse", "output")
+        # One routine may never hit anything, but hardly one for each kind of shape.
+        several = len({type(obj.shape) for obj in scene.objects}) > 1
+        return ("camera", "geometry") if several else ("geometry", "camera")
+
+    def case(
+        self, got: Image, terms: Terms, draw: Draw, jobs: int | None, backdrop: Pixel | None = None
+    ) -> Case:
+        return RayCase(self.scene, got, terms, draw, jobs, backdrop)
+
+    def under(self, conventions: Conventions) -> AnyScene:
+        return with_conventions(self.scene, conventions)
+
+    def explain(self, x: int, y: int) -> Explanation:
+        return trace_pixel(self.scene, x, y)
+
+    def own_settings(self, settings: Settings) -> Settings:
+        return evolve(settings, depth=self.scene.depth)
+
+    def framed(self, settings: Settings) -> Settings:
+        return settings
+
+    def contents(self) -> dict[str, int]:
+        return {"object": len(self.scene.objects), "light": len(self.scene.lights)}
+
+
+@frozen
+class _Triangles:
+    scene: TriangleScene
+    stages: tuple[Stage, ...] = TRIANGLE_STAGES
+
+    def stages_shown(self) -> frozenset[Stage]:
+        return triangle_stages_shown(self.scene)
+
+    def blank_stages(self, marking: Marking) -> tuple[Stage, ...]:
+        return ("framing", "hiding", "coverage", "depth", "output")
+
+    def case(
+        self, got: Image, terms: Terms, draw: Draw, jobs: int | None, backdrop: Pixel | None = None
+    ) -> Case:
+        return TriangleCase(self.scene, got, terms)
+
+    def under(self, conventions: Conventions) -> AnyScene:
+        return evolve(self.scene, conventions=conventions)
+
+    def explain(self, x: int, y: int) -> Explanation:
+        return cover_pixel(self.scene, x, y)
+
+    def own_settings(self, settings: Settings) -> Settings:
+        return evolve(settings, rotate=self.scene.rotation, lights=self.scene.more_lights)
+
+    def framed(self, settings: Settings) -> Settings:
+        return evolve(settings, place=self.scene.placement, background=self.scene.background)
+
+    def contents(self) -> dict[str, int]:
+        return {"triangle": len(self.scene.triangles)}
+
+
+def pipeline_of(scene: AnyScene) -> Pipeline:
+    return _Rays(scene) if isinstance(scene, Scene) else _Triangles(scene)

@@ -1,0 +1,198 @@
+"""Guesses that need no list: one term with another weight, by channel, or some objects left out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import inf
+
+from attrs import evolve
+
+from purert.conventions import Stage
+from purert.oracle.findings import MOST_LINES
+from purert.oracle.intervals import most_shared, multiples, plainest
+from purert.oracle.rays.descriptions import named
+from purert.oracle.rays.readings import VISIBLE, Reading
+from purert.oracle.rays.suspect import Tracer
+from purert.oracle.rays.weights import reweighted, with_light_weights
+from purert.oracle.theory import Hypothesis, Replay
+from purert.physics import BLACK, WHITE, Colour, Point, Vector, add, magnitude
+from purert.tracer.search import all_crossings
+from purert.world_base import Crossing, Object, Scene
+
+LEAST_READINGS, LEAST_AGREEING = 3, 0.3  # of those in which the term shows
+MIXED_UP = 0.015  # how near a weighted channel must come to another
+MOST_LIGHTS = 8  # that are fitted one by one
+
+# What each term is called, what it changes, and where else a fault could give it another weight.
+_TERMS: tuple[tuple[Stage, str, str, tuple[Stage, ...]], ...] = (
+    ("ambient", "Your ambient term", "ambient", ("output",)),
+    ("diffuse", "Your diffuse term", "diffuse weight", ("lights", "normal")),
+    ("highlight", "Your highlight", "highlight weight", ()),
+    ("lights", "What your lights add", "light weight", ("diffuse",)),
+    ("reflection", "Your mirror term", "mirror", ()),
+    ("refraction", "Your refracted term", "refraction", ()),
+)
+# These noughts have no name, and are always tried: a named cause must do better than they do.
+_NO_LIGHT = (
+    Hypothesis(
+        "no light",
+        "",
+        "shadow",
+        Replay(
+            "light weight", partial(reweighted, "lights", BLACK), detail="No light adds anything."
+        ),
+        absence=True,
+        suspects=("diffuse", "lights", "normal"),
+    ),
+    Hypothesis(
+        "no diffuse",
+        "",
+        "diffuse",
+        Replay(
+            "diffuse weight",
+            partial(reweighted, "diffuse", BLACK),
+            detail="Your diffuse term is missing.",
+        ),
+        absence=True,
+    ),
+)
+
+
+def fitted_weights(scene: Scene, wrong: Sequence[Reading]) -> list[Hypothesis]:
+    """Of those that draw the same, the likelier comes first."""
+    found = list(_NO_LIGHT)
+    first: list[Hypothesis] = []
+    for stage, subject, aspect, suspects in _TERMS:
+        for weight in _weights(wrong, [_term(reading, stage) for reading in wrong]):
+            if weight != BLACK:
+                detail = f"{subject} is {times_right(weight)}."
+                replay = Replay(aspect, partial(reweighted, stage, weight), detail=detail)
+                guess = Hypothesis(
+                    f"{stage} {weight}", "", stage, replay, fitted=True, suspects=suspects
+                )
+                (first if stage == "lights" and _is_the_lights(weight, wrong) else found).append(
+                    guess
+                )
+    lines = [light.place.line for light in scene.lights]
+    for number, line in enumerate(lines if 1 < len(lines) <= MOST_LIGHTS else ()):
+        for weight in _weights(wrong, [reading.terms[number] for reading in wrong]):
+            does = "adds nothing" if weight == BLACK else f"is {times_right(weight)}"
+            others = ", ".join(f"the one on line {other}" for other in lines if other != line)
+            replay = Replay(
+                f"light {number}",
+                partial(with_light_weights, {number: weight}),
+                detail=f"The light on line {line} {does}"
+                + (f", unlike {others}." if len(lines) == 2 else "."),
+            )
+            key, fitted = f"light {number} {weight}", weight != BLACK
+            found.append(
+                Hypothesis(
+                    key, "", "lights", replay, None, (line,), fitted, suspects=("diffuse", "shadow")
+                )
+            )
+    return first + found
+
+
+def _is_the_lights(weight: Colour, wrong: Sequence[Reading]) -> bool:
+    """A tint that surfaces of different colours share, or that mixes up a light's own channels."""
+    if len(set(weight)) == 1:
+        return False
+    colours = {share.light.colour for reading in wrong for share in reading.shares}
+    mixed_up = any(
+        all(
+            any(abs(w * own - other) < MIXED_UP for other in (*colour, 1.0))
+            for w, own in zip(weight, colour, strict=True)
+        )
+        for colour in colours
+    )
+    return mixed_up or len({reading.hit.material.diffuse for reading in wrong if reading.hit}) > 1
+
+
+def missing_objects(scene: Scene, wrong: Sequence[Reading]) -> Iterator[Hypothesis]:
+    """Each kind of shape that the wrong pixels should show, and the object that most of them should."""
+    seen = [reading.hit.obj for reading in wrong if reading.hit]
+    groups = [
+        (f"no {kind.__name__}", f"No {kind.__name__.lower()} is drawn", partial(_is_a, kind))
+        for kind in dict.fromkeys(type(obj.shape) for obj in seen)
+    ]
+    for order, _ in Counter(obj.order for obj in seen).most_common(1):
+        name = named([obj for obj in seen if obj.order == order]).capitalize()
+        groups.insert(0, (f"no object {order}", f"{name} is missing", partial(_is_at, order)))
+    for key, words, is_lost in groups:
+        lines = tuple(obj.place.line for obj in scene.objects if is_lost(obj))
+        detail = f"{words}; what is behind is drawn rightly."
+        replay = Replay("objects", partial(_without, is_lost), detail=detail)
+        yield Hypothesis(key, "", "geometry", replay, lines=lines[:MOST_LINES])
+
+
+def _is_a(kind: type, obj: Object) -> bool:
+    return type(obj.shape) is kind
+
+
+def _is_at(order: int, obj: Object) -> bool:
+    return obj.order == order
+
+
+def _without(is_lost: Callable[[Object], bool], tracer: Tracer) -> Tracer:
+    """The index stays as it is, since building one for each guess would take too long."""
+
+    def nearest(scene: Scene, origin: Point, direction: Vector, t_min: float) -> Crossing | None:
+        first = tracer.steps.nearest(scene, origin, direction, t_min)
+        crossings = [first] if first else []
+        if any(is_lost(obj) for _, obj in crossings):
+            crossings = all_crossings(scene, origin, direction, t_min)
+        return next(((time, obj) for time, obj in crossings if not is_lost(obj)), None)
+
+    def shadow(
+        scene: Scene, origin: Point, way: Vector, t_min: float, far: float, end: Point | None
+    ) -> list[Crossing]:
+        blockers = tracer.steps.shadow(scene, origin, way, t_min, far, end)
+        if any(is_lost(obj) for _, obj in blockers):
+            blockers = all_crossings(scene, origin, way, t_min, both_sides=True)
+        return [(time, obj) for time, obj in blockers if time < far and not is_lost(obj)]
+
+    return evolve(tracer, steps=evolve(tracer.steps, nearest=nearest, shadow=shadow))
+
+
+def _term(reading: Reading, stage: Stage) -> Colour:
+    if stage == "lights":
+        return add(reading.terms["diffuse"], reading.terms["highlight"])
+    return reading.terms[stage]
+
+
+def _weights(wrong: Sequence[Reading], terms: Sequence[Colour]) -> list[Colour]:
+    """One weight for all the channels, and one for each, where enough pixels agree on them."""
+    showing = [
+        (r, term) for r, term in zip(wrong, terms, strict=True) if magnitude(term) >= VISIBLE
+    ]
+    least = max(LEAST_READINGS, LEAST_AGREEING * len(showing))
+    found = []
+    extra, agreeing = most_shared(reading.along(term) for reading, term in showing)
+    # A range without an end comes from clamped pixels, which any large weight would fit.
+    if agreeing >= least and _is_narrow(extra):
+        found.append(_weight(extra, extra, extra))
+    by_channel = [
+        most_shared(multiples(r.low[k], r.high[k], term[k]) for r, term in showing)
+        for k in range(3)
+    ]
+    if min(count for _, count in by_channel) > max(least, agreeing) and all(
+        _is_narrow(extra) or extra[0] <= 0.0 <= extra[1] for extra, _ in by_channel
+    ):
+        found.append(_weight(*(extra for extra, _ in by_channel)))
+    return [weight for weight in dict.fromkeys(found) if weight != WHITE]
+
+
+def _is_narrow(extra: tuple[float, float]) -> bool:
+    return extra[1] - extra[0] < inf or extra[0] <= -1.0 <= extra[1]
+
+
+def _weight(*extras: tuple[float, float]) -> Colour:
+    red, green, blue = (plainest((1.0 + low, 1.0 + high), 1.0, 0.0) for low, high in extras)
+    return red, green, blue
+
+
+def times_right(weight: Colour) -> str:
+    red, green, blue = weight
+    if red == green == blue:
+        return f"{red:.2f} times the right one" if red else "missing"
+    return f"{red:.2f} times the right one in red, {green:.2f} in green and {blue:.2f} in blue"

@@ -1,0 +1,175 @@
+"""Questions about the picture as a whole, and about where things are in it."""
+
+from collections import Counter
+
+from purert.oracle.colour_map import colour_map
+from purert.oracle.marks import alike, distance
+from purert.oracle.rays.descriptions import named
+from purert.oracle.rays.evidence import INNER_SHARE, Evidence, Lead, lines_seen, share_of
+from purert.oracle.rays.outlines import Outline, seen_behind
+from purert.oracle.rays.readings import VISIBLE, Reading
+from purert.oracle.warp import best_warp
+from purert.physics import magnitude
+from purert.pictures.image import Image
+
+LEAST_CROSSED = 6  # times that scan lines cross an outline, for it to be judged by itself
+MOVED, INTACT = 0.3, 0.85  # the share of an outline that is lost, or exact
+SKY_SHARE = 0.06  # of the wrong pixels; with more where nothing should be seen, something has grown
+WARP_SHARE = 0.8
+MISSING_SAMPLES, MISSING_SHARE = 60, 0.6
+STRAY_PIXELS, STRAY_SHARE = 4, 0.0005
+
+
+def is_one_colour_map(evidence: Evidence) -> Lead | None:
+    """A fault of shading leaves the background and the unlit side as they are; this does not."""
+    wrong = evidence.wrong
+    kinds = {r.hit and r.is_unlit and not r.bounces for r in wrong}  # sky, unlit or lit
+    varied = len(kinds) > 1 and len(lines_seen(wrong)) > 1 and len(evidence.inner) >= len(wrong) / 2
+    words = colour_map(evidence.marking, (r.at for r in (*wrong, *evidence.right)), varied)
+    return Lead(("output",), f"Wherever it stands, {words}.") if words else None
+
+
+def is_smeared(evidence: Evidence) -> Lead | None:
+    """Only a ray that ignores its row or its column can draw stripes across the whole picture."""
+
+    def repeats(image: Image) -> str:
+        rows = image.rows[1:-1]
+        if len(set(rows)) <= 1:
+            return "row"
+        return "column" if all(row[3:-3] == row[3:6] * (len(row) // 3 - 2) for row in rows) else ""
+
+    if (line := repeats(evidence.marking.got)) and not repeats(evidence.marking.expected):
+        return Lead(("camera", "output"), f"Every {line} is the same.")
+    return None
+
+
+def _sky_drawn_on(evidence: Evidence) -> float:
+    """The share of the wrong pixels that should be background, and are not all of one colour."""
+    got = evidence.marking.got
+    sky = [got.pixel(*r.at) for r in evidence.wrong if r.hit is None]
+    if sky and not any(r.hit is None for r in evidence.right):
+        ((usual, _),) = Counter(sky).most_common(1)
+        sky = [pixel for pixel in sky if not alike(pixel, usual)]
+    return len(sky) / len(evidence.wrong)
+
+
+def have_outlines_moved(evidence: Evidence) -> Lead | None:
+    judged = [o for o in evidence.outlines if o.crossed >= LEAST_CROSSED]
+    moved = [o for o in judged if o.lost >= MOVED * o.crossed]
+    crossed, lost = (sum(getattr(o, n) for o in evidence.outlines) for n in ("crossed", "lost"))
+    grown = _sky_drawn_on(evidence) >= SKY_SHARE and len(evidence.inner) >= INNER_SHARE * len(
+        evidence.wrong
+    )
+    if not (
+        grown or lost >= max(LEAST_CROSSED, MOVED / 2 * crossed) or _is_most_wrong(evidence, moved)
+    ):
+        return None
+    if missing := is_something_missing(evidence):
+        return missing
+    intact = [o.obj for o in judged if o.exact >= INTACT * o.crossed]
+    objects = [o.obj for o in moved]
+    lines = [obj.place.line for obj in objects]
+    if intact:
+        what = (
+            f"The outline of {named(objects)} is lost"
+            if moved
+            else "Something is drawn where nothing is"
+        )
+        return Lead(("geometry",), f"{what}, while that of {named(intact)} is right.", lines)
+    warp, share = best_warp(evidence.marking, evidence.places)
+    all_transformed = all(obj.transformed for obj in evidence.tracer.scene.objects)
+    if share >= WARP_SHARE and not all_transformed:
+        words = (
+            f"The picture is the right one, but {warp}; that fits {share:.0%} of the wrong pixels."
+        )
+        return Lead(("camera", "geometry"), words, sure=len(judged) > 1)
+    words = f"No outline is where it should be ({lost:,} of {crossed:,} edges are lost)"
+    if len(objects) > 1 and not any(obj.transformed for obj in objects):
+        return Lead(("camera", "geometry"), f"{words}, whatever the object.", sure=False)
+    return Lead(("geometry", "camera"), f"{words}, and no zoom or shift mends that.", lines, False)
+
+
+def _is_most_wrong(evidence: Evidence, moved: list[Outline]) -> bool:
+    """Whether the objects whose outlines are lost hold most of the wrong pixels."""
+    objects = {id(outline.obj) for outline in moved}
+    return share_of(evidence.wrong, lambda r: r.hit and id(r.hit.obj) in objects) >= 0.5
+
+
+def is_something_missing(evidence: Evidence) -> Lead | None:
+    tracer, marking = evidence.tracer, evidence.marking
+    sample = evidence.wrong[:MISSING_SAMPLES]
+    # Before a black background, an object with no ambient term looks absent when it is only unlit.
+    lost = [
+        pair[0]
+        for r in sample
+        if (pair := seen_behind(tracer, marking, *r.at))
+        and (any(marking.got.pixel(*r.at)) or _would_show_unlit(evidence, r))
+    ]
+    if len(lost) < MISSING_SHARE * len(sample) or _sky_drawn_on(evidence) >= SKY_SHARE:
+        return None
+    objects = list({id(obj): obj for obj in lost}.values())
+    drawn = {id(r.hit.obj) for r in evidence.right if r.hit}
+    whole = [obj for obj in objects if id(obj) not in drawn]
+    what = named(whole) if whole else f"part of {named(objects)}"
+    verb = "are" if len({obj.place.line for obj in whole}) > 1 else "is"
+    words = (
+        f"{what.capitalize()} {verb} missing; what is behind is drawn rightly, in "
+        f"{len(lost) / len(sample):.0%} of the wrong pixels."
+    )
+    return Lead(("geometry",), words, [obj.place.line for obj in whole or objects])
+
+
+def _would_show_unlit(evidence: Evidence, reading: Reading) -> bool:
+    """Whether it has an ambient term, and the program draws that elsewhere or lights nothing."""
+    if not reading.hit or magnitude(reading.hit.material.ambient) < VISIBLE:
+        return False
+    return (
+        not reading.is_unlit
+        or any(r.hit and r.is_unlit for r in evidence.right)
+        or not reading.shares
+    )
+
+
+def is_background_wrong(evidence: Evidence) -> Lead | None:
+    if share_of(evidence.wrong, lambda r: r.hit is None) < 0.5 or any(
+        r.hit is None for r in evidence.right
+    ):
+        return None
+    at = next(r.at for r in evidence.wrong if r.hit is None)
+    colours = (*evidence.marking.got.pixel(*at), *evidence.marking.expected.pixel(*at))
+    words = "The background is {} {} {}, where it should be {} {} {}.".format(*colours)
+    return Lead(("output", "geometry"), words, sure=False)
+
+
+def is_only_on_edges(evidence: Evidence) -> Lead | None:
+    if (
+        len(evidence.inner) >= INNER_SHARE * len(evidence.wrong)
+        or evidence.wrong_count <= STRAY_PIXELS
+    ):
+        return None
+    judged = [o for o in evidence.outlines if o.crossed >= LEAST_CROSSED]
+    off = [o.obj for o in judged if o.exact < o.crossed]
+    if not off and not any(r.hit is None for r in evidence.wrong):
+        return None
+    share = 1.0 - len(evidence.inner) / len(evidence.wrong)
+    words = f"{share:.0%} of the wrong pixels lie on outlines, which are off by a pixel or less."
+    if len(off) >= INTACT * len(judged):
+        return Lead(("camera", "geometry"), words, sure=False)
+    return Lead(("geometry", "camera"), words, lines_seen(evidence.wrong), sure=False)
+
+
+def is_a_stray_mark(evidence: Evidence) -> Lead | None:
+    """A few pixels whose colour nothing in their ray trees would give."""
+    if (
+        evidence.wrong_count > max(STRAY_PIXELS, STRAY_SHARE * evidence.right_count)
+        or not evidence.inner
+    ):
+        return None
+    if evidence.wrong_count > STRAY_PIXELS or any(
+        distance(evidence.marking.got.pixel(*r.at), evidence.marking.expected.pixel(*r.at)) < 64
+        for r in evidence.wrong
+    ):
+        return None
+    x, y = evidence.wrong[0].at
+    words = f"Only {evidence.wrong_count} of the pixels, as at ({x}, {y}), and all around is right."
+    return Lead(("output", "geometry", "reflection"), f"A stray mark. {words}", sure=False)

@@ -1,0 +1,96 @@
+"""A ray tracer that may have mistakes, and ways to change its steps that many of them share."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import evolve, frozen
+
+from purert.physics import Colour, Light, Point, Vector, add_scaled
+from purert.pictures.film import Pixel, corrected
+from purert.pictures.image import over_backdrop
+from purert.tracer.picture import exposed, paint, pixel_colours
+from purert.tracer.search import all_crossings
+from purert.tracer.shading import Bounce, Hit, Steps
+from purert.world_base import Crossing, Scene
+
+HitChange = Callable[[Hit], Hit]
+Pick = Callable[[list[Crossing]], Crossing | None]
+
+
+@frozen
+class Tracer:
+    scene: Scene
+    steps: Steps
+    wraps: bool = False  # whether a level above 255 wraps round
+    backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
+
+    def row(self, columns: Sequence[float], row: float, steps: Steps | None = None) -> bytes:
+        scene, steps = self.scene, steps or self.steps
+        painted = paint(steps, scene, columns, row)
+        if self.wraps:
+            half = 0.5 if scene.conventions.rounding == "nearest" else 0.0
+            colours = exposed(pixel_colours(steps, scene, columns, row), scene)
+            channels = (corrected(c, scene.conventions.gamma) for rgb in colours for c in rgb)
+            wrapped = bytes(int(255 * c + half) % 256 if abs(c) < 1e6 else 0 for c in channels)
+            painted = painted._replace(colours=wrapped)
+        return over_backdrop(painted, self.backdrop) if self.backdrop else painted.colours
+
+    def pixel(self, x: float, y: float, steps: Steps | None = None) -> Pixel:
+        red, green, blue = self.row((x,), y, steps)
+        return red, green, blue
+
+
+def changing_hits(
+    plain: Steps,
+    light: HitChange | None = None,
+    reflected: HitChange | None = None,
+    refracted: HitChange | None = None,
+) -> Steps:
+    """Steps whose terms each see a changed hit."""
+
+    def lit(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
+        return plain.light(steps, scene, light(hit) if light else hit, lamp)
+
+    def bounced(term: Bounce, change: HitChange | None) -> Bounce:
+        if change is None:
+            return term
+        return lambda steps, scene, hit, depth: term(steps, scene, change(hit), depth)
+
+    return evolve(
+        plain,
+        light=lit if light else plain.light,
+        reflected=bounced(plain.reflected, reflected),
+        refracted=bounced(plain.refracted, refracted),
+    )
+
+
+def lifted(height: float) -> HitChange:
+    """Move the point along the normal, as renderers do to keep off the surface."""
+
+    def lift(hit: Hit) -> Hit:
+        obj, material, point, normal, direction, front, t_min = hit
+        return Hit(
+            obj, material, add_scaled(point, height, normal), normal, direction, front, t_min
+        )
+
+    return lift
+
+
+def picking(pick: Pick, plain: Steps) -> Steps:
+    """Steps that choose for themselves among all that a ray crosses."""
+
+    def nearest(scene: Scene, origin: Point, direction: Vector, t_min: float) -> Crossing | None:
+        crossings = all_crossings(scene, origin, direction, t_min)
+        return pick(crossings) if crossings else None
+
+    return evolve(plain, nearest=nearest)
+
+
+def showing(crossing: Crossing | None, plain: Steps) -> Steps:
+    """Steps in which the eye sees this crossing, whatever stands before it."""
+
+    def nearest(scene: Scene, origin: Point, direction: Vector, t_min: float) -> Crossing | None:
+        if origin is scene.camera.eye:
+            return crossing
+        return plain.nearest(scene, origin, direction, t_min)
+
+    return evolve(plain, nearest=nearest)

@@ -1,0 +1,40 @@
+"""What a picture says of a hypothesis that came from another picture of the same program."""
+
+from enum import Enum, auto
+
+from purert.errors import SceneError
+from purert.oracle.marks import NOT_JUDGED, Marking, alike, anywhere, distance
+from purert.oracle.theory import Case, Theory
+
+SAMPLES = 150
+LEAST_SPOILT, CLEARLY = 3, 4  # pixels, and levels
+AGAINST_SHARE = 0.5  # of the pixels that it changes; fewer may be right by chance, or be on edges
+
+
+class Bearing(Enum):
+    NONE = auto()  # it changes nothing here
+    ON_WRONG_PIXELS = auto()
+    AGAINST = auto()  # it would spoil what the program has right
+
+
+def bearings(case: Case, marking: Marking, hypotheses: Theory) -> list[Bearing]:
+    places = [
+        at for at in anywhere(marking.got.size, SAMPLES) if marking.mark_at(*at) != NOT_JUDGED
+    ]
+    right = {at for at in places if alike(marking.expected.pixel(*at), marking.got.pixel(*at))}
+    found = []
+    for hypothesis in hypotheses:
+        predict = case.predictor((hypothesis,))
+        try:
+            changed = {
+                at
+                for at in places
+                if distance(predict(*at), marking.expected.pixel(*at)) >= CLEARLY
+            }
+        except (SceneError, RecursionError):
+            changed = set()
+        if len(changed & right) >= max(LEAST_SPOILT, AGAINST_SHARE * len(changed)):
+            found.append(Bearing.AGAINST)
+        else:
+            found.append(Bearing.ON_WRONG_PIXELS if len(changed) >= LEAST_SPOILT else Bearing.NONE)
+    return found

@@ -1,0 +1,60 @@
+"""Which pixels are drawn: in a picture, and in a scene at some placement."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
+from operator import or_
+
+from attrs import evolve
+
+from purert.pictures.image import Image
+from purert.zbuffer import NOTHING, Placement, TriangleScene
+from purert.zbuffer.pipeline import bands, fill_band, prepare
+
+Mask = list[bytes]  # 1 where something is drawn
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+def drawn_mask(got: Image, background: Sequence[float]) -> Mask:
+    tables = [bytes(level != int(own) for level in range(256)) for own in background]
+    masks = []
+    for row in got.rows:
+        red, green, blue = (int.from_bytes(row[k::3].translate(tables[k])) for k in range(3))
+        masks.append((red | green | blue).to_bytes(got.size[0]))
+    return masks
+
+
+def covered(scene: TriangleScene, placement: Placement) -> Mask:
+    frame = prepare(
+        evolve(scene, placement=placement, conventions=evolve(scene.conventions, shading="flat"))
+    )
+    rows = (row for band in bands(frame) for row in fill_band(frame, band)[1].labels)
+    return [bytes(map(NOTHING.__ne__, row)) for row in rows]
+
+
+def differing(expected: Mask, drawn: Mask) -> int:
+    pairs = zip(expected, drawn, strict=True)
+    return sum((int.from_bytes(a) ^ int.from_bytes(b)).bit_count() for a, b in pairs)
+
+
+def solid_box(drawn: Mask) -> Box | None:
+    """The left, top, right and bottom edges of what is drawn, less stray dots and lines."""
+    rows = [int.from_bytes(row) for row in drawn]
+    width = len(drawn[0])
+    blocks = [(a & b) & (a & b) << 8 for a, b in pairwise(rows)]  # the top left of each 2x2
+    ys = [y for y, block in enumerate(blocks) if block]
+    if not ys:
+        return None
+    columns = reduce(or_, blocks).to_bytes(width)
+    return columns.index(1), ys[0], columns.rindex(1) + 2, ys[-1] + 2
+
+
+def moments(mask: Mask) -> tuple[float, float, float]:
+    area = xs = ys = 0.0
+    for y, row in enumerate(mask):
+        for start, stop in (run.span() for run in re.finditer(rb"\x01+", row)):
+            area += stop - start
+            xs += (stop - start) * (start + stop) / 2
+            ys += (stop - start) * (y + 0.5)
+    return area, xs / area, ys / area

@@ -1,0 +1,131 @@
+"""The placement of a model that fits a picture best."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
+from math import sqrt
+
+from attrs import evolve
+
+from purert.oracle.marks import sample_of
+from purert.oracle.triangles.cropped import cropped_placement
+from purert.oracle.triangles.masks import Box, Mask, covered, differing, moments, solid_box
+from purert.pictures.image import Image
+from purert.zbuffer import Placement, TriangleScene
+from purert.zbuffer.edge_lists import sample_offset
+from purert.zbuffer.geometry import fit
+from purert.zbuffer.pipeline import prepare, rotated_points
+
+OUTLINE_SAMPLES = 2500
+_MARGIN = 10  # pixels drawn beyond the picture, which nudging may bring into it
+_FRINGE = 2  # pixels; a right placement differs by about this much along the outline
+
+
+def best_placement(
+    scene: TriangleScene, got: Image, drawn: Mask, may_be_cut: bool
+) -> tuple[int, Placement]:
+    """About how many pixels the best placement still covers wrongly, and that placement."""
+    points = rotated_points(scene)
+    default, box = fit(points, scene.size), solid_box(drawn)
+    fitted = covered(scene, default)
+    if box is None or fitted == drawn or not points:
+        return differing(fitted, drawn), default
+    # The outline is that of the faces that are shown or, if hiding is broken, of them all.
+    frame = prepare(evolve(scene, placement=Placement(1.0, 0.0, 0.0)))
+    shown = [corner for facet in frame.facets if not facet.hidden for corner in facet.corners]
+    guesses = [_filling(corners, box) for corners in (shown or points, points)]
+    guesses += [_balancing(default, fitted, drawn)] if any(map(any, fitted)) else []
+    usual = fit(points, scene.size, fill=1.0), Placement(1.0, 0.0, 0.0)
+
+    def scored(guess: Placement) -> tuple[int, Placement]:
+        return differing(fitted if guess == default else covered(scene, guess), drawn), guess
+
+    off, guess = min(map(scored, dict.fromkeys([default, *usual, *guesses])), key=lambda s: s[0])
+    left, top, right, bottom = box
+    is_cut = min(left, top, scene.size[0] - right, scene.size[1] - bottom) <= 0
+    if may_be_cut and is_cut and off > (right - left + bottom - top) / _FRINGE and shown:
+        cropped = scored(cropped_placement(scene, got, drawn, box))
+        if cropped[0] < off:  # its colours have placed it more finely than its outline could
+            return cropped
+    return off, _refined(scene, guess, _near_outline(drawn), box) if off else guess
+
+
+def _filling(corners: Sequence[Sequence[float]], box: Box) -> Placement:
+    """The placement that takes the corners' box to a box in the picture."""
+    xs, ys = [corner[0] for corner in corners], [corner[1] for corner in corners]
+    left, top, right, bottom = box
+    scale = (right - left + bottom - top) / max(max(xs) - min(xs) + max(ys) - min(ys), 1e-30)
+    return Placement(
+        scale,
+        (left + right - scale * (min(xs) + max(xs))) / 2,
+        (top + bottom - scale * (min(ys) + max(ys))) / 2,
+    )
+
+
+def _balancing(known: Placement, expected: Mask, drawn: Mask) -> Placement:
+    """The placement with the drawn area and centre of mass. Sharp tips mislead a box, but not this."""
+    (area, x, y), (drawn_area, drawn_x, drawn_y) = moments(expected), moments(drawn)
+    stretch = sqrt(drawn_area / area)
+    return Placement(
+        known.scale * stretch, drawn_x + (known.x - x) * stretch, drawn_y + (known.y - y) * stretch
+    )
+
+
+def _near_outline(drawn: Mask) -> list[tuple[int, int, int]]:
+    """Pixels on both sides of the outline, each with whether it is drawn."""
+    width, height = len(drawn[0]), len(drawn)
+    steps = [
+        (m.end(), y, 1, 0)
+        for y, row in enumerate(drawn)
+        for m in re.finditer(rb"\x00(?=\x01)|\x01(?=\x00)", row)
+    ]
+    for y in range(1, height):
+        changed = (int.from_bytes(drawn[y - 1]) ^ int.from_bytes(drawn[y])).to_bytes(width)
+        steps += [(m.start(), y, 0, 1) for m in re.finditer(rb"\x01", changed)]
+    near = {(x + k * dx, y + k * dy) for x, y, dx, dy in steps for k in (-3, -2, -1, 0, 1, 2)}
+    inside = sorted((x, y) for x, y in near if 0 <= x < width and 0 <= y < height)
+    return [(x, y, drawn[y][x]) for x, y in sample_of(inside, OUTLINE_SAMPLES)]
+
+
+def _refined(
+    scene: TriangleScene,
+    guess: Placement,
+    outline: list[tuple[int, int, int]],
+    box: Box,
+) -> Placement:
+    """Nudge and stretch a guess until its outline agrees best. Its mask is resampled, not redrawn."""
+    offset = sample_offset(scene.conventions.pixel)
+    width, height = (side + 2 * _MARGIN for side in scene.size)
+    shifted = Placement(guess.scale, guess.x + _MARGIN, guess.y + _MARGIN)
+    mask = covered(evolve(scene, size=(width, height)), shifted)
+    cx, cy = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    radius = max(box[2] - box[0], box[3] - box[1]) / 2
+
+    @cache
+    def misses(nudge: tuple[float, float, float]) -> int:
+        grow, dx, dy = nudge
+        shrink = 1.0 / (1.0 + grow / radius)
+        x0, y0 = (
+            cx + (offset - cx - dx) * shrink + 0.5 - offset + _MARGIN,
+            cy + (offset - cy - dy) * shrink + 0.5 - offset + _MARGIN,
+        )
+        total = 0
+        for x, y, is_drawn in outline:
+            a, b = x0 + x * shrink, y0 + y * shrink
+            total += is_drawn != (0.0 <= a < width and 0.0 <= b < height and mask[int(b)][int(a)])
+        return total
+
+    best = (0.0, 0.0, 0.0)
+    for step in (1.0, 1.0, 1.0, 0.5, 0.5, 0.25):
+        moves = [(best[0] + step * a, best[1] + step * b, best[2] + step * c) for a, b, c in _MOVES]
+        best = min(best, *moves, key=misses)
+    grow, dx, dy = best
+    # Short numbers, since they are printed for people to pass back.
+    scale = float(f"{guess.scale * (1.0 + grow / radius):.5g}")
+    stretch = scale / guess.scale
+    x, y = cx + (guess.x - cx) * stretch + dx, cy + (guess.y - cy) * stretch + dy
+    return Placement(scale, round(x, 2), round(y, 2))
+
+
+_MOVES = tuple(move for move in product((0, 1, -1), repeat=3) if 0 < sum(map(abs, move)) <= 2)

@@ -1,0 +1,64 @@
+"""Faults of coverage and depth, known by what each wrong pixel shows instead."""
+
+from collections import Counter
+
+from purert.oracle.marks import WRONG, At, Marking, alike
+from purert.oracle.theory import Sign
+from purert.oracle.triangles.tolerance import REACH, Judge, window
+from purert.zbuffer import NOTHING
+
+FEW = 0.1  # of the pixels that the model covers
+LEAST_SHARE = 0.25
+WIDEST_GAP = 24  # pixels
+
+
+def signs(judge: Judge, marking: Marking, sample: list[At]) -> dict[Sign, float]:
+    covered = sum(len(row) - row.count(NOTHING) for row in judge.layout.labels)
+    few = marking.count(WRONG) < FEW * covered
+    borne = [signs_at(judge, marking, x, y, few) for x, y in sample]
+    if sum(map(bool, borne)) < len(sample) / 2:
+        # The colours are wrong for some other reason, and any that match a face do so by chance.
+        holes = sum(
+            marking.got.pixel(*at) == judge.background and sign == (Sign.CRACK,)
+            for at, sign in zip(sample, borne, strict=True)
+        )
+        counts = Counter({Sign.CRACK: holes})
+    else:
+        counts = Counter(sign for signs in borne for sign in signs)
+    return {s: n / len(sample) for s, n in counts.most_common() if n >= LEAST_SHARE * len(sample)}
+
+
+def signs_at(judge: Judge, marking: Marking, x: int, y: int, few: bool) -> tuple[Sign, ...]:
+    got, label = marking.got.pixel(x, y), judge.layout.labels[y][x]
+    thin = marking.is_thin(x, y)
+    if alike(got, judge.background):
+        # A wide hole in a mostly wrong picture, or a strip off the outline, is another model or view.
+        return (Sign.CRACK,) if (thin or few) and _is_enclosed(judge, marking, x, y) else ()
+    behind = [judge.frame.facets[other] for other in judge.facets_like(x, y, got)]
+    if any(not facet.hidden for facet in behind):
+        return (Sign.CRACK,) if thin and _is_on_edge(judge, label, x, y) else (Sign.FARTHER_FACE,)
+    if behind:
+        return (Sign.CRACK, Sign.BACK_FACE) if thin and label != NOTHING else (Sign.BACK_FACE,)
+    return (Sign.STRAY,) if thin and few else ()
+
+
+def _is_enclosed(judge: Judge, marking: Marking, x: int, y: int) -> bool:
+    """Whether something is drawn on both sides of a pixel, across or down."""
+    width, height = marking.got.size
+
+    def is_drawn(dx: int, dy: int) -> bool:
+        beside = ((x + k * dx, y + k * dy) for k in range(1, WIDEST_GAP + 1))
+        return any(
+            not alike(marking.got.pixel(a, b), judge.background)
+            for a, b in beside
+            if 0 <= a < width and 0 <= b < height
+        )
+
+    return (is_drawn(1, 0) and is_drawn(-1, 0)) or (is_drawn(0, 1) and is_drawn(0, -1))
+
+
+def _is_on_edge(judge: Judge, label: int, x: int, y: int) -> bool:
+    """Whether a crack is to be expected here: by another facet, or on the row of a corner."""
+    corners = judge.frame.facets[label].corners
+    by_another = len(set(window(judge.layout.labels, x, y, REACH))) > 1
+    return by_another or any(abs(corner[1] - y) <= REACH for corner in corners)

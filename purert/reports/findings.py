@@ -1,0 +1,30 @@
+"""Findings as text and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from purert.oracle.findings import Finding, on_lines
+from purert.reports.words import printable, wrapped
+
+
+def title(finding: Finding) -> str:
+    return f"{finding.stage}: {finding.cause}" if finding.cause else finding.stage
+
+
+def finding_lines(finding: Finding, indent: int) -> Iterator[str]:
+    """The evidence, and then what to look at."""
+    yield from wrapped(printable(finding.evidence), indent)
+    if finding.lines and "line" not in finding.evidence:
+        yield from wrapped(f"It concerns {on_lines(finding.lines)} of the scene.", indent)
+    if not finding.sure and finding.suspects:
+        yield from wrapped(f"It could also lie in: {', '.join(finding.suspects)}.", indent)
+    yield from wrapped(printable(finding.advice), indent)
+
+
+def finding_record(finding: Finding) -> dict[str, Any]:
+    return {
+        "stage": finding.stage,
+        "cause": finding.cause,
+        "evidence": finding.evidence,
+        "lines": list(finding.lines),
+    }

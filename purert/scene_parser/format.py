@@ -1,0 +1,57 @@
+"""All that purert knows of a scene format, as one record."""
+
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
+
+from attrs import Factory, frozen
+
+from purert.camera import Size
+from purert.conventions import Conventions, Feature
+from purert.scene_parser.dice import Dice
+from purert.scene_parser.document import Document, Statement, write_lines
+from purert.scene_parser.reader import Roles, lines_of, uncommented
+from purert.world_base import Scene
+from purert.zbuffer.model import TriangleScene
+
+AnyScene = Scene | TriangleScene
+# Given the file that asks and the name it asks for: the other file's own name, and its text.
+Include = Callable[[str, str], tuple[str, str]]
+Parse = Callable[[str, str, Include], Document]  # from a file's text and name
+
+TELLING_LINES, TELLING_CHARACTERS = 40, 2**20
+CERTAIN = TELLING_LINES + 1  # the score of a text that can be in no other format
+
+
+@frozen(kw_only=True)
+class Format:
+    name: str
+    extension: str
+    owns_extension: bool = True  # whether a file with that extension is always in this format
+    recognise: Callable[[str], int]  # how sure it is that a text is its own; 0 for not at all
+    parse: Parse
+    parse_any_dialect: Parse | None = None  # for a file whose format the user did not give
+    build: Callable[[Document], tuple[AnyScene, ...]]
+    check: Callable[[Scene], None] | None = None  # the course's own rules, under the conventions
+    write: Callable[[Document], str] = write_lines
+    roles: Roles
+    tidy: Callable[[Document], Document] | None = None  # drops the statements that nothing uses
+    features: frozenset[Feature]
+    conventions: Conventions = Factory(Conventions)
+    random: Callable[[Dice], Iterable[Statement]]
+    small_size: Size = (64, 48)  # asked of a program where a random scene cannot give one
+    # The pixels that the course's own pictures, which need a mask, leave black at a size.
+    undrawn: Callable[[Size], Iterable[tuple[int, int]]] | None = None
+    in_default_suite: bool = False  # its suite is the manifest's entries of its name
+
+
+def first_words(text: str) -> list[str]:
+    """The first word of each line at the top of a file, in lower case."""
+    top = lines_of(text[:TELLING_CHARACTERS], "")
+    lines = (uncommented(line).replace(":", " ").split() for line, _ in top)
+    return [words[0].lower() for words in islice(filter(None, lines), TELLING_LINES)]
+
+
+def by_keywords(keywords: Collection[str]) -> Callable[[str], int]:
+    """Recognise a text by how many of its first lines start with one of these."""
+    known = {keyword.lower() for keyword in keywords}
+    return lambda text: sum(word in known for word in first_words(text))

@@ -1,0 +1,66 @@
+"""What the formats share that have one command to a line, and a list of vertices."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import evolve
+
+from purert.errors import SceneError, quoted
+from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.reader import Field, Words, lines_of, uncommented, unknown_keyword
+
+INDICES = tuple(Field(f"index {n}", -1e9, 1e9, True) for n in (1, 2, 3))
+
+
+def commands_in(text: str, file: str) -> Iterator[Words]:
+    for line, place in lines_of(text, file):
+        if words := uncommented(line).split():
+            yield Words(words[0], words[1:], place)
+
+
+def refusal(words: Words, known: Sequence[str], refused: Mapping[str, str]) -> SceneError:
+    """For a command that is not among the known ones. `refused` says what some others belong to."""
+    keyword, _, place = words
+    if keyword in refused:
+        return SceneError(place, f"{quoted(keyword)} {refused[keyword]}")
+    for other in known:
+        if other.lower() == keyword.lower():
+            return SceneError(
+                place, f"letter case matters in {quoted(keyword)}; expected '{other}'"
+            )
+    return unknown_keyword(keyword, known, place)
+
+
+def positions(face: Statement, count: int, first: int) -> list[int]:
+    """Where a face's corners stand in a list of so many. If `first` is 1, then -1 is the latest."""
+    found = []
+    for index in map(int, face.numbers):
+        position = count + index if index < 0 and first else index - first
+        if not 0 <= position < count:
+            back = f", or -1 to -{count}" if first else ""
+            allowed = f"{first} to {count - 1 + first}{back}" if count else "a vertex before it"
+            raise SceneError(
+                face.place, f"{face.keyword} has the index {index}; expected {allowed}"
+            )
+        found.append(position)
+    return found
+
+
+def without_unused(vertex: str, faces: Sequence[str], first: int, document: Document) -> Document:
+    """The same scene, with only the vertices that some face uses."""
+    corners: dict[int, list[int]] = {}
+    vertices: list[int] = []
+    for at, statement in enumerate(document.statements):
+        if statement.keyword == vertex:
+            vertices.append(at)
+        elif statement.keyword in faces:
+            corners[at] = [vertices[n] for n in positions(statement, len(vertices), first)]
+    used = sorted({at for face in corners.values() for at in face})
+    index_of = {at: float(first + n) for n, at in enumerate(used)}
+    statements = (
+        evolve(statement, numbers=tuple(map(index_of.__getitem__, corners[at])))
+        if at in corners
+        else statement
+        for at, statement in enumerate(document.statements)
+        if statement.keyword != vertex or at in index_of
+    )
+    return evolve(document, statements=tuple(statements))

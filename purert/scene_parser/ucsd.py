@@ -1,0 +1,286 @@
+"""The `.test` format of UC San Diego's CSE 167: a matrix stack, and triangles from a vertex list."""
+
+import re
+from collections.abc import Iterator
+from types import MappingProxyType
+
+from purert.camera import Camera, Size
+from purert.conventions import Conventions, Feature
+from purert.errors import Place, SceneError
+from purert.limits import MAX_MAGNITUDE
+from purert.physics import BLACK, Light, Material, Point, Vector, add, normalise
+from purert.scene_parser import placing, solids
+from purert.scene_parser.dice import Dice
+from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.format import CERTAIN, Format, Include
+from purert.scene_parser.lines import INDICES, commands_in, positions, refusal, without_unused
+from purert.scene_parser.reader import (
+    DEPTH,
+    FOV,
+    RADIUS,
+    SHINE,
+    SIZE,
+    Field,
+    Roles,
+    read_statement,
+    rgb,
+    size_in,
+    within_limits,
+    xyz,
+)
+from purert.shapes import transform as maps
+from purert.shapes.transform import IDENTITY, Transform
+from purert.world_base import Scene
+
+_COLOUR = rgb("", -MAX_MAGNITUDE, MAX_MAGNITUDE)
+_COUNT = (Field("count", 0, 1e9, True),)
+LAYOUTS = MappingProxyType(
+    {
+        "size": SIZE,
+        "camera": (*xyz("eye "), *xyz("target "), *xyz("up "), FOV),
+        "maxdepth": (DEPTH,),
+        "sphere": (*xyz(), RADIUS),
+        "vertex": xyz(),
+        "tri": INDICES,
+        "vertexnormal": (*xyz(), *xyz("normal ")),
+        "trinormal": INDICES,
+        "maxverts": _COUNT,
+        "maxvertnorms": _COUNT,
+        "translate": xyz(),
+        "scale": xyz(),
+        "rotate": (*xyz("axis "), Field("angle")),
+        "pushTransform": (),
+        "popTransform": (),
+        "point": (*xyz(), *_COLOUR),
+        "directional": (*xyz(), *_COLOUR),
+        "attenuation": tuple(Field(name, 0.0) for name in ("constant", "linear", "quadratic")),
+        "ambient": _COLOUR,
+        "emission": _COLOUR,
+        "diffuse": _COLOUR,
+        "specular": rgb("", -10.0, 10.0),  # it weighs a bounce
+        "shininess": (SHINE,),
+    }
+)
+_PATH_TRACER = (
+    "integrator quadLight lightsamples lightstratify spp nexteventestimation russianroulette "
+    "importancesampling brdf roughness gamma"
+)
+REFUSED = MappingProxyType(
+    dict.fromkeys(
+        ("light", "teapot", "cube"), "belongs to the OpenGL homework, not to the ray tracer"
+    )
+    | dict.fromkeys(
+        _PATH_TRACER.split(), "belongs to CSE 168's path tracer, which purert does not draw"
+    )
+)
+DEFAULT_DEPTH, DEFAULT_AMBIENT, NO_ATTENUATION = 5, (0.2, 0.2, 0.2), (1.0, 0.0, 0.0)
+
+
+def recognise(text: str) -> int:
+    def has(keyword: str, count: int) -> bool:
+        line = rf"(?:^|[\r\n])[ \t]*{keyword}(?:[ \t]+[-+.\deE]+){{{count}}}[ \t]*(?:#|[\r\n]|$)"
+        return keyword in text and re.search(line, text) is not None
+
+    return CERTAIN if has("camera", 10) and has("size", 2) else 0
+
+
+def parse(text: str, file: str, include: Include) -> Document:
+    statements = []
+    for words in within_limits(commands_in(text, file), FORMAT.roles):
+        if words.keyword in LAYOUTS:
+            statements.append(read_statement(words, LAYOUTS[words.keyword]))
+        elif words.keyword != "output":
+            raise refusal(words, (*LAYOUTS, "output"), REFUSED)
+        elif len(words.rest) == 1:
+            statements.append(Statement("output", text=words.rest[0], place=words.place))
+        else:
+            raise SceneError(words.place, f"output has {len(words.rest)} values; expected one name")
+    document = Document(FORMAT.name, tuple(statements), Place(file))
+    for keyword in ("size", "camera"):
+        if not document.last(keyword):
+            raise SceneError(Place(file, 1), f"'{keyword}' is missing; expected it once")
+    return document
+
+
+def build(document: Document) -> tuple[Scene, ...]:
+    stack = [IDENTITY]
+    values: dict[str, Statement] = {}  # the latest of each command that describes a material
+    material = _material(values)
+    lists: dict[str, list[Statement]] = {"vertex": [], "vertexnormal": []}
+    parts: list[solids.Part] = []
+    lights: list[Light] = []
+    attenuation, idle = NO_ATTENUATION, None
+    for statement in document.statements:
+        keyword, place, top = statement.keyword, statement.place, stack[-1]
+        match keyword:
+            case "vertex" | "vertexnormal":
+                lists[keyword].append(statement)
+            case "tri" | "trinormal" | "sphere":
+                solid = _solid(
+                    statement, top, lists["vertex" if keyword == "tri" else "vertexnormal"]
+                )
+                parts.append(solids.Part(solid, material, place, transformed=top is not IDENTITY))
+            case "pushTransform":
+                stack.append(top)
+            case "popTransform":
+                placing.check_pop(len(stack), "pushTransform", keyword, place)
+                stack.pop()
+            case "translate" | "scale" | "rotate":
+                stack[-1] = placing.then(top, _transform(statement), place)
+            case "ambient" | "emission" | "diffuse" | "specular" | "shininess":
+                values[keyword] = statement
+                material = _material(values)
+            case "attenuation":
+                if (attenuation := statement.triple(0)) == BLACK:
+                    raise SceneError(place, "the attenuation is all zero; expected such as 1 0 0")
+                idle = place
+            case "point":
+                position = placing.moved(top, statement.triple(0), place)
+                fading = None if attenuation == NO_ATTENUATION else attenuation
+                lights.append(Light(position, statement.triple(3), None, place, False, fading))
+                idle = None
+            case "directional":
+                way = solids.unit(
+                    maps.apply(top.matrix, statement.triple(0)), "the direction", place
+                )
+                lights.append(Light(way, statement.triple(3), None, place, distant=True))
+    unused = (
+        (f"{idle}: no point light follows this attenuation, so it has no effect",) if idle else ()
+    )
+    depth, output = document.last("maxdepth"), document.last("output")
+    scene = Scene(
+        objects=solids.objects_of(parts),
+        lights=lights,
+        camera=_camera(document.every("camera")[-1]),
+        size=size_in(document.every("size")[-1]),
+        depth=int(depth.numbers[0]) if depth else DEFAULT_DEPTH,
+        conventions=FORMAT.conventions,
+        format=FORMAT.name,
+        output=output.text if output else None,
+        place=(output or document).place,
+        warnings=solids.warnings_of(parts) + unused,
+    )
+    return (scene,)
+
+
+def _material(values: dict[str, Statement]) -> Material:
+    def colour(name: str, default: Vector = BLACK) -> Vector:
+        return values[name].triple(0) if name in values else default
+
+    return Material(
+        ambient=add(colour("ambient", DEFAULT_AMBIENT), colour("emission")),
+        diffuse=colour("diffuse"),
+        highlight=colour("specular"),
+        reflect=colour("specular"),
+        shine=values["shininess"].numbers[0] if "shininess" in values else 1.0,
+    )
+
+
+def _transform(statement: Statement) -> Transform:
+    given, place = statement.triple(0), statement.place
+    if statement.keyword == "translate":
+        return maps.translation(given)
+    if statement.keyword == "rotate":
+        return maps.rotation(
+            statement.numbers[3], solids.unit(given, "the axis of rotation", place)
+        )
+    if 0.0 in given:
+        raise SceneError(place, "a scale factor is 0; expected none, as it flattens everything")
+    return maps.scaling(given)
+
+
+def _solid(statement: Statement, top: Transform, vertices: list[Statement]) -> solids.Solid:
+    place = statement.place
+    if statement.keyword == "sphere":
+        return placing.sphere(top, statement.triple(0), statement.numbers[3], place)
+    corners = [vertices[at] for at in positions(statement, len(vertices), first=0)]
+    points: list[Point] = [corner.triple(0) for corner in corners]
+    normals: list[Vector] = []
+    if top is not IDENTITY:
+        points = placing.keeping_the_front(top, [placing.moved(top, p, place) for p in points])
+    if statement.keyword == "trinormal" and maps.determinant(top.matrix):
+        carried = maps.transpose(maps.invert(top.matrix))
+        normals = [normalise(maps.apply(carried, corner.triple(3))) for corner in corners]
+        normals = placing.keeping_the_front(top, normals)
+    # Meshes often hold a triangle of no area, and the course takes no notice.
+    return solids.Solid(solids.polygon(points, place, normals).shapes)
+
+
+def _camera(statement: Statement) -> Camera:
+    eye, target, up = statement.triple(0), statement.triple(3), statement.triple(6)
+    try:
+        return Camera(statement.numbers[9], eye, *maps.view_axes(eye, target, up))
+    except ValueError as error:
+        raise SceneError(statement.place, f"camera: {error}") from None
+
+
+def _tidy(document: Document) -> Document:
+    smooth = without_unused("vertexnormal", ("trinormal",), 0, document)
+    return without_unused("vertex", ("tri",), 0, smooth)
+
+
+def _undrawn(size: Size) -> list[tuple[int, int]]:
+    """The course's renderer skips the first pixel of each half of the bottom row."""
+    width, height = size
+    return [(0, height - 1), (width // 2, height - 1)]
+
+
+def _random(dice: Dice) -> Iterator[Statement]:
+    """Only what the course's own scenes use: no smooth triangles, and no transformed lights."""
+    yield Statement("size", dice.size())
+    yield Statement("maxdepth", (dice.whole(1, 5),))
+    yield Statement("output", text="picture.png")
+    view = (
+        *dice.several(3, -1, 1),
+        *dice.several(2, -1, 1),
+        -6.0,
+        dice.between(-0.3, 0.3),
+        1.0,
+        0.0,
+    )
+    yield Statement("camera", (*view, dice.between(35, 70)))
+    balls = dice.balls(8, -1.0, apart=True)
+    if dice.random() < 0.5:
+        yield Statement("attenuation", (dice.between(0.5, 1), *dice.several(2, 0.0, 0.04)))
+    for lamp in dice.lamps(-1.0, balls):
+        yield Statement("point", (*lamp, *dice.several(3, 0.3, 1.0)))
+    if dice.random() < 0.5:
+        yield Statement("directional", (*dice.several(2, -1, 1), 0.5, *dice.several(3, 0.1, 0.6)))
+    yield Statement("maxverts", (3.0,))
+    yield from (Statement("vertex", vertex) for vertex in dice.outline((0.0, 0.0, 0.0), most=3))
+    for x, y, z, radius in balls:
+        yield Statement(dice.choice(("ambient", "emission")), dice.several(3, 0.0, 0.2))
+        yield Statement("diffuse", dice.several(3, 0.1, 0.9))
+        yield Statement("specular", dice.several(3, 0.0, 0.5) if dice.random() < 0.6 else BLACK)
+        yield Statement("shininess", (dice.between(1, 60),))
+        yield Statement("pushTransform")
+        yield Statement("translate", (x, y, z))
+        yield Statement("rotate", (*dice.several(2, -1, 1), 0.5, dice.between(-45, 45)))
+        yield Statement("scale", dice.several(3, 0.4, 1.0))
+        ball = Statement("sphere", (*dice.several(3, -0.1, 0.1), radius))
+        yield ball if dice.random() < 0.6 else Statement("tri", (0.0, 1.0, 2.0))
+        yield Statement("popTransform")
+
+
+FORMAT = Format(
+    name="ucsd",
+    extension=".test",
+    recognise=recognise,
+    parse=parse,
+    build=build,
+    roles=Roles(
+        ("sphere", "tri", "trinormal"),
+        ("point", "directional"),
+        "size",
+        "maxdepth",
+        "camera",
+        frame=("output", "maxverts", "maxvertnorms", "vertex", "vertexnormal"),
+        stack=("pushTransform", "popTransform"),
+        whole_numbers=("tri", "trinormal", "maxverts", "maxvertnorms"),
+    ),
+    tidy=_tidy,
+    features=frozenset({Feature.RAYS, Feature.HIGHLIGHTS, Feature.MIRRORS}),
+    conventions=Conventions(fov_axis="y", highlight="blinn"),
+    random=_random,
+    undrawn=_undrawn,
+)

@@ -1,0 +1,165 @@
+"""Bugs that are on no list are placed in their stage."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from purert import check
+from tests.support import bugs, mutants
+from tests.support.scenes import SCENES
+
+CASES = Path(__file__).with_name("cases")
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((CASES / "index.json").read_text()), ids=lambda c: c["scene"]
+)
+def test_mistakes_that_people_have_reported(case, on_all_cores):
+    def verdicts(case):
+        chosen = dict(flag.split("=") for flag in case["flags"][1::2])
+        pair = CASES / case["scene"], CASES / case["picture"]
+        return check(*pair, jobs=1), chosen and check(*pair, conventions=chosen, jobs=1)
+
+    plain, with_flags = on_all_cores(verdicts)
+    if case["verdict"] == "right":
+        assert with_flags and list(plain.passes_with) == case["flags"]
+    else:
+        assert {finding.stage for finding in plain.findings} == set(case["stages"])
+        assert plain.passes_with == ()
+
+
+@pytest.mark.parametrize(
+    ("scene", "bug", "stage", "words"),
+    [
+        (
+            "scn/14-two-shadows.scn",
+            "ambient-per-light",
+            "ambient",
+            "2.00 times the right one, the number",
+        ),
+        (
+            "scn/28-two-shadows.scn",
+            "first-light-only",
+            "lights",
+            "The light on line 7 adds nothing",
+        ),
+        (
+            "rt2/23-glass-shadow.rt2",
+            "glass-casts-no-shadow",
+            "shadow",
+            "a shadow ray passes through glass",
+        ),
+        ("scn/08-diffuse.scn", "cosine-squared", "diffuse", "follows N.L"),
+        ("scn/02-orientation.scn", "sine-for-tangent", "camera", "1.15 times as wide"),
+        ("cli/09-highlight.cli", "shine-doubled", "highlight", "highlight"),
+        ("cli/23-mirror.cli", "mirror-weight-squared", "reflection", "mirror"),
+        ("cli/28-refraction.cli", "no-bending", "refraction", "through glass"),
+        ("cli/11-concave-polygon.cli", "convex-only", "geometry", "polygon on line"),
+        ("scn/10-too-bright.scn", "scaled-to-fit", "output", "beyond it"),
+        ("triangles/11-long-light.txt", "cosine-squared", "diffuse", "follows N.L"),
+        ("triangles/22-depth-either-side.txt", "depth-starts-at-zero", "depth", "beyond z"),
+    ],
+)
+def test_the_stage_and_the_evidence(scene, bug, stage, words, on_all_cores):
+    def first(scene, bug, **_):
+        return check(
+            SCENES / scene,
+            bugs.renderer(SCENES / scene, [bug], (120, 90)).ppm(),
+            size=(120, 90),
+            jobs=1,
+        ).findings[0]
+
+    finding = on_all_cores(first)
+    assert finding.stage == stage and words in finding.evidence
+    assert finding.cause in (None, bug)
+
+
+def test_a_missing_object_is_named_by_its_line(folder):
+    lines = (SCENES / "scn" / "13-shadow.scn").read_text().splitlines()
+    (folder / "a.scn").write_text("\n".join(lines[:6] + lines[7:]))
+    (finding,) = check(SCENES / "scn" / "13-shadow.scn", bugs.renderer("a.scn", []).ppm()).findings
+    assert (finding.stage, finding.cause, finding.lines) == ("geometry", None, (7,))
+    assert "The sphere on line 7 is missing" in finding.evidence
+
+
+def test_causes_that_fit_equally_are_not_named():
+    # In a picture twice as wide as high, a field of view across the height is one twice as wide.
+    verdict = bugs.verdict_on(SCENES / "scn" / "03-wide-picture.scn", ["fov_axis=y"], None)
+    (finding,) = verdict.findings
+    assert (verdict.diagnosis, finding.cause, finding.equals) == (
+        (),
+        None,
+        ("fov_axis=y", "fov-doubled"),
+    )
+
+
+def test_the_examples_come_from_each_finding_and_lie_apart():
+    verdict = bugs.verdict_on(
+        SCENES / "scn" / "18-mirror.scn", ["no-shadows", "no-reflection"], None
+    )
+    places = [(pixel.x, pixel.y) for pixel in verdict.worst]
+    assert all(any(f.pixels[80 * y + x] for x, y in places) for f in verdict.findings)
+    assert all(
+        max(abs(a[0] - b[0]), abs(a[1] - b[1])) >= 10
+        for a in places[:3]
+        for b in places[:3]
+        if a != b
+    )
+
+
+@mutants.needs_cc
+@pytest.mark.parametrize(
+    ("format", "old", "new", "stage"),
+    [
+        ("scn", "k->kd.y * arriving.y", "k->kd.x * arriving.y", "diffuse"),
+        (
+            "scn",
+            "V share = grey(1.0);",
+            "static V share = {1, 1, 1}; if (!point.x) share = grey(1);",
+            "shadow",
+        ),
+        ("cli-2017", "look.shine = shine;", "look.shine = (int)shine;", "highlight"),
+        ("cli-2016", "k * a.y * a.z - s * a.x", "k * a.y * a.z + s * a.x", "geometry"),
+    ],
+)
+def test_one_bug_is_one_finding_however_many_scenes_it_spoils(
+    format, old, new, stage, c_command, purert_command
+):
+    output = purert_command(
+        "test", "--format", format, "--run", c_command(format, old, new), "--json"
+    )[1]
+    result = json.loads(output)
+    (finding,) = result["findings"]
+    assert set(finding) == {"stage", "cause", "evidence", "lines", "scenes"}
+    assert (finding["stage"], finding["cause"], len(finding["scenes"])) == (
+        stage,
+        None,
+        result["failed"],
+    )
+
+
+@mutants.needs_cc
+def test_fail_fast_and_only(c_command, purert_command):
+    words = [
+        "test",
+        "--format",
+        "scn",
+        "--json",
+        "--run",
+        c_command("scn", "2.0 * dot(d, n)", "dot(d, n)"),
+    ]
+    result = json.loads(purert_command(*words, "--fail-fast")[1])
+    assert (result["failed"], result["scenes"][-1]["scene"]) == (1, "scn/18-mirror.scn")
+    status, output, _ = purert_command(*words, "--only", "*-two-shadows*", "--only", "FIRST")
+    assert (status, json.loads(output)["passed"]) == (0, 3)
+    assert "no scene's name holds" in purert_command(*words, "--only", "nothing")[2]
+
+
+@mutants.needs_cc
+def test_shrinking_keeps_a_failure_that_has_no_name(c_command, purert_command, folder):
+    run = c_command("scn", "cosine = fmax(cosine, 0.0);", "cosine = pow(fmax(cosine, 0.0), 2);")
+    output = purert_command("shrink", SCENES / "scn" / "13-shadow.scn", "--run", run)[1]
+    assert "with 1 object and 1 light" in output and output.splitlines()[2].startswith(
+        "  diffuse ("
+    )

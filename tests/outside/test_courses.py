@@ -1,0 +1,56 @@
+"""The official pictures of UCSD's CSE 167 and of Illinois's CS 418."""
+
+import pytest
+
+from purert import check, load_scene, render
+from purert.pictures.files import read_picture
+from tests.support.corpus import CORPUS, needs_corpus
+
+pytestmark = needs_corpus
+
+
+def share_within_a_level(path, mask=None):
+    scene = load_scene(path)
+    verdict = check(scene, path.with_suffix(".png"), mask=mask)
+    ours, theirs = verdict.marking.expected, verdict.marking.got
+    if mask is None:  # alpha is counted apart
+        ours, theirs = render(scene), read_picture(path.with_suffix(".png")).image
+    hidden = read_picture(mask).image.rows if mask else [bytes(len(row)) for row in ours.rows]
+    off = sum(
+        len(
+            {
+                at // 3
+                for at, (a, b) in enumerate(zip(one, other, strict=True))
+                if abs(a - b) > 1 and not white[at]
+            }
+        )
+        for one, other, white in zip(ours.rows, theirs.rows, hidden, strict=True)
+        if one != other
+    )
+    return 1 - off / (scene.size[0] * scene.size[1]), verdict.passed
+
+
+@pytest.mark.parametrize("path", sorted(CORPUS.glob("illinois/*.txt")), ids=lambda path: path.stem)
+def test_illinois(path):
+    share, passed = share_within_a_level(path)
+    assert share >= 0.998 and passed
+
+
+# `python -m benchmarks courses` has the other three.
+@pytest.mark.parametrize("name", ["scene4-specular", "scene5"])
+def test_ucsd(name):
+    share, passed = share_within_a_level(
+        CORPUS / "ucsd" / f"{name}.test", CORPUS / "ucsd" / "mask.png"
+    )
+    assert share >= 0.9999 and passed
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "omitted", "rule"),
+    [("ray-bounces", "last_ray", "shaded", "matte"), ("ray-view", "early_up", "kept", "flattened")],
+)
+def test_the_rules_that_the_handout_omits_are_named(name, key, omitted, rule):
+    path = CORPUS / "illinois" / f"{name}.txt"
+    assert (
+        check(path, path.with_suffix(".png"), conventions={key: omitted}).cause == f"{key}={rule}"
+    )

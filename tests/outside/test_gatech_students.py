@@ -1,0 +1,40 @@
+"""Pictures by six students' own ray tracers. `python -m benchmarks students` diagnoses them all."""
+
+import pytest
+
+from purert import check, load_scene
+from purert.pictures.files import read_picture
+from tests.support import bugs
+from tests.support.corpus import CORPUS, needs_corpus, student_pictures, student_settings
+
+pytestmark = needs_corpus
+# One scene of deep mirrors is as slow as ten others.
+QUICK = [each for each in student_pictures() if "i10" not in each["picture"]]
+
+
+@pytest.mark.parametrize("each", QUICK[::2], ids=lambda each: each["picture"][16:])
+def test_the_verdict_is_that_of_the_label(each, on_all_cores):
+    def passes(each):
+        scene = load_scene(CORPUS / each["scene"], **student_settings(each))
+        return bugs.passes(scene, read_picture(CORPUS / each["picture"]))
+
+    assert on_all_cores(passes) == (each["verdict"] == "right")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("a/i2", "pixel=centre"),
+        ("e/c1", "pixel=lower_corner"),
+        ("b/i5", "highlight-unlit-side"),
+        ("c/i3", "no-ambient"),
+    ],
+)
+def test_what_is_named_unaided(name, cause, on_all_cores):
+    def named(name, **_):
+        (each,) = (each for each in QUICK if each["picture"].endswith(f"{name}.png"))
+        return check(
+            CORPUS / each["scene"], CORPUS / each["picture"], format=each["format"], jobs=1
+        ).cause
+
+    assert on_all_cores(named) == cause

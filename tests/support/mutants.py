@@ -1,0 +1,139 @@
+"""The C stand-ins, and bugs planted in them by rule, so that nobody has chosen them."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import pytest
+
+from purert.oracle.findings import MENDING_ORDER
+
+needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+HERE = Path(__file__).parent
+
+SWAPS = {
+    " + ": [" - ", " * "],
+    " - ": [" + "],
+    " * ": [" + ", " / "],
+    " / ": [" * "],
+    " < ": [" > ", " <= "],
+    " > ": [" < "],
+    " <= ": [" >= ", " < "],
+    " && ": [" || "],
+    " || ": [" && "],
+    "add(": ["sub("],
+    "sub(": ["add("],
+    "fmin(": ["fmax("],
+    "fmax(": ["fmin("],
+    "sin(": ["cos("],
+    "cos(": ["sin("],
+    "tan(": ["sin("],
+    "unit(": ["("],
+    "sqrt(": ["("],
+    "rad(": ["("],
+    "ceil(": ["floor("],
+    "-dot(": ["dot("],
+    "width": ["height"],
+    "height": ["width"],
+}
+
+
+class Mutant(NamedTuple):
+    stage: str  # that of the function that it lies in
+    kind: str
+    line: int
+    text: str
+
+
+def source_for(format):
+    return (HERE / ("rasteriser.c" if format == "triangles" else "tracer.c")).read_text()
+
+
+def compiled(format, folder, mutant=None):
+    """The program's path, or None if the mutant is no C."""
+    lines = source_for(format).split("\n")
+    if mutant:
+        lines[mutant.line] = mutant.text
+    program = Path(folder, "renderer")
+    command = ["cc", "-w", "-O1", "-x", "c", "-", "-o", program, "-lm"]
+    built = subprocess.run(command, input="\n".join(lines), text=True, capture_output=True)
+    return None if built.returncode else program
+
+
+def _changes(line, names):
+    """Each kind of change to a line, and the line after it."""
+
+    def replaced(kind, pattern, options):
+        for match in re.finditer(pattern, line):
+            for option in options(match):
+                yield kind, line[: match.start()] + option + line[match.end() :]
+
+    for old, new in SWAPS.items():
+        start = r"(?<!\w)" if old[0].isalpha() else ""
+        yield from replaced("operator", start + re.escape(old), lambda _, new=new: new)
+    yield from replaced("index", r"(?<=[.>])[xyz]\b", lambda m: set("xyz") - {m[0]})
+    yield from replaced("index", r"(?<=\[)\d(?=\])", lambda m: {str(int(m[0]) + 1), "0"} - {m[0]})
+    yield from replaced("index", r"(?<=int [ik] = )0", lambda _: ["1"])
+    yield from replaced(
+        "constant",
+        r"(?<![\w.])\d+\.\d+\b",
+        lambda m: [str(2 * float(m[0]) or 0.3), str(float(m[0]) / 2 or -0.3)],
+    )
+    yield from replaced(
+        "constant",
+        r"(?<== )(?:shine|power|radius|d)(?=;)|(?<=rad\()\w+",
+        lambda m: [f"(int){m[0]}"],
+    )
+    yield from replaced(
+        "variable", r"(?<=k->)k[adsrt]", lambda m: {"ka", "kd", "ks", "kr"} - {m[0]}
+    )
+    for group in names:
+        pattern = r"(?<![\w.>])(?<!double )(?<!V )(?:" + "|".join(group) + r")\b(?!\()"
+        yield from (
+            replaced("variable", pattern, lambda m, group=group: set(group) - {m[0]})
+            if group
+            else ()
+        )
+    if re.match(r"\s+(?!return|double |int |V |M |Hit |Thing |Light )\S.*;$", line):
+        yield "statement", ""
+
+
+def mutants(format):
+    """Every mutant of a stand-in, in one order."""
+    found = []
+    source = source_for(format)
+    for function in re.finditer(
+        r"^static \w+ ([a-z]+)_\w+\(.*\{\n(?: .*\n)+\}", source, re.MULTILINE
+    ):
+        if function[1] in MENDING_ORDER:
+            names = [
+                re.findall(rf"\b{kind} (\w+)\b(?![(\[])", function[0]) for kind in ("double", "V")
+            ]
+            first = source.count("\n", 0, function.start())
+            for number, line in list(enumerate(function[0].split("\n"), first))[1:]:
+                changes = sorted(set(_changes(line, names)))
+                found += [Mutant(function[1], kind, number, text) for kind, text in changes]
+    return found
+
+
+def shuffled(format, seed):
+    """A list of mutants for each stage, so that no stage counts more for having more code."""
+    every = mutants(format)
+    Random(f"{format} {seed}").shuffle(every)
+    by_stage = [[m for m in every if m.stage == stage] for stage in MENDING_ORDER]
+    return [own for own in by_stage if own]
+
+
+def picture(program, format, scene, size, epsilon=None):
+    """The bytes that it draws; empty if it crashes or hangs."""
+    out = Path(program).with_name("out.ppm")
+    out.unlink(missing_ok=True)
+    command = [program, format, scene, out, *map(str, size), *([str(epsilon)] if epsilon else [])]
+    try:
+        ended = subprocess.run(command, capture_output=True, timeout=5).returncode
+    except subprocess.TimeoutExpired:
+        return b""
+    return out.read_bytes() if ended == 0 else b""
