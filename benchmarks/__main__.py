@@ -7,7 +7,7 @@ from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
 
-from benchmarks import accuracy, growth, speed
+from benchmarks import accuracy, classroom, growth, real, release, speed, unseen
 from purert.system.pool import usable_cores
 from tests.support.corpus import CORPUS
 
@@ -15,16 +15,25 @@ from tests.support.corpus import CORPUS
 PARTS = {
     "pyperformance": (speed.pyperformance, ("pyperformance", "the corpus")),
     "povray": (speed.against_povray, ("povray", "the corpus")),
+    "release": (release.against_release, ("the release", "the corpus")),
     "workers": (speed.workers, ("two cores", "the corpus")),
     "per-ray": (speed.per_ray, ("the corpus",)),
     "phases": (speed.phases, ("the corpus",)),
     "checking": (speed.checking, ()),
     "growth": (growth.tenfold, ()),
+    "large-scenes": (growth.large_scenes, ()),
     "memory": (growth.large_pictures, ()),
     "inseparable": (growth.inseparable, ()),
     "spd": (speed.ray_counts, ("the corpus",)),
     "false-alarms": (accuracy.correct_pictures, ("povray",)),
+    "conventions": (accuracy.conventions, ()),
     "planted-bugs": (accuracy.planted_bugs, ()),
+    "holes": (unseen.holes, ("cc",)),
+    "unseen-bugs": (unseen.located, ("cc",)),
+    "students": (real.students, ("the corpus",)),
+    "courses": (real.courses, ("the corpus",)),
+    "failing-test": (classroom.failing_test, ("cc",)),
+    "grading": (classroom.grading, ("cc",)),
 }
 
 
@@ -37,6 +46,8 @@ def main() -> int:
     present = {
         "pyperformance": find_spec("pyperformance"),
         "povray": which("povray"),
+        "cc": which("cc"),
+        "the release": release.has_release(),
         "the corpus": CORPUS.is_dir(),
         "two cores": usable_cores() >= 2,
     }
@@ -51,7 +62,7 @@ def main() -> int:
             for row in part(Path(folder)):
                 missed |= not row.met
                 goal = row.goal + " MISSED" * (not row.met)
-                print(f"{row.measure:<58}{row.value:>8.4g}  {goal:<14}{row.detail}", flush=True)
+                print(f"{row.measure:<66}{row.value:>8.4g}  {goal:<14}{row.detail}", flush=True)
     return int(missed)
 
 

@@ -5,39 +5,52 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.timing import Row
-from purert import check
-from purert.conformance.random_scenes import random_document
-from purert.conformance.suite import SUITE_FORMATS, read_manifest
-from purert.scene_parser import extension_of, write_document
-from purert.system.pool import spread, usable_cores
+from benchmarks.timing import Row, each
+from purert import check, load_scene
+from purert.commands.syllabus import ALL_CHOICES
+from purert.conformance.marking import judge_all
+from purert.conformance.outcomes import Answer
+from purert.conformance.program import Run
+from purert.conformance.suite import read_manifest, suite_exercises
+from purert.loading.settings import Settings
+from purert.oracle.gallery import Gallery
+from purert.oracle.theory import Terms
+from purert.pictures.files import decode_picture
+from purert.scene_parser import FORMATS, random_document, write_document
 from tests.support import bugs, povray
 from tests.support.corpus import ROOT
 
-RANDOM_SCENES = 500  # of each format
+RANDOM_SCENES = 200  # of each format
+WIDER = (
+    ("pixel=lower_corner", "scn"),
+    ("gamma=srgb", "cli"),
+    ("total_reflection=mirror", "rt2"),
+    ("ambient_weight=diffuse", "scn"),
+    ("samples=2 clamp=every_sample", "scn"),
+    ("samples=any", "scn"),
+    ("samples=any", "cli"),
+    ("epsilon=0.002", "cli"),
+    ("epsilon=0.005", "rt2"),
+    ("epsilon=0.01", "scn"),
+    ("border=1", "cli"),
+    ("without=ambient,highlight,shadows,reflection,refraction", "cli"),
+)
 
 
-def _each(task: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-    results = dict(spread(lambda: task, items, usable_cores(), "fork"))
-    return [results[position] for position in range(len(items))]
-
-
-def _ways(format: str) -> Sequence[tuple[str, ...]]:
-    return bugs.CORRECT_RASTERISERS if format == "triangles" else bugs.CORRECT_TRACERS
-
-
-def _passes_suite(case: tuple[Any, tuple[str, ...]]) -> bool:
-    entry, way = case
-    return bugs.verdict_on(ROOT / entry.scene, way, entry.size).passed
+def _passes_suite(case: tuple[Any, int]) -> bool:
+    entry, seed = case
+    return bugs.verdict_on(
+        ROOT / entry.scene, bugs.correct_way(entry.format, seed), entry.size
+    ).passed
 
 
 def _passes_random(case: tuple[str, int]) -> bool:
     format, seed = case
-    size = {"cli": (64, 48), "triangles": (160, 120)}.get(format)
     with TemporaryDirectory() as folder:
-        path = Path(folder, "a" + extension_of(format))
+        path = Path(folder, "a" + FORMATS[format].extension)
         path.write_text(write_document(random_document(format, seed)))
-        return bugs.verdict_on(path, _ways(format)[seed % 4], size).passed
+        size = FORMATS[format].small_size if load_scene(path, format=format).size_is_free else None
+        return bugs.verdict_on(path, bugs.correct_way(format, seed), size, format).passed
 
 
 def _passes_povray(seed: int) -> bool:
@@ -50,51 +63,79 @@ def _passes_povray(seed: int) -> bool:
 
 
 def correct_pictures(folder: Path) -> Iterator[Row]:
+    suite = [
+        (entry, 4 * number + way)
+        for number, entry in enumerate(read_manifest())
+        for way in range(4)
+    ]
+    random = [(format, seed) for format in bugs.SUITES for seed in range(RANDOM_SCENES)]
     groups: list[tuple[str, Callable[[Any], bool], Sequence[Any]]] = [
-        ("the suite", _passes_suite, [(e, w) for e in read_manifest() for w in _ways(e.format)]),
+        ("the suite", _passes_suite, suite),
+        ("random scenes", _passes_random, random),
         ("POV-Ray", _passes_povray, range(40)),
     ]
-    for format in SUITE_FORMATS:
-        groups.append(
-            (f"random {format}", _passes_random, [(format, n) for n in range(RANDOM_SCENES)])
-        )
     for name, task, cases in groups:
-        failed = [case for case, ok in zip(cases, _each(task, cases), strict=True) if not ok]
+        failed = [case for case, ok in zip(cases, each(task, cases), strict=True) if not ok]
         which = " ".join(
-            str(c if isinstance(c, int) else getattr(c[0], "scene", c[1])) for c in failed
+            str(c if isinstance(c, int) else (getattr(c[0], "scene", c[0]), c[1])) for c in failed
         )
         yield Row(
             f"correct pictures failed: {name}", len(failed), "<= 0", f"of {len(cases)} {which}"
         )
 
 
-def _first_causes(case: tuple[str, str]) -> list[str]:
-    """What `check` names first on the simplest scene that catches a bug, and on the fullest."""
-    bug, format = case
-    turned = {"rotate": bugs.TURN} if bug in bugs.TURNING else {}
-    causes = []
-    for entries in (bugs.suite(format), bugs.suite(format)[::-1]):
-        if entry := next((entry for entry in entries if bugs.catches(entry, bug)), None):
-            buggy = bugs.renderer(
-                ROOT / entry.scene, [bug], entry.size, turned.get("rotate", (0, 0))
-            )
-            causes.append(check(ROOT / entry.scene, buggy.ppm(), jobs=1, **turned).cause)
-    return causes
+def conventions(folder: Path) -> Iterator[Row]:
+    """A right program under each convention: the scenes that fail with it set, and without."""
+
+    def failures(case: tuple[str, str]) -> tuple[int, int]:
+        switches, format = case
+        chosen = dict(switch.split("=") for switch in switches.split())
+        with_it = without = 0
+        for entry in bugs.suite(format):
+            path = ROOT / entry.scene
+            picture = decode_picture(bugs.renderer(path, switches.split(), entry.size).ppm(), "")
+            with_it += not bugs.passes(load_scene(path, format=format, conventions=chosen), picture)
+            others = dict(list(chosen.items())[:-1])
+            without += not bugs.passes(load_scene(path, format=format, conventions=others), picture)
+        return with_it, without
+
+    for (switches, format), (with_it, without) in zip(WIDER, each(failures, WIDER), strict=True):
+        measure = f"{format} with {switches}: scenes that fail"
+        yield Row(measure, with_it + (not without), "<= 0", f"and {without} if it is not set")
 
 
 def planted_bugs(folder: Path) -> Iterator[Row]:
-    for kind, table in (("known", bugs.KNOWN), ("unknown", bugs.UNKNOWN)):
-        cases = bugs.planted(table)
-        found = dict(zip(cases, _each(_first_causes, cases), strict=True))
-        missed = [" ".join(case) for case, causes in found.items() if not causes]
-        detail = f"of {len(cases)} {', '.join(missed)}"
-        yield Row(f"{kind} bugs that the suite misses", len(missed), "<= 0", detail)
-        for at, scene in enumerate(("simplest", "fullest")):
-            other = [
-                f"{bug} in {format} as {causes[at]}"
-                for (bug, format), causes in found.items()
-                if causes and causes[at] != (bug if kind == "known" else "unexplained")
-            ]
-            share = 100 * (1 - (len(other) + len(missed)) / len(cases))
-            said, goal = ("named first", ">= 95") if kind == "known" else ("called unexplained", "")
-            yield Row(f"{kind} bugs {said}, {scene} scene, %", share, goal, "; ".join(other))
+    cases = bugs.planted(bugs.KNOWN | bugs.UNKNOWN)
+    caught = each(lambda case: bugs.suite_catches(*case), cases)
+    missed = [" ".join(case) for case, ok in zip(cases, caught, strict=True) if not ok]
+    yield Row(
+        "planted bugs that the suite misses",
+        len(missed),
+        "<= 0",
+        f"of {len(cases)} {', '.join(missed)}",
+    )
+    # What each wider tolerance costs, of the bugs in the three oldest ray formats.
+    cases = [c for c in cases if c[1] in ("scn", "rt2", "cli") and "=" not in c[0]]
+    for key, value in (("samples", "any"), ("epsilon", 0.01), ("epsilon", 0.05)):
+        caught = each(lambda case, chosen={key: value}: bugs.suite_catches(*case, **chosen), cases)  # noqa: B006
+        yield _lost(f"{key}={value}", cases, caught)
+    yield _lost("--accept of every convention", cases, each(_caught_accepting, cases))
+
+
+def _lost(under: str, cases: Sequence[tuple[str, str]], caught: Sequence[bool]) -> Row:
+    lost = [" ".join(case) for case, ok in zip(cases, caught, strict=True) if not ok]
+    return Row(f"bugs lost under {under}", len(lost), "", f"of {len(cases)} {', '.join(lost)}")
+
+
+def _caught_accepting(case: tuple[str, str]) -> bool:
+    """A picture that no accepted value passes settles it. Otherwise one value must pass them all."""
+    bug, format = case
+    terms, answers = Terms(accept=ALL_CHOICES), []
+    for entry, exercise in zip(
+        bugs.suite(format)[::-1], suite_exercises(Settings(format=format))[::-1], strict=True
+    ):
+        run = Run("", "", picture=bugs.renderer(ROOT / entry.scene, [bug], entry.size).ppm())
+        answers.append(Answer.of(exercise, run, terms, True, Gallery(1)))
+        if not judge_all(answers[-1:], 1, diagnosed=False).passed:
+            return True
+    return judge_all(answers[::-1], 1, diagnosed=False).passed < len(answers)

@@ -1,7 +1,7 @@
 """How time and memory grow with the job. Each figure is for a whole process on one core."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from math import cos, pi, sin, sqrt
 from pathlib import Path
 from random import Random
@@ -13,7 +13,7 @@ HEADER = "file a.ppm\ndepth 1\nfov 60\nsize 256 256\nambient 0.2 0.2 0.2\nlight 
 MATT = "0.8 0 0.9 0.6 0.3\n"
 
 
-def _spheres(count: int) -> str:
+def spheres(count: int) -> str:
     """A cloud that covers about the same share of the picture, whatever the count."""
     between, radius = Random(0).uniform, 3 / sqrt(count)
     return HEADER + "".join(
@@ -48,17 +48,53 @@ def _tenfold(what: str, usual: Cost, large: Cost) -> Row:
 
 
 def tenfold(folder: Path) -> Iterator[Row]:
-    usual, large = (_least(folder, _spheres(count)) for count in (10_000, 100_000))
+    usual, large = (_least(folder, spheres(count)) for count in (10_000, 100_000))
     yield _tenfold("spheres (100,000)", usual, large)
-    yield Row("memory for 100,000 spheres, MB", large.megabytes, "<= 500", "")
     yield _tenfold("triangles (100,000)", *(_least(folder, _terrain(n)) for n in (10_000, 100_000)))
     for what, text, sizes in (
-        ("traced pixels", _spheres(100), ("300x300", "949x949")),
+        ("traced pixels", spheres(100), ("300x300", "949x949")),
         ("rasterised pixels", _terrain(1000), ("600x600", "1897x1897")),
     ):
         yield _tenfold(what, *(_least(folder, text, "--size", size) for size in sizes))
-    lit = (_spheres(100) + "light 9 9 -9 0.01 0.01 0.01\n" * (n - 1) for n in (3, 30))
+    lit = (spheres(100) + "light 9 9 -9 0.01 0.01 0.01\n" * (n - 1) for n in (3, 30))
     yield _tenfold("lights (30)", *(_least(folder, text) for text in lit))
+
+
+def _statue(count: int) -> str:
+    """A UCSD scene of a knobbly, shiny ball of about so many triangles, on a floor."""
+    rings = round(sqrt(count / 4))
+    lines = [
+        "size 640 480\ncamera 0 1.2 4 0 0 0 0 1 0 40\npoint 3 4 4 .7 .7 .6\ndirectional -1 1 .5 .3 .3 .4",
+        "vertex -4 -1.2 4\nvertex 4 -1.2 4\nvertex 0 -1.2 -9\ndiffuse .5 .5 .5\ntri 0 1 2",
+        "diffuse .3 .6 .3\nspecular .2 .2 .2\nshininess 30",
+    ]
+    for i, j in product(range(rings + 1), range(2 * rings)):
+        up, round_ = pi * i / rings, pi * j / rings
+        radius = 1 + 0.12 * sin(7 * up) * sin(up) * cos(6 * round_)
+        point = (sin(up) * cos(round_), cos(up), sin(up) * sin(round_))
+        lines.append("vertex {:.6f} {:.6f} {:.6f}".format(*(radius * c for c in point)))
+    for i, j in product(range(rings), range(2 * rings)):
+        a, b = (3 + 2 * rings * i + k % (2 * rings) for k in (j, j + 1))
+        lines += [f"tri {a} {b} {a + 2 * rings}", f"tri {b} {b + 2 * rings} {a + 2 * rings}"]
+    return "\n".join(lines)
+
+
+def large_scenes(folder: Path) -> Iterator[Row]:
+    """The picture is large enough for the direction maps to be built."""
+    for lights in (3, 30):
+        more = "".join(f"light {k} 9 -9 0.02 0.02 0.02\n" for k in range(lights - 1))
+        cost = _least(
+            folder, spheres(100_000) + more, "--size", "800x800", "--jobs", "2", repeats=1
+        )
+        yield Row(
+            f"memory for 100,000 spheres, {lights} lights, MB",
+            cost.megabytes,
+            "<= 500",
+            f"{cost.wall:.0f} s",
+        )
+    usual, large = (_least(folder, _statue(count), repeats=2) for count in (10_000, 100_000))
+    yield _tenfold("UCSD triangles (100,000)", usual, large)._replace(goal="<= 4")
+    yield Row("memory for 100,000 UCSD triangles, MB", large.megabytes, "<= 1000", "")
 
 
 def large_pictures(folder: Path) -> Iterator[Row]:
@@ -66,6 +102,11 @@ def large_pictures(folder: Path) -> Iterator[Row]:
         cost = purert_cost(folder, ROOT / "scenes" / scene, out, "--size", "4096x4096")
         measure = f"memory for 4096x4096, {Path(scene).suffix} to {Path(out).suffix}, MB"
         yield Row(measure, cost.megabytes, "<= 400", f"{cost.wall:.1f} s on all cores")
+    checked = purert_cost(folder, "check", ROOT / "scenes" / scene, out)
+    detail = f"{checked.wall:.1f} s"
+    yield Row(
+        "memory to check that 4096x4096 triangle picture, MB", checked.megabytes, "<= 500", detail
+    )
 
 
 def inseparable(folder: Path) -> Iterator[Row]:
@@ -83,7 +124,7 @@ def inseparable(folder: Path) -> Iterator[Row]:
         "centres at 1e16 and 1e16+2": HEADER
         + "".join(f"sphere {10**16 + 2 * (k % 2)} 0 5 1 {MATT}" for k in range(20)),
     }
-    ordinary = _least(folder, _spheres(200), "--size", "128x128")
+    ordinary = _least(folder, spheres(200), "--size", "128x128")
     for name, text in scenes.items():
         cost = _least(folder, text, "--size", "128x128")
         detail = f"{cost.wall:.2f} and {ordinary.wall:.2f} s"

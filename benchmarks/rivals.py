@@ -20,7 +20,7 @@ def pyperformance_tracer(side: int) -> Callable[[], object]:
     return lambda: bench(1, side, side, None)
 
 
-def pyperformance_scene(side: int) -> Scene:
+def pyperformance_scene(side: int, polygon_floor: bool) -> Scene:
     """The same spheres, floor, lights, view and bounces, and a 4:3 film on a square picture."""
 
     def paint(colour: Vector) -> Material:
@@ -30,7 +30,9 @@ def pyperformance_scene(side: int) -> Scene:
     for k in range(6):
         ball = Sphere((-3.0 - 0.4 * k, 2.3, -5.0), 0.4)
         objects.append(Object(ball, paint((k / 6, 1 - k / 6, 0.5)), k + 1))
-    objects.append(Object(Plane((0.0, 1.0, 0.0), 0.0), paint((1.0, 1.0, 1.0)), 7))
+    corners = [(x, 0.0, z) for x, z in ((-1e3, 1e3), (1e3, 1e3), (1e3, -1e3), (-1e3, -1e3))]
+    floor = Polygon.through(corners) if polygon_floor else Plane((0.0, 1.0, 0.0), 0.0)
+    objects.append(Object(floor, paint((1.0, 1.0, 1.0)), 7))
     eye = (0.0, 1.8, 10.0)
     right, up, forward = view_axes(eye, (0.0, 3.0, 0.0), (0.0, 1.0, 0.0))
     return with_octree(

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import rivals
-from benchmarks.timing import Row, best_of, cost_of, purert_cost
+from benchmarks.timing import Row, best_of, cost_of, purert_cost, seconds
 from purert import check, load_scene, render
 from purert.loading.scenes import load_document, ready, scenes_of
 from purert.loading.settings import Settings
@@ -20,13 +20,18 @@ SPD = CORPUS / "spd"
 
 
 def pyperformance(folder: Path) -> Iterator[Row]:
-    rival, scene = rivals.pyperformance_tracer(200), rivals.pyperformance_scene(200)
-    monkey = load_scene(CORPUS / "comp261" / "comma" / "monkey.txt")
-    theirs, ours, flat = best_of(7, rival, partial(render, scene, 1), partial(render, monkey, 1))
-    yield Row("speed over pyperformance's tracer", theirs / ours, ">= 5", _seconds(theirs, ours))
-    yield Row(
-        "its time over a flat frame of monkey", theirs / flat, ">= 20", _seconds(theirs, flat)
+    scenes = [rivals.pyperformance_scene(200, polygon_floor) for polygon_floor in (False, True)]
+    scenes.append(load_scene(CORPUS / "comp261" / "comma" / "monkey.txt"))
+    theirs, *ours = best_of(
+        7, rivals.pyperformance_tracer(200), *(partial(render, s, 1) for s in scenes)
     )
+    measures = (
+        ("speed over pyperformance's tracer, plane floor", ">= 7"),
+        ("speed over pyperformance's tracer, polygon floor", ">= 5"),
+        ("its time over a flat frame of monkey", ">= 20"),
+    )
+    for (measure, goal), time in zip(measures, ours, strict=True):
+        yield Row(measure, theirs / time, goal, seconds(theirs, time))
 
 
 def against_povray(folder: Path) -> Iterator[Row]:
@@ -36,14 +41,14 @@ def against_povray(folder: Path) -> Iterator[Row]:
     for _ in range(3):
         theirs.append(cost_of(povray.command(size), folder).cpu)
         ours.append(purert_cost(folder, balls, "--size", "512x512", "--jobs", "1").cpu)
-    detail = _seconds(min(ours), min(theirs))
-    yield Row("balls: CPU time over POV-Ray's", min(ours) / min(theirs), "<= 12", detail)
+    detail = seconds(min(ours), min(theirs))
+    yield Row("balls: CPU time over POV-Ray's", min(ours) / min(theirs), "<= 7", detail)
 
 
 def workers(folder: Path) -> Iterator[Row]:
     scene = load_scene(SPD / "balls.nff", size=(640, 640))
     one, two = best_of(2, partial(render, scene, 1), partial(render, scene, 2))
-    yield Row("two workers over one", one / two, ">= 1.8", _seconds(one, two))
+    yield Row("two workers over one", one / two, ">= 1.8", seconds(one, two))
 
 
 def per_ray(folder: Path) -> Iterator[Row]:
@@ -87,7 +92,7 @@ def checking(folder: Path) -> Iterator[Row]:
         )
         for what, time, goal in (("a pass", passing, "<= 1.5"), (bug, failing, "<= 5")):
             measure = f"{scene.format}: checking {what}, over a render"
-            yield Row(measure, time / draw, goal, _seconds(time, draw))
+            yield Row(measure, time / draw, goal, seconds(time, draw))
 
 
 def ray_counts(folder: Path) -> Iterator[Row]:
@@ -97,7 +102,3 @@ def ray_counts(folder: Path) -> Iterator[Row]:
         ours = [counts[kind] for kind in SPD_KINDS]
         worst = max(abs(a - b) / max(1, b) for a, b in zip(ours, published, strict=True))
         yield Row(f"{name}: worst ray count off by, %", 100 * worst, "<= 1", str(ours))
-
-
-def _seconds(first: float, second: float) -> str:
-    return f"{first:.3g} and {second:.3g} s"

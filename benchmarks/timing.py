@@ -5,7 +5,9 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from purert.system.pool import spread, usable_cores
 
 
 class Row(NamedTuple):
@@ -43,7 +45,8 @@ class Cost(NamedTuple):
 _METER = """
 import resource, subprocess, sys, time
 start, quiet = time.perf_counter(), subprocess.DEVNULL
-subprocess.run(sys.argv[1:], stdin=quiet, stdout=quiet, stderr=quiet, check=True)
+status = subprocess.run(sys.argv[1:], stdin=quiet, stdout=quiet, stderr=quiet).returncode
+assert status in (0, 1), status  # 1 is a picture or a program that fails
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / unit)
@@ -57,3 +60,13 @@ def cost_of(command: Sequence[str | Path], folder: Path) -> Cost:
 
 def purert_cost(folder: Path, *arguments: str | Path) -> Cost:
     return cost_of([sys.executable, "-m", "purert", *arguments], folder)
+
+
+def each(task: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    """The task's results, from all the cores."""
+    results = dict(spread(lambda: task, items, usable_cores(), "fork"))
+    return [results[position] for position in range(len(items))]
+
+
+def seconds(first: float, second: float) -> str:
+    return f"{first:.3g} and {second:.3g} s"

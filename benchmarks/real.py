@@ -1,0 +1,69 @@
+"""Pictures that other people's programs drew."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks.timing import Row, each
+from purert import Verdict, check
+from tests.outside.test_courses import share_within_a_level
+from tests.support.corpus import CORPUS, student_pictures, student_settings
+
+
+def _verdicts(entry: dict[str, Any]) -> dict[str, Any]:
+    pair = CORPUS / entry["scene"], CORPUS / entry["picture"]
+    told = check(*pair, jobs=1, **student_settings(entry))
+    unaided = check(*pair, jobs=1, format=entry["format"]) if entry["conventions"] else told
+    offered = {f"{key}={value}" for key, value in unaided.choices}
+    remarks = " ".join([*unaided.notes, *(finding.evidence for finding in unaided.findings)])
+
+    def is_located(verdict: Verdict) -> bool:
+        return bool(verdict.findings) and verdict.findings[0].stage in entry["stages"]
+
+    return {
+        "passed": told.passed,
+        "found": all(c in offered or f"--set {c}" in remarks for c in entry["conventions"]),
+        "located": is_located(told),
+        "located unaided": is_located(unaided),
+        "named": any(finding.cause for finding in told.findings),
+        "false": any(f.cause and f.stage not in entry["stages"] for f in told.findings),
+    }
+
+
+def students(folder: Path) -> Iterator[Row]:
+    entries = student_pictures()
+    results = list(zip(entries, each(_verdicts, entries), strict=True))
+    for verdict, measure, key, wanted, goal in (
+        ("right", "right pictures that pass under their conventions", "passed", True, ">= 100"),
+        ("right", "... whose conventions are found unaided", "found", True, ">= 100"),
+        ("wrong", "wrong pictures that fail under their conventions", "passed", False, ">= 100"),
+        ("wrong", "... with a labelled stage first", "located", True, ">= 85"),
+        ("wrong", "... the same, with no convention given", "located unaided", True, ""),
+        ("wrong", "... with a cause named", "named", True, ""),
+        ("wrong", "... with no cause outside the labelled stages", "false", False, ""),
+    ):
+        own = [(entry, found) for entry, found in results if entry["verdict"] == verdict]
+        missed = [entry["picture"].split("/", 1)[1] for entry, found in own if found[key] != wanted]
+        detail = f"{len(own) - len(missed)} of {len(own)}; not " + " ".join(missed[:6])
+        yield Row(
+            f"{measure}, %", 100 - 100 * len(missed) / len(own), goal, detail.removesuffix("; not ")
+        )
+
+
+def courses(folder: Path) -> Iterator[Row]:
+    for course, pattern, goal in (("ucsd", "*.test", ">= 99.99"), ("illinois", "*.txt", ">= 99.8")):
+        mask = CORPUS / course / "mask.png"
+        paths = sorted((CORPUS / course).glob(pattern))
+        found = [share_within_a_level(path, mask if mask.exists() else None) for path in paths]
+        yield Row(
+            f"{course}: the least share within one level, %",
+            100 * min(s for s, _ in found),
+            goal,
+            "",
+        )
+        yield Row(
+            f"{course}: pictures that fail",
+            sum(not ok for _, ok in found),
+            "<= 0",
+            f"of {len(found)}",
+        )

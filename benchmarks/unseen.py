@@ -1,0 +1,198 @@
+"""How well bugs that nobody chose are caught and located: mutants of the C stand-ins."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import zip_longest
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from attrs import evolve
+
+from benchmarks.timing import Row, each
+from purert import check
+from purert.conformance.exercise import Exercise, from_document
+from purert.conformance.marking import judge_all, stages_shown_by
+from purert.conformance.outcomes import Answer
+from purert.conformance.program import Run
+from purert.conformance.suite import suite_exercises
+from purert.loading.settings import Settings
+from purert.oracle.findings import Finding
+from purert.oracle.gallery import Gallery
+from purert.oracle.theory import Terms
+from purert.scene_parser import FORMATS, random_document
+from tests.support import bugs, mutants
+from tests.support.mutants import Mutant
+
+# The rules were developed on seeds below 100. Another one gives figures that mean something.
+SEED = int(os.environ.get("PURERT_SEED", "101"))
+COUNTS = {
+    "scn": 40,
+    "rt2": 40,
+    "cli": 50,
+    "cli-2017": 30,
+    "ucsd": 40,
+    "illinois": 40,
+    "triangles": 45,
+}
+VISIBLE_LEVELS, VISIBLE_SHARE = 8, 0.005  # a visible change is so large, in so many of the pixels
+RANDOM_SCENES, HOLE_MUTANTS = 12, int(os.environ.get("PURERT_MUTANTS", "300"))  # for each format
+# These say what the picture is like, and blame no stage.
+DESCRIPTIVE = ("blank-picture",)
+
+
+class Case(NamedTuple):
+    format: str
+    mutant: Mutant
+    pictures: tuple[bytes, ...]  # of the suite
+    visible: tuple[int, ...]  # the positions of those that it visibly changes
+
+
+@cache
+def suite(format: str) -> list[Exercise]:
+    return suite_exercises(Settings(format=format))
+
+
+def _drawn(format: str, mutant: Mutant | None, exercises: Sequence[Exercise]) -> tuple[bytes, ...]:
+    """Empty if the mutant does not compile, or if it crashes."""
+    with TemporaryDirectory() as folder:
+        program, pictures = mutants.compiled(format, folder, mutant), []
+        for exercise in exercises if program else ():
+            for name, data in exercise.files.items():
+                Path(folder, name).write_bytes(data)
+            scene = Path(folder, exercise.file_name)
+            pictures.append(mutants.picture(program, format, scene, exercise.scene.size))
+            if not pictures[-1]:
+                return ()
+        return tuple(pictures)
+
+
+def _is_visible(picture: bytes, right: bytes) -> bool:
+    if picture == right or len(picture) != len(right):
+        return False
+    pairs = enumerate(zip(picture[::-1], right[::-1], strict=True))
+    changed = {at // 3 for at, (a, b) in pairs if abs(a - b) >= VISIBLE_LEVELS}
+    return len(changed) >= VISIBLE_SHARE * len(right) / 3
+
+
+def cases(format: str, seed: int, count: int) -> list[Case]:
+    """Mutants that visibly change a picture, from each stage in turn."""
+    right = _drawn(format, None, suite(format))
+    # A program for a format without highlights, say, has no such function to get wrong.
+    stages = {stage for exercise in suite(format) for stage in stages_shown_by(exercise)}
+
+    def of_stage(own: list[Mutant]) -> Iterator[Case]:
+        for mutant in own[: 10 * count // 9]:
+            pictures = _drawn(format, mutant, suite(format))
+            visible = [
+                at
+                for at, pair in enumerate(zip(pictures, right, strict=False))
+                if _is_visible(*pair)
+            ]
+            # A triangle picture may be framed in any way, and have its edges a pixel off.
+            if format == "triangles":
+                answers = _answers(format, pictures) if visible else []
+                visible = [at for at in visible if not _passes(answers[at])]
+            if visible:
+                yield Case(format, mutant, pictures, tuple(visible))
+
+    in_turn = zip_longest(
+        *map(of_stage, (own for own in mutants.shuffled(format, seed) if own[0].stage in stages))
+    )
+    found: list[Case] = []
+    for row in in_turn:
+        found += filter(None, row)
+        if len(found) >= count:
+            break
+    return found[:count]
+
+
+def _answers(format: str, pictures: Sequence[bytes]) -> list[Answer]:
+    return [
+        Answer.of(exercise, Run("", "", picture=picture), Terms(), True, Gallery(1))
+        for exercise, picture in zip(suite(format), pictures, strict=True)
+    ]
+
+
+def _passes(answer: Answer) -> bool:
+    return answer.judge.verdict(answer.candidate(), "").passed
+
+
+def by_test(case: Case) -> list[Finding]:
+    result = judge_all(_answers(case.format, case.pictures), jobs=1)
+    return [evolve(bug.finding, pixels=b"") for bug in result.bugs]
+
+
+def chosen_scene(case: Case) -> int:
+    return Random(str(case.mutant)).choice(case.visible)
+
+
+def by_check(case: Case) -> list[Finding]:
+    """On one picture, picked at random among those that the bug visibly changes."""
+    at = chosen_scene(case)
+    verdict = check(suite(case.format)[at].scene, case.pictures[at], jobs=1)
+    return [evolve(finding, pixels=b"") for finding in verdict.findings]
+
+
+def is_false(finding: Finding, stage: str) -> bool:
+    return finding.cause not in (None, *DESCRIPTIVE) and finding.stage != stage
+
+
+def located(folder: Path) -> Iterator[Row]:
+    every = [c for found in each(lambda f: cases(f, SEED, COUNTS[f]), list(COUNTS)) for c in found]
+    for name, ask, goal in (("test", by_test, ">= 85"), ("check", by_check, ">= 70")):
+        pairs = list(zip(every, each(ask, every), strict=True))
+        first = sum(bool(found) and found[0].stage == case.mutant.stage for case, found in pairs)
+        listed = sum(
+            bool(found) and case.mutant.stage in (found[0].stage, *found[0].suspects[:1])
+            for case, found in pairs
+        )
+        false = sum(any(is_false(f, case.mutant.stage) for f in found) for case, found in pairs)
+        single = sum(len(found) == 1 for _, found in pairs)
+        detail = f"of {len(pairs)}, seed {SEED}"
+        yield Row(f"{name}: the right stage first, %", 100 * first / len(pairs), goal, detail)
+        yield Row(f"{name}: the right stage first or second, %", 100 * listed / len(pairs), "", "")
+        yield Row(f"{name}: a cause of another stage, %", 100 * false / len(pairs), "<= 3", "")
+        yield Row(f"{name}: just one finding, %", 100 * single / len(pairs), "", "")
+
+
+def holes(folder: Path) -> Iterator[Row]:
+    """Every mutant that visibly changes some random scene should fail the suite."""
+    for format in bugs.SUITES:
+        every = mutants.mutants(format)
+        tried = Random(f"{format} {SEED}").sample(every, min(len(every), HOLE_MUTANTS))
+        _right_pictures(format)
+        found = dict(zip(tried, each(partial(escapes, format), tried), strict=True))
+        missed = [f"line {m.line + 1}: {m.text.strip()}" for m, escaped in found.items() if escaped]
+        detail = f"of {sum(escaped is not None for escaped in found.values())} " + " | ".join(
+            missed
+        )
+        yield Row(f"{format}: mutants that the suite misses", len(missed), "<= 0", detail)
+
+
+@cache
+def _right_pictures(format: str) -> tuple[list[Exercise], tuple[bytes, ...]]:
+    """Random scenes and then the suite's, with the stand-in's pictures of them."""
+    name = "a" + FORMATS[format].extension
+    documents = [random_document(format, SEED + n) for n in range(RANDOM_SCENES)]
+    exercises = [*(from_document(each, Settings(), name) for each in documents), *suite(format)]
+    return exercises, _drawn(format, None, exercises)
+
+
+def escapes(format: str, mutant: Mutant) -> bool | None:
+    """None if no random scene shows it, by a change that is both visible and wrong."""
+    exercises, right = _right_pictures(format)
+    pictures = _drawn(format, mutant, exercises)
+
+    def fails(at: int) -> bool:
+        run = Run("", "", picture=pictures[at])
+        return not _passes(Answer.of(exercises[at], run, Terms(), True, Gallery(1)))
+
+    changed = [at for at, picture in enumerate(pictures) if picture != right[at]]
+    if not any(
+        at < RANDOM_SCENES and _is_visible(pictures[at], right[at]) and fails(at) for at in changed
+    ):
+        return None
+    return not any(fails(at) for at in changed[::-1] if at >= RANDOM_SCENES)
