@@ -117,7 +117,7 @@ def planted_bugs(folder: Path) -> Iterator[Row]:
     # What each wider tolerance costs, of the bugs in the three oldest ray formats.
     cases = [c for c in cases if c[1] in ("scn", "rt2", "cli") and "=" not in c[0]]
     for key, value in (("samples", "any"), ("epsilon", 0.01), ("epsilon", 0.05)):
-        caught = each(lambda case, chosen={key: value}: bugs.suite_catches(*case, **chosen), cases)  # noqa: B006
+        caught = each(lambda case, chosen={key: value}: bugs.suite_catches(*case, **chosen), cases)
         yield _lost(f"{key}={value}", cases, caught)
     yield _lost("--accept of every convention", cases, each(_caught_accepting, cases))
 

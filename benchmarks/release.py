@@ -39,7 +39,8 @@ def _python(code: Path) -> list[str]:
 def against_release(folder: Path) -> Iterator[Row]:
     old = folder / "release"
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    tarfile.open(fileobj=BytesIO(archive)).extractall(old, filter="data")
+    with tarfile.open(fileobj=BytesIO(archive)) as files:
+        files.extractall(old, filter="data")
 
     def costs(scene: Path, repeats: int) -> tuple[Cost, Cost]:
         command = ["-m", "purert", scene, "a.ppm", "--jobs", "1"]

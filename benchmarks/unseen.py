@@ -52,7 +52,13 @@ class Case(NamedTuple):
 
 @cache
 def suite(format: str) -> list[Exercise]:
-    return suite_exercises(Settings(format=format))
+    exercises = suite_exercises(Settings(format=format))
+    return [evolve(exercise, stages=stages_shown_by(exercise)) for exercise in exercises]
+
+
+@cache
+def _gallery(name: str) -> Gallery:
+    return Gallery(1)
 
 
 def _drawn(format: str, mutant: Mutant | None, exercises: Sequence[Exercise]) -> tuple[bytes, ...]:
@@ -111,7 +117,7 @@ def cases(format: str, seed: int, count: int) -> list[Case]:
 
 def _answers(format: str, pictures: Sequence[bytes]) -> list[Answer]:
     return [
-        Answer.of(exercise, Run("", "", picture=picture), Terms(), True, Gallery(1))
+        Answer.of(exercise, Run("", "", picture=picture), Terms(), True, _gallery(exercise.name))
         for exercise, picture in zip(suite(format), pictures, strict=True)
     ]
 

@@ -33,7 +33,7 @@ from purert.pictures.ppm_reader import Broken, Candidate, wrong_size
 from purert.scene_parser import FORMATS, AnyScene
 
 WORST = 5
-WORST_SAMPLES = 4000
+WORST_SAMPLES = 600
 APART = 8  # the examples are at least a picture's width over this from one another
 SMALLEST_SIDE = 8  # of a picture whose maker chose its size
 PROBE_SIZE = (64, 48)  # at which to see whether a scene is all one colour

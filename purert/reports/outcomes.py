@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from purert.conformance.outcomes import Bug, Outcome, Result
 from purert.conventions import spell_choice
+from purert.oracle.mistakes import MISTAKES
 from purert.reports.findings import finding_lines, finding_record, title
 from purert.reports.page import page, picture, preformatted, safe, section, verdict_body
 from purert.reports.verdicts import details, examples, headline, verdict_record
@@ -44,9 +45,7 @@ def remarks(result: Result) -> Iterator[str]:
 
 def bug_lines(bug: Bug) -> Iterator[str]:
     finding, (first, *others) = bug.finding, bug.scenes
-    stage = (
-        f" ({finding.stage})" if finding.cause and first.verdict and first.verdict.marking else ""
-    )
+    stage = f" ({finding.stage})" if finding.cause in MISTAKES or finding.is_choice else ""
     yield f"== {finding.cause or finding.stage}: {counted(len(bug.scenes), 'scene')}{stage}"
     yield f"{printable(first.exercise.name)}: {_headline(first)}"
     if first.verdict is not None:

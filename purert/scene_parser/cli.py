@@ -166,7 +166,9 @@ FORMATS = tuple(
     Format(
         name=name,
         extension=".cli",
-        recognise=by_keywords({word for other in DIALECTS.values() for word in other.commands}),
+        recognise=by_keywords(
+            {*LATER_CAMERA, *(w for other in DIALECTS.values() for w in other.commands)}
+        ),
         parse=partial(parse, name),
         parse_any_dialect=partial(parse, None),
         build=cli_machine.build,

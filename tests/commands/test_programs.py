@@ -186,7 +186,7 @@ def test_two_hundred_spheres_with_a_shadow_bug_shrink_to_three_or_fewer(
 
 def test_a_shrunk_scene_still_points_to_the_cause(purert_command, folder):
     # In the roundest colours the wrong sphere would be black, and a blank picture fits anything.
-    balls = "sphere 0 0 3 1.2 0 0 0.9 0.6 0.3\nsphere 0 0 9 4 0 0 0.3 0.4 0.2\n"
+    balls = "sphere 1 0 3 1.2 0 0 0.9 0.6 0.3\nsphere 0 0 9 3 0 0 0.3 0.4 0.2\n"
     (folder / "a.scn").write_text(SCN_HEADER + balls)
     output = purert_command(
         "shrink", "a.scn", "--run", f"{BRUTE} {{scene}} {{out}} not-nearest-hit"

@@ -86,7 +86,10 @@ def test_a_script_with_crlf_line_ends(run, scenes, purert_command):
 
 
 def test_a_time_out_ends_the_programs_children_on_any_system(scenes, purert_command, folder):
-    beat = f"import time\nfor _ in range(600): open({str(folder / 'beats')!r}, 'a').write('.'); time.sleep(0.05)"
+    beat = (
+        f"import time\nfor _ in range(600): open({str(folder / 'beats')!r}, 'a').write('.'); "
+        "time.sleep(0.05)"
+    )
     Path("child.py").write_text(beat)
     Path("parent.py").write_text(
         "import subprocess, sys\nsubprocess.run([sys.executable, 'child.py'])"

@@ -32,8 +32,14 @@ def test_it_passes_with_the_convention_and_is_named_without(switches, scene, on_
         picture = bugs.renderer(SCENES / scene, switches.split(), (80, 60)).ppm()
         chosen = dict(switch.split("=") for switch in switches.split())
         plain = check(SCENES / scene, picture, size=(80, 60), jobs=1)
-        offered = check(SCENES / scene, picture, size=(80, 60), conventions=dict(plain.choices))
-        return check(SCENES / scene, picture, size=(80, 60), conventions=chosen), plain, offered
+        offered = check(
+            SCENES / scene, picture, size=(80, 60), conventions=dict(plain.choices), jobs=1
+        )
+        return (
+            check(SCENES / scene, picture, size=(80, 60), conventions=chosen, jobs=1),
+            plain,
+            offered,
+        )
 
     under_its_own, plain, offered = on_all_cores(verdicts)
     assert under_its_own.passed and not plain.passed

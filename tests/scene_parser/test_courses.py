@@ -60,7 +60,10 @@ def test_ucsd_carries_normals_by_the_inverse_transpose():
 
 
 def test_illinois_shares_and_lights():
-    lit = "color 2 2 2\nbulb 0 0 0\ncolor -1 0 0\nsun 0 3 4\ncolor .5 1 1\nshininess .5\ntransparency 0 0 .5\n"
+    lit = (
+        "color 2 2 2\nbulb 0 0 0\ncolor -1 0 0\nsun 0 3 4\n"
+        "color .5 1 1\nshininess .5\ntransparency 0 0 .5\n"
+    )
     # The bulb is 2 away, so it gives 2/4. Nothing is seen in the mirror or through the plane.
     assert ahead(lit + "plane 0 0 3 6\n") == approx((0.25 * (0.5 - 0.8), 0.25, 0.125))
 

@@ -133,7 +133,7 @@ class Tracer:
         one_sided = (
             "back_faces=hidden" in self.bugs
             and not any(thing.look.kt)
-            and "far-root" not in self.bugs
+            and not {"far-root", "normal-not-transformed"} & set(self.bugs)
         )
         return one_sided and self.dot(self.normal(thing, point), d) > 0
 

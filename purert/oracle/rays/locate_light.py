@@ -36,6 +36,7 @@ from purert.tracer.shading import Hit
 
 MOST_SWITCHED = 4  # lights, whose every combination is tried
 ALWAYS = 0.96
+DIRECTLY = 0.4  # of the wrong pixels, that must show a fault without a bounce
 LEAST_POINTS, FITTED_POINTS = 12, 50
 SMOOTH = 0.9
 MOVED_SHADOW = 0.3  # of the pixels in shadow, the share that is wrong
@@ -125,7 +126,8 @@ def _parts(
 
 
 def is_only_in_shadow(evidence: Evidence) -> Lead | None:
-    if lines := _only_where_a_light_is(("blocked", "filtered"), evidence):
+    in_shadow = (("filtered",), ("blocked", "filtered"))
+    if lines := next(filter(None, (_only_where_a_light_is(s, evidence) for s in in_shadow)), None):
         return Lead(
             ("shadow",), "What is in full light is right, and what is in shadow is not.", lines
         )
@@ -139,8 +141,14 @@ def is_only_in_shadow(evidence: Evidence) -> Lead | None:
 def _only_where_a_light_is(states: tuple[str, ...], evidence: Evidence) -> set[int]:
     """The lines of the lights that are so, if nearly all wrong pixels have one and no others do."""
 
-    def has(reading: Reading) -> bool:
+    def has_itself(reading: Reading) -> bool:
         return any(share.state in states for share in reading.shares)
+
+    def has(reading: Reading) -> bool:
+        return has_itself(reading) or any(f"{s} in a bounce" in reading.events for s in states)
+
+    if share_of(evidence.telling, has_itself) < DIRECTLY:
+        return set()
 
     elsewhere = evidence.wrong_rate(lambda r: not has(r) and (not r.is_unlit or r.bounces))
     if share_of(evidence.telling, has) < MOST + 0.04 or elsewhere is None or elsewhere > RARELY:

@@ -6,7 +6,7 @@ from purert.oracle.colour_map import colour_map
 from purert.oracle.marks import alike, distance
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.evidence import INNER_SHARE, Evidence, Lead, lines_seen, share_of
-from purert.oracle.rays.outlines import Outline, seen_behind
+from purert.oracle.rays.outlines import Outline, seen_behind, share_of_telling
 from purert.oracle.rays.readings import VISIBLE, Reading
 from purert.oracle.warp import best_warp
 from purert.physics import magnitude
@@ -105,7 +105,8 @@ def is_something_missing(evidence: Evidence) -> Lead | None:
         if (pair := seen_behind(tracer, marking, *r.at))
         and (any(marking.got.pixel(*r.at)) or _would_show_unlit(evidence, r))
     ]
-    if len(lost) < MISSING_SHARE * len(sample) or _sky_drawn_on(evidence) >= SKY_SHARE:
+    share = share_of_telling(tracer, marking, len(lost), [r.at for r in sample])
+    if share < MISSING_SHARE or _sky_drawn_on(evidence) >= SKY_SHARE:
         return None
     objects = list({id(obj): obj for obj in lost}.values())
     drawn = {id(r.hit.obj) for r in evidence.right if r.hit}

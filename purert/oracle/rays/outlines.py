@@ -50,6 +50,19 @@ def first_at(tracer: Tracer, x: int, y: int) -> Crossing | None:
     return tracer.steps.nearest(scene, eye, direction, zero_time(eye))
 
 
+def looks_unlit(tracer: Tracer, marking: Marking, x: int, y: int) -> bool:
+    """The right surface without its light looks like much else, such as its own inside."""
+    unlit = evolve(tracer.steps, light=lambda *_: BLACK)
+    return alike(marking.got.pixel(x, y), tracer.pixel(x, y, unlit))
+
+
+def share_of_telling(tracer: Tracer, marking: Marking, count: int, sample: list[At]) -> float:
+    """A count as a share of the sample, less as many again of those that merely look unlit."""
+    return count / (
+        len(sample) - min(count, sum(looks_unlit(tracer, marking, *at) for at in sample))
+    )
+
+
 def seen_behind(
     tracer: Tracer, marking: Marking, x: int, y: int
 ) -> tuple[Object, Object | None] | None:
@@ -58,8 +71,8 @@ def seen_behind(
     if not crossings:
         return None
     (_, front), got = crossings[0], marking.got.pixel(x, y)
-    if alike(got, tracer.pixel(x, y, evolve(tracer.steps, light=lambda *_: BLACK))):
-        return None  # the right surface without its light looks like much else
+    if looks_unlit(tracer, marking, x, y):
+        return None
     for time, obj in crossings[1 : 1 + DEEPEST]:
         if alike(got, tracer.pixel(x, y, showing((time, obj), tracer.steps))):
             return front, obj

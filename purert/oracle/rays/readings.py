@@ -155,6 +155,8 @@ def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
         note(numbers[id(lamp)], share.colour)
         if len(weights) == 1:
             shares.append(share)
+        elif share.state == "filtered":
+            events.add("filtered in a bounce")
         return share.colour
 
     def bouncing(name: str, bounce: Bounce) -> Bounce:

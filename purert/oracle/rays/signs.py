@@ -7,7 +7,7 @@ from attrs import evolve
 
 from purert.conventions import Feature
 from purert.oracle.marks import At, Marking, alike, distance
-from purert.oracle.rays.outlines import crossings_at, seen_behind
+from purert.oracle.rays.outlines import crossings_at, seen_behind, share_of_telling
 from purert.oracle.rays.suspect import Tracer
 from purert.oracle.theory import Sign
 from purert.physics import BLACK, Colour, Light, Point, Vector, dot
@@ -23,7 +23,7 @@ LEAST_SPECKS = (
     0.2  # of the wrong pixels; most of them must also be explained by a ray's own surface
 )
 SPECKS_OF_UNLIT, ACNE_SHARE = 0.4, 0.6
-SEEN_THROUGH_SHARE = 0.9  # of the wrong pixels
+SEEN_THROUGH_SHARE = 0.8  # of the wrong pixels; others lack the shadow of what is lost
 THIN_SHARE, SMALLER_SHARE = 0.8, 0.03
 LEAST_PIXELS = 3
 _BLOCKED = [(0.0, Object(Plane((0.0, 0.0, 1.0), 0.0)))]
@@ -106,7 +106,7 @@ def _blocking(plain: Steps, mask: int) -> Steps:
 def _see_through(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sign, float]:
     """Pixels that show what lies behind an object which is drawn rightly elsewhere."""
     pairs = {at: pair for at in sample if (pair := seen_behind(tracer, marking, *at))}
-    share = len(pairs) / len(sample)
+    share = share_of_telling(tracer, marking, len(pairs), sample)
     if len(pairs) < LEAST_PIXELS or share < SEEN_THROUGH_SHARE:
         return {}
     if all(isinstance(lost.shape, Polygon) for lost, _ in pairs.values()):

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from math import sqrt
 
 from attrs import evolve
 
-from purert.oracle.marks import sample_of
+from purert.oracle.marks import alike, anywhere, sample_of
 from purert.oracle.triangles.cropped import cropped_placement
 from purert.oracle.triangles.masks import Box, Mask, covered, differing, moments, solid_box
 from purert.pictures.image import Image
 from purert.zbuffer import Placement, TriangleScene
 from purert.zbuffer.edge_lists import sample_offset
 from purert.zbuffer.geometry import fit
-from purert.zbuffer.pipeline import prepare, rotated_points
+from purert.zbuffer.pipeline import bands, paint_band, prepare, rotated_points
 
 OUTLINE_SAMPLES = 2500
 _MARGIN = 10  # pixels drawn beyond the picture, which nudging may bring into it
@@ -23,7 +23,7 @@ _FRINGE = 2  # pixels; a right placement differs by about this much along the ou
 
 
 def best_placement(
-    scene: TriangleScene, got: Image, drawn: Mask, may_be_cut: bool
+    scene: TriangleScene, got: Image, drawn: Mask, thorough: bool
 ) -> tuple[int, Placement]:
     """About how many pixels the best placement still covers wrongly, and that placement."""
     points = rotated_points(scene)
@@ -44,11 +44,24 @@ def best_placement(
     off, guess = min(map(scored, dict.fromkeys([default, *usual, *guesses])), key=lambda s: s[0])
     left, top, right, bottom = box
     is_cut = min(left, top, scene.size[0] - right, scene.size[1] - bottom) <= 0
-    if may_be_cut and is_cut and off > (right - left + bottom - top) / _FRINGE and shown:
+    ill_fitting = thorough and off > (right - left + bottom - top) / _FRINGE
+    if ill_fitting and is_cut and shown:
         cropped = scored(cropped_placement(scene, got, drawn, box))
         if cropped[0] < off:  # its colours have placed it more finely than its outline could
             return cropped
-    return off, _refined(scene, guess, _near_outline(drawn), box) if off else guess
+    refined = _refined(scene, guess, _near_outline(drawn), box) if off else guess
+    if not ill_fitting:
+        return off, refined
+    # With parts missing the outline misleads, but the colours that are left still tell.
+    best = max((refined, default, *usual), key=partial(_colours_in_place, scene, got, drawn))
+    return (off, refined) if best is refined else scored(best)
+
+
+def _colours_in_place(scene: TriangleScene, got: Image, drawn: Mask, placement: Placement) -> int:
+    frame = prepare(evolve(scene, placement=placement))
+    expected = Image(got.size, [row for band in bands(frame) for row in paint_band(frame, band)])
+    places = anywhere(got.size, OUTLINE_SAMPLES)
+    return sum(drawn[y][x] and alike(expected.pixel(x, y), got.pixel(x, y)) for x, y in places)
 
 
 def _filling(corners: Sequence[Sequence[float]], box: Box) -> Placement:
