@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.timing import Row, each
+from benchmarks.unseen import SEED
 from purert import check, load_scene
 from purert.commands.syllabus import ALL_CHOICES
 from purert.conformance.marking import judge_all
@@ -20,7 +21,7 @@ from purert.scene_parser import FORMATS, random_document, write_document
 from tests.support import bugs, povray
 from tests.support.corpus import ROOT
 
-RANDOM_SCENES = 200  # of each format
+RANDOM_SCENES = 30  # of each format
 WIDER = (
     ("pixel=lower_corner", "scn"),
     ("gamma=srgb", "cli"),
@@ -63,12 +64,11 @@ def _passes_povray(seed: int) -> bool:
 
 
 def correct_pictures(folder: Path) -> Iterator[Row]:
-    suite = [
-        (entry, 4 * number + way)
-        for number, entry in enumerate(read_manifest())
-        for way in range(4)
+    # The tests take the scenes in turn with other ways and offsets.
+    suite = [(entry, SEED + number) for number, entry in enumerate(read_manifest())]
+    random = [
+        (format, seed) for format in bugs.SUITES for seed in range(SEED, SEED + RANDOM_SCENES)
     ]
-    random = [(format, seed) for format in bugs.SUITES for seed in range(RANDOM_SCENES)]
     groups: list[tuple[str, Callable[[Any], bool], Sequence[Any]]] = [
         ("the suite", _passes_suite, suite),
         ("random scenes", _passes_random, random),

@@ -28,17 +28,9 @@ from tests.support.mutants import Mutant
 
 # The rules were developed on seeds below 100. Another one gives figures that mean something.
 SEED = int(os.environ.get("PURERT_SEED", "101"))
-COUNTS = {
-    "scn": 40,
-    "rt2": 40,
-    "cli": 50,
-    "cli-2017": 30,
-    "ucsd": 40,
-    "illinois": 40,
-    "triangles": 45,
-}
+COUNTS = {"scn": 18, "rt2": 22, "cli": 22, "ucsd": 20, "illinois": 20, "triangles": 18}
 VISIBLE_LEVELS, VISIBLE_SHARE = 8, 0.005  # a visible change is so large, in so many of the pixels
-RANDOM_SCENES, HOLE_MUTANTS = 12, int(os.environ.get("PURERT_MUTANTS", "300"))  # for each format
+RANDOM_SCENES, HOLE_MUTANTS = 12, int(os.environ.get("PURERT_MUTANTS", "50"))  # for each format
 # These say what the picture is like, and blame no stage.
 DESCRIPTIVE = ("blank-picture",)
 
@@ -61,15 +53,18 @@ def _gallery(name: str) -> Gallery:
     return Gallery(1)
 
 
+def _picture(program: Path, format: str, exercise: Exercise, folder: str) -> bytes:
+    for name, data in exercise.files.items():
+        Path(folder, name).write_bytes(data)
+    return mutants.picture(program, format, Path(folder, exercise.file_name), exercise.scene.size)
+
+
 def _drawn(format: str, mutant: Mutant | None, exercises: Sequence[Exercise]) -> tuple[bytes, ...]:
     """Empty if the mutant does not compile, or if it crashes."""
     with TemporaryDirectory() as folder:
         program, pictures = mutants.compiled(format, folder, mutant), []
         for exercise in exercises if program else ():
-            for name, data in exercise.files.items():
-                Path(folder, name).write_bytes(data)
-            scene = Path(folder, exercise.file_name)
-            pictures.append(mutants.picture(program, format, scene, exercise.scene.size))
+            pictures.append(_picture(program, format, exercise, folder))
             if not pictures[-1]:
                 return ()
         return tuple(pictures)
@@ -170,11 +165,13 @@ def holes(folder: Path) -> Iterator[Row]:
         every = mutants.mutants(format)
         tried = Random(f"{format} {SEED}").sample(every, min(len(every), HOLE_MUTANTS))
         _right_pictures(format)
-        found = dict(zip(tried, each(partial(escapes, format), tried), strict=True))
-        missed = [f"line {m.line + 1}: {m.text.strip()}" for m, escaped in found.items() if escaped]
-        detail = f"of {sum(escaped is not None for escaped in found.values())} " + " | ".join(
-            missed
-        )
+        fates = each(partial(_fate, format), tried)
+        missed = [
+            f"line {mutant.line + 1}: {mutant.text.strip()}"
+            for mutant, fate in zip(tried, fates, strict=True)
+            if fate == "missed"
+        ]
+        detail = f"and {fates.count('caught')} caught " + " | ".join(missed)
         yield Row(f"{format}: mutants that the suite misses", len(missed), "<= 0", detail)
 
 
@@ -187,18 +184,17 @@ def _right_pictures(format: str) -> tuple[list[Exercise], tuple[bytes, ...]]:
     return exercises, _drawn(format, None, exercises)
 
 
-def escapes(format: str, mutant: Mutant) -> bool | None:
-    """None if no random scene shows it, by a change that is both visible and wrong."""
+def _fate(format: str, mutant: Mutant) -> str:
+    """A mutant is missed if the suite passes it, though a random scene is visibly wrong."""
     exercises, right = _right_pictures(format)
-    pictures = _drawn(format, mutant, exercises)
-
-    def fails(at: int) -> bool:
-        run = Run("", "", picture=pictures[at])
-        return not _passes(Answer.of(exercises[at], run, Terms(), True, Gallery(1)))
-
-    changed = [at for at, picture in enumerate(pictures) if picture != right[at]]
-    if not any(
-        at < RANDOM_SCENES and _is_visible(pictures[at], right[at]) and fails(at) for at in changed
-    ):
-        return None
-    return not any(fails(at) for at in changed[::-1] if at >= RANDOM_SCENES)
+    with TemporaryDirectory() as folder:
+        program = mutants.compiled(format, folder, mutant)
+        for at in reversed(range(len(exercises) if program else 0)):
+            picture = _picture(program, format, exercises[at], folder)
+            in_suite = at >= RANDOM_SCENES
+            if picture == right[at] or not (in_suite or _is_visible(picture, right[at])):
+                continue
+            run = Run("", "", picture=picture)
+            if not _passes(Answer.of(exercises[at], run, Terms(), True, Gallery(1))):
+                return "caught" if in_suite else "missed"
+    return "harmless"

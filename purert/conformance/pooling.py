@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from math import sqrt
+from statistics import mode
 from typing import NamedTuple
 
 from attrs import evolve
@@ -12,17 +14,45 @@ from purert.conventions import Stage
 from purert.oracle.findings import MENDING_ORDER, Finding
 from purert.oracle.mistakes import MISTAKES
 from purert.oracle.mistakes.output import BLANK_PICTURE
+from purert.oracle.pipeline import pipeline_of
 
 # What a scene's finding counts for its own stage if it is unsure, and for the first of its suspects.
 UNSURE_VOTE, SUSPECT_VOTE = 0.6, 0.35
 CANNOT_SHOW = 0.8  # counts against a stage that leaves no mark on a scene that fails
 SIMPLEST_WEIGHT = 2.0  # of the simplest failure, against 1 for the fullest
-LEAST_FAILING = 0.4  # what is left of a stage's votes if nearly all the scenes that show it pass
+LEAST_VOTE = 0.3  # that any stage has, so that the pattern of failures can speak alone
+# How much that pattern counts against the votes. Between two poor fits, it says nothing.
+FIT_POWER, LEAST_FIT, EXACT_FIT = 3, 0.4, 2.0
+BLANK_VOTE = 0.2
+FEW_SCENES = 3
 
 
 class Clue(NamedTuple):
     position: int
     finding: Finding
+
+
+class Pattern(NamedTuple):
+    """How well the scenes that fail match those in which a stage plays a part."""
+
+    fit: float  # the scenes that are both, over those that are either
+    kind: str  # the one kind of shape or light that it takes, if that fits better
+    cleared: int  # the scenes in which it plays no part, if all of those are right
+
+
+def _pattern(
+    stage: Stage, outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]
+) -> Pattern:
+    failing = {at for at, outcome in enumerate(outcomes) if not outcome.passed}
+    kinds = [pipeline_of(outcome.exercise.scene).kinds(stage) for outcome in outcomes]
+    # Shadow rays are cast wherever there is light, and meet shapes as eye rays do.
+    parts = {stage, "lights"} if stage in ("shadow", "geometry") else {stage}
+    options = []
+    for kind, part in product(["", *sorted(set().union(*kinds))], sorted(parts)):
+        own = {at for at, s in enumerate(shown) if part in s and (not kind or kind in kinds[at])}
+        cleared = len(outcomes) - len(own) if failing <= own else 0
+        options.append(Pattern(len(own & failing) / (len(own | failing) or 1), kind, cleared))
+    return max(options, key=lambda pattern: pattern.fit)
 
 
 def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tuple[Bug, ...]:
@@ -32,9 +62,10 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
     for clue in clues:
         if clue.finding.cause and not _is_by_chance(clue, clues):
             named[clue.finding.cause].append(clue)
-    groups = [(group[0].finding, group) for group in named.values()]
+    groups = [(_typical(group), group) for group in named.values()]
     taken = {id(clue) for group in named.values() for clue in group}
     rest = [clue for clue in clues if id(clue) not in taken]
+    patterns = {stage: _pattern(stage, outcomes, shown) for stage in MENDING_ORDER}
 
     def can_show(stage: Stage, clue: Clue) -> bool:
         # A shadow test can fail where there is no shadow, and a normal matters to every bounce.
@@ -42,14 +73,16 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
         return stage in _stages(clue) or bool(needs.get(stage, {stage}) & shown[clue.position])
 
     def merit(stage: Stage) -> float:
+        weights = [
+            SIMPLEST_WEIGHT - (SIMPLEST_WEIGHT - 1.0) * n / len(rest) for n in range(len(rest))
+        ]
         votes = sum(
-            (_vote(clue, stage) if can_show(stage, clue) else -CANNOT_SHOW)
-            * (SIMPLEST_WEIGHT - (SIMPLEST_WEIGHT - 1.0) * rank / len(rest))
-            for rank, clue in enumerate(rest)
+            weight * (_vote(clue, stage) if can_show(stage, clue) else -CANNOT_SHOW)
+            for weight, clue in zip(weights, rest, strict=True)
         )
-        showing = [o.passed for o, stages in zip(outcomes, shown, strict=True) if stage in stages]
-        cleared = sum(showing) / len(showing) if showing else 0.0
-        return votes * (1.0 - (1.0 - LEAST_FAILING) * cleared) if votes > 0.0 else votes
+        fit = patterns[stage].fit
+        match = max(fit, LEAST_FIT) ** FIT_POWER * (EXACT_FIT if fit == 1.0 else 1.0)
+        return (LEAST_VOTE + max(0.0, votes / sum(weights))) * match
 
     for finding, group in groups:
         if _is_of_the_drawing(finding):
@@ -57,19 +90,27 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
             group += near
             rest = [clue for clue in rest if clue not in near]
     while rest:
-        stage = max(dict.fromkeys(s for clue in rest for s in _stages(clue)), key=merit)
+        suspected = [stage for clue in rest for stage in _stages(clue)]
+        stage = max(dict.fromkeys(suspected + [s for s in patterns if patterns[s].kind]), key=merit)
         group = _spoilt_by(stage, [clue for clue in rest if can_show(stage, clue)])
+        group = group or rest[:1]
         rest = [clue for clue in rest if clue not in group]
         explained = {clue.position for _, others in groups for clue in others}
         # One doubtful remark on a scene that already has a bug is more likely that bug's fringe.
         if len(group) > 1 or group[0].position not in explained or group[0].finding.replayed:
-            groups.append((_told(stage, group, outcomes, shown), group))
+            groups.append((_told(stage, group, patterns[stage]), group))
     bugs = [
         Bug(finding, tuple(outcomes[at] for at in _positions(finding, group)))
         for finding, group in groups
     ]
     first = {id(outcome): at for at, outcome in enumerate(outcomes)}
     return tuple(sorted(bugs, key=lambda bug: _urgency(bug, min(first[id(o)] for o in bug.scenes))))
+
+
+def _typical(group: list[Clue]) -> Finding:
+    """One cause may lie in several stages; the first finding in the commonest stands for all."""
+    stage = mode(clue.finding.stage for clue in group)
+    return next(clue.finding for clue in group if clue.finding.stage == stage)
 
 
 def _stages(clue: Clue) -> tuple[Stage, ...]:
@@ -86,21 +127,25 @@ def _is_of_the_drawing(finding: Finding) -> bool:
 
 
 def _is_by_chance(clue: Clue, clues: Sequence[Clue]) -> bool:
-    """A blank picture or a sign in a few scenes, where most failures have no name at all."""
+    """A blank picture or a cause in a few scenes, where most failures have no name at all."""
     finding = clue.finding
-    if finding.replayed or finding.is_choice or finding.cause not in MISTAKES:
+    if not finding.is_choice and finding.cause not in MISTAKES:
         return False
     same = {c.position for c in clues if c.finding.cause == finding.cause}
     others = {
         c.position for c in clues if not c.finding.cause or (_is_blank(clue) and c.finding.replayed)
     }
+    if finding.replayed:
+        return len(same) < FEW_SCENES and len(others - same) > FEW_SCENES * len(same)
     return len(others - same) > (0 if _is_blank(clue) else len(same))
 
 
 def _vote(clue: Clue, stage: Stage) -> float:
     finding = clue.finding
-    if _is_blank(clue) or stage not in _stages(clue):
+    if stage not in _stages(clue):
         return 0.0
+    if _is_blank(clue):
+        return BLANK_VOTE if stage == finding.stage else 0.0
     if stage == finding.stage:
         return 1.0 if finding.sure else UNSURE_VOTE
     return SUSPECT_VOTE / sqrt(_stages(clue).index(stage))
@@ -117,19 +162,18 @@ def _spoilt_by(stage: Stage, clues: list[Clue]) -> list[Clue]:
     ]
 
 
-def _told(
-    stage: Stage, group: list[Clue], outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]
-) -> Finding:
+def _told(stage: Stage, group: list[Clue], pattern: Pattern) -> Finding:
     """The clearest clue, with what the other scenes add to it."""
     best = max(group, key=lambda clue: (_vote(clue, stage), clue.finding.replayed)).finding
     spoilt = len({clue.position for clue in group})
     pointing = len({clue.position for clue in group if stage in _stages(clue)})
-    without = [o.passed for o, stages in zip(outcomes, shown, strict=True) if stage not in stages]
     evidence = best.evidence
     if spoilt > 1:
         evidence += f" Of the {spoilt} scenes that it spoils, {pointing} point to this stage."
-    if without and all(without):
-        evidence += f" All {len(without)} in which the stage plays no part are right."
+    if pattern.cleared and pattern.kind:
+        evidence += f" Every one of them has {pattern.kind}s; {pattern.cleared} others are right."
+    elif pattern.cleared:
+        evidence += f" All {pattern.cleared} in which the stage plays no part are right."
     return evolve(best, stage=stage, cause=None, advice="", evidence=evidence, pixels=best.pixels)
 
 

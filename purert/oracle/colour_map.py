@@ -41,7 +41,9 @@ def colour_map(marking: Marking, places: Iterable[At], varied: bool = True) -> s
             becomes[expected[channel]].append(got[channel])
     usual = {level: median(found) for level, found in sorted(becomes.items())}
     points = [(level, got, SLACK / 2) for level, found in becomes.items() for got in found]
-    if len(usual) < LEAST_LEVELS or smooth_share(points) < SMOOTH - 2 / len(points):
+    # A lost light flattens a picture too, and to a few levels any picture can be mapped.
+    kept = {round(got / SLACK) for got in usual.values()}
+    if min(len(usual), len(kept)) < LEAST_LEVELS or smooth_share(points) < SMOOTH - 2 / len(points):
         return ""
     level = max(usual, key=lambda level: abs(usual[level] - level))
     where = "" if len(changed) == 3 else " in " + " and ".join(CHANNELS[k] for k in changed)

@@ -64,6 +64,9 @@ class Pipeline(Protocol):
     def contents(self) -> dict[str, int]:
         """How many things of each kind the scene holds."""
 
+    def kinds(self, stage: Stage) -> set[str]:
+        """The kinds of shape or light in it, if a program has a routine for each in a stage."""
+
 
 @frozen
 class _Rays:
@@ -76,13 +79,15 @@ class _Rays:
     def blank_stages(self, marking: Marking) -> tuple[Stage, ...]:
         scene, (width, height) = self.scene, marking.got.size
         sky = encode(exposed([scene.background], scene), scene.conventions)
-        if not alike(marking.got.pixel(width // 2, height // 2), (sky[0], sky[1], sky[2])):
-            return ("camera", "geometry", "output")
+        colour = marking.got.pixel(width // 2, height // 2)
+        if not alike(colour, (sky[0], sky[1], sky[2])):
+            is_extreme = set(colour) in ({0}, {255})
+            return (
+                ("output", "camera", "geometry") if is_extreme else ("camera", "geometry", "output")
+            )
         if not any(sky) and not any(any(obj.material.ambient) for obj in scene.objects):
-            return ("geometry", "camera", "lights", "shadow", "normal", "diffuse", "output")
-        # One routine may never hit anything, but hardly one for each kind of shape.
-        several = len({type(obj.shape) for obj in scene.objects}) > 1
-        return ("camera", "geometry") if several else ("geometry", "camera")
+            return ("camera", "geometry", "lights", "shadow", "normal", "diffuse", "output")
+        return ("camera", "geometry") if any(sky) else ("camera", "geometry", "output")
 
     def case(
         self, got: Image, terms: Terms, draw: Draw, jobs: int | None, backdrop: Pixel | None = None
@@ -103,6 +108,17 @@ class _Rays:
 
     def contents(self) -> dict[str, int]:
         return {"object": len(self.scene.objects), "light": len(self.scene.lights)}
+
+    def kinds(self, stage: Stage) -> set[str]:
+        if stage == "lights":
+            return {
+                "spot light" if light.spot else "distant light" if light.distant else "point light"
+                for light in self.scene.lights
+            }
+        if stage not in ("geometry", "normal"):
+            return set()
+        shapes = {type(obj.shape).__name__.lower() for obj in self.scene.objects}
+        return shapes | {"sphere"} if "ellipsoid" in shapes else shapes
 
 
 @frozen
@@ -135,6 +151,9 @@ class _Triangles:
 
     def contents(self) -> dict[str, int]:
         return {"triangle": len(self.scene.triangles)}
+
+    def kinds(self, stage: Stage) -> set[str]:
+        return set()
 
 
 def pipeline_of(scene: AnyScene) -> Pipeline:

@@ -18,7 +18,13 @@ ENTRIES = [*read_manifest(), *read_manifest("showcase")]
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.picture)
-def test_golden_pictures_have_not_changed(entry):
+def test_golden_pictures_have_not_changed(entry, on_all_cores):
+    picture = (ROOT / entry.picture).read_bytes()
+    assert on_all_cores(drawn) == (picture, entry.format), "if that is meant, run golden/rewrite.py"
+    assert sha256(picture).hexdigest() == entry.sha256
+
+
+def drawn(entry):
     scene = load_scene(
         ROOT / entry.scene,
         format=entry.format,
@@ -26,9 +32,7 @@ def test_golden_pictures_have_not_changed(entry):
         conventions=entry.conventions,
         strict=True,
     )
-    picture = (ROOT / entry.picture).read_bytes()
-    assert b"".join(ppm_parts(render(scene))) == picture, "if that is meant, run golden/rewrite.py"
-    assert (sha256(picture).hexdigest(), scene.format) == (entry.sha256, entry.format)
+    return b"".join(ppm_parts(render(scene, 1))), scene.format
 
 
 def test_the_manifest_lists_every_file_and_enough_of_each_format():

@@ -36,8 +36,8 @@ def test_illinois(path):
     assert share >= 0.998 and passed
 
 
-# `python -m benchmarks courses` has the other three.
-@pytest.mark.parametrize("name", ["scene4-specular", "scene5"])
+# `python -m benchmarks courses` has the others.
+@pytest.mark.parametrize("name", ["scene4-specular"])
 def test_ucsd(name):
     share, passed = share_within_a_level(
         CORPUS / "ucsd" / f"{name}.test", CORPUS / "ucsd" / "mask.png"

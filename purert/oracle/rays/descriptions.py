@@ -61,7 +61,9 @@ def traits_of(reading: Reading) -> Iterator[Trait]:
         yield Trait("the eye sees nothing")
         return
     yield from (Trait(words) for event, words in _EVENTS.items() if event in reading.events)
-    if "filtered in a bounce" in reading.events or any(s.state == "filtered" for s in reading.shares):
+    if "filtered in a bounce" in reading.events or any(
+        s.state == "filtered" for s in reading.shares
+    ):
         yield Trait("a shadow ray passes through glass")
     for state in dict.fromkeys(share.state for share in reading.shares):
         yield Trait(f"a light {_STATES[state]}")

@@ -6,6 +6,7 @@ from itertools import product
 from math import inf, isfinite
 from typing import NamedTuple
 
+from purert.conventions import Stage
 from purert.oracle.findings import on_lines
 from purert.oracle.intervals import smooth_share
 from purert.oracle.rays.evidence import LEAST_DIRECT, MOST, Evidence, Lead, lines_seen, share_of
@@ -276,20 +277,24 @@ def what_does_shading_follow(evidence: Evidence) -> Lead:
             "The highlights are right, and the diffuse term under them is not.",
             objects,
         )
+    # Each kind of shape works out its own normal, but all have the one diffuse term.
+    kinds = Counter(type(r.hit.obj.shape) for r in wrong if r.hit)
+    shared = sum(count >= LEAST_DIRECT for count in kinds.values()) > 1
+    either: tuple[Stage, ...] = ("diffuse", "normal") if shared else ("normal", "diffuse")
     if len(points) >= LEAST_POINTS and share_of(wrong, is_diffuse_colour) >= 0.5:
         if lead := _follows(points):
             return lead
         words = (
             "The diffuse term has the right colour, but follows neither N.L nor any other light."
         )
-        return Lead(("normal", "diffuse", "lights", "geometry"), words, objects, sure=False)
+        return Lead((*either, "lights", "geometry"), words, objects, sure=False)
     words = "The outlines and the unlit places are right, and the lit ones are not."
     if share_of(wrong, _is_one_channel) >= MOST:
         return Lead(
             ("diffuse", "lights", "highlight"), f"{words} Only one channel is off.", objects, False
         )
     if share_of(wrong, is_diffuse_colour) >= 0.5 or gleaming:
-        return Lead(("normal", "diffuse", "lights", "geometry"), words, objects, sure=False)
+        return Lead((*either, "lights", "geometry"), words, objects, sure=False)
     return Lead(("diffuse", "lights", "normal", "geometry"), words, objects, sure=False)
 
 

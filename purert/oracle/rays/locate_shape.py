@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from purert.conventions import Stage
 from purert.oracle.colour_map import colour_map
 from purert.oracle.marks import alike, distance
 from purert.oracle.rays.descriptions import named
@@ -26,7 +27,13 @@ def is_one_colour_map(evidence: Evidence) -> Lead | None:
     kinds = {r.hit and r.is_unlit and not r.bounces for r in wrong}  # sky, unlit or lit
     varied = len(kinds) > 1 and len(lines_seen(wrong)) > 1 and len(evidence.inner) >= len(wrong) / 2
     words = colour_map(evidence.marking, (r.at for r in (*wrong, *evidence.right)), varied)
-    return Lead(("output",), f"Wherever it stands, {words}.") if words else None
+    if not words:
+        return None
+    # Only the output stage touches the background as well.
+    others: tuple[Stage, ...] = (
+        () if None in kinds else ("ambient", "lights", "diffuse", "normal", "shadow")
+    )
+    return Lead(("output", *others), f"Wherever it stands, {words}.", sure=not others)
 
 
 def is_smeared(evidence: Evidence) -> Lead | None:
@@ -84,7 +91,8 @@ def have_outlines_moved(evidence: Evidence) -> Lead | None:
         )
         return Lead(("camera", "geometry"), words, sure=len(judged) > 1)
     words = f"No outline is where it should be ({lost:,} of {crossed:,} edges are lost)"
-    if len(objects) > 1 and not any(obj.transformed for obj in objects):
+    # Each kind of shape has its own routine, but all have the one camera.
+    if len({type(obj.shape) for obj in objects}) > 1 and not any(o.transformed for o in objects):
         return Lead(("camera", "geometry"), f"{words}, whatever the object.", sure=False)
     return Lead(("geometry", "camera"), f"{words}, and no zoom or shift mends that.", lines, False)
 
