@@ -31,6 +31,7 @@ PARTS = {
     "holes": (unseen.holes, ("cc",)),
     "unseen-bugs": (unseen.located, ("cc",)),
     "students": (real.students, ("the corpus",)),
+    "comp261": (real.rasterising_students, ("the corpus",)),
     "courses": (real.courses, ("the corpus",)),
     "failing-test": (classroom.failing_test, ("cc",)),
     "grading": (classroom.grading, ("cc",)),

@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks.timing import Row, each
 from purert import Verdict, check
+from tests.outside.test_comp261 import STUDENTS, is_judged_truly
 from tests.outside.test_courses import share_within_a_level
 from tests.support.corpus import CORPUS, student_pictures, student_settings
 
@@ -48,6 +49,16 @@ def students(folder: Path) -> Iterator[Row]:
         yield Row(
             f"{measure}, %", 100 - 100 * len(missed) / len(own), goal, detail.removesuffix("; not ")
         )
+
+
+def rasterising_students(folder: Path) -> Iterator[Row]:
+    judged = each(is_judged_truly, STUDENTS)
+    yield Row(
+        "COMP261 pictures with no true cause first",
+        judged.count(False),
+        "<= 0",
+        f"of {len(judged)}",
+    )
 
 
 def courses(folder: Path) -> Iterator[Row]:

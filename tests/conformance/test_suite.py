@@ -1,5 +1,6 @@
 import runpy
 from hashlib import sha256
+from itertools import groupby
 
 import pytest
 
@@ -42,11 +43,13 @@ def test_the_manifest_lists_every_file_and_enough_of_each_format():
     assert all(len(bugs.suite(format)) >= 15 for format in bugs.SUITES)
 
 
-# The benchmark plants every bug in the other dialects of .cli too.
-TRIED = ("scn", "rt2", "cli", "triangles", "cli-2017", "ucsd", "illinois")
+def in_one_format(planted):
+    """Each bug with one of its formats, taken in turn. The benchmark plants it in all of them."""
+    groups = (list(group) for _, group in groupby(planted, key=lambda pair: pair[0]))
+    return [group[number % len(group)] for number, group in enumerate(groups)]
 
 
-@pytest.mark.parametrize(("bug", "format"), bugs.planted(bugs.KNOWN | bugs.UNKNOWN, TRIED))
+@pytest.mark.parametrize(("bug", "format"), in_one_format(bugs.planted(bugs.KNOWN | bugs.UNKNOWN)))
 def test_some_scene_catches_the_bug(bug, format, on_all_cores):
     assert on_all_cores(bugs.suite_catches)
 

@@ -1,7 +1,6 @@
 """Bugs that are on no list are placed in their stage."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -166,10 +165,10 @@ def test_shrinking_keeps_a_failure_that_has_no_name(c_command, purert_command, f
     )
 
 
-@pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+@mutants.needs_cc
 def test_scenes_without_spheres_clear_the_camera(c_command, purert_command):
     # In a picture of spheres alone, this looks like a zoom.
     run = c_command("scn", "4.0 * a * c", "3.9 * a * c")
-    words = ["test", "--format", "scn", "--only", "0[12]-|1[12]-", "--json", "--run", run]
+    words = ["test", "--format", "scn", "--only", "[01][12]-", "--json", "--run", run]
     result = json.loads(purert_command(*words)[1])
     assert [finding["stage"] for finding in result["findings"]] == ["geometry"]

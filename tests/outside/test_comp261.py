@@ -56,12 +56,19 @@ def test_the_courses_pictures_pass(name):
     )
 
 
+STUDENTS = sorted(COURSE.glob("students/*/*.png"))
+
+
+def is_judged_truly(path):
+    verdict = check(COURSE / "comma" / f"{path.stem}.txt", path, jobs=1)
+    if (path.parent.name, path.stem) == ("b", "tetras"):
+        return verdict.passed
+    return verdict.cause.partition("=")[0] in FAULTS[path.parent.name]
+
+
+# `python -m benchmarks comp261` has the other models.
 @pytest.mark.parametrize(
-    "path", sorted(COURSE.glob("students/*/*.png")), ids=lambda p: f"{p.parent.name}/{p.stem}"
+    "path", [p for p in STUDENTS if p.stem == "tetras"], ids=lambda p: p.parent.name
 )
 def test_students_fail_for_true_causes(path, on_all_cores):
-    verdict = on_all_cores(lambda path: check(COURSE / "comma" / f"{path.stem}.txt", path, jobs=1))
-    if (path.parent.name, path.stem) == ("b", "tetras"):
-        assert verdict.passed
-    else:
-        assert verdict.cause.partition("=")[0] in FAULTS[path.parent.name]
+    assert on_all_cores(is_judged_truly)
