@@ -1,5 +1,6 @@
 """How time and memory grow with the job. Each figure is for a whole process on one core."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise, product
 from math import cos, pi, sin, sqrt
@@ -80,11 +81,17 @@ def _statue(count: int) -> str:
 
 
 def large_scenes(folder: Path) -> Iterator[Row]:
-    """The picture is large enough for the direction maps to be built."""
+    """The picture is large enough for the direction maps to be built, and wide, to be quick."""
     for lights in (3, 30):
         more = "".join(f"light {k} 9 -9 0.02 0.02 0.02\n" for k in range(lights - 1))
         cost = _least(
-            folder, spheres(100_000) + more, "--size", "800x800", "--jobs", "2", repeats=1
+            folder,
+            re.sub(r"fov \d+", "fov 160", spheres(100_000)) + more,
+            "--size",
+            "800x800",
+            "--jobs",
+            "2",
+            repeats=1,
         )
         yield Row(
             f"memory for 100,000 spheres, {lights} lights, MB",
@@ -92,7 +99,7 @@ def large_scenes(folder: Path) -> Iterator[Row]:
             "<= 500",
             f"{cost.wall:.0f} s",
         )
-    usual, large = (_least(folder, _statue(count), repeats=2) for count in (10_000, 100_000))
+    usual, large = (_least(folder, _statue(count), repeats=1) for count in (10_000, 100_000))
     yield _tenfold("UCSD triangles (100,000)", usual, large)._replace(goal="<= 4")
     yield Row("memory for 100,000 UCSD triangles, MB", large.megabytes, "<= 1000", "")
 

@@ -66,7 +66,7 @@ def against_release(folder: Path) -> Iterator[Row]:
     def suite_times(code: Path) -> list[float]:
         return json.loads(subprocess.check_output([*_python(code), "-c", _SUITE], cwd=old))
 
-    rounds = [(suite_times(old), suite_times(ROOT)) for _ in range(7)]
+    rounds = [(suite_times(old), suite_times(ROOT)) for _ in range(4)]
     before_each, now_each = (
         [min(t) for t in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)
     )

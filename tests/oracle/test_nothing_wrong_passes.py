@@ -20,14 +20,16 @@ def test_one_colour_is_a_blank_picture_at_any_size_and_maxval(format):
         scene = load_scene(ROOT / entry.scene, format=format)
         sizes = [(1, 1), (16, 16)] if scene.size_is_free else [scene.size] * 2
         for size, (level, maxval) in zip(sizes, ((0, 1), (128, 255)), strict=True):
-            verdict = check(
-                scene, blank(size, level, maxval), allow=10**6, accept="last_ray,look,ambient"
-            )
+            verdict = check(scene, blank(size, level, maxval), accept="last_ray,look,ambient")
             assert (verdict.passed, verdict.cause, verdict.passes_with) == (
                 False,
                 "blank-picture",
                 (),
             )
+
+
+def test_no_allowance_passes_a_blank_picture():
+    assert check(from_text(SCN), blank((16, 12), 0), allow=10**6).cause == "blank-picture"
 
 
 def test_no_conventions_are_saved_for_a_blank_picture(purert_command, folder):
