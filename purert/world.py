@@ -175,7 +175,13 @@ def _set_aside_giants(objects: Sequence[Object]) -> tuple[list[Object], list[Obj
 
 
 def _box_of(objects: Sequence[Object]) -> Box:
-    return box_around(corner for obj in objects for corner in obj.box)
+    (x0, y0, z0), (x1, y1, z1) = objects[0].box
+    for obj in objects:
+        (a, b, c), (d, e, f) = obj.box
+        if a < x0 or b < y0 or c < z0 or d > x1 or e > y1 or f > z1:
+            x0, y0, z0 = min(x0, a), min(y0, b), min(z0, c)
+            x1, y1, z1 = max(x1, d), max(y1, e), max(z1, f)
+    return (x0, y0, z0), (x1, y1, z1)
 
 
 def with_conventions(scene: Scene, conventions: Conventions) -> Scene:

@@ -1,5 +1,6 @@
 """Where a bug lies, and what shows it."""
 
+import re
 from collections.abc import Iterable
 
 from attrs import field, frozen
@@ -37,6 +38,11 @@ class Finding:
     is_choice: bool = False  # whether a course may well allow it
     is_absence: bool = False  # whether a term has simply not been written yet
     pixels: bytes = field(default=b"", repr=False, eq=False)  # 1 for each of its own, row by row
+
+    @property
+    def further_advice(self) -> str:
+        """Without the sentences that the evidence has too."""
+        return " ".join(s for s in re.split(r"(?<=\.) ", self.advice) if s not in self.evidence)
 
 
 def in_mending_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -18,7 +18,7 @@ def finding_lines(finding: Finding, indent: int) -> Iterator[str]:
         yield from wrapped(f"It concerns {on_lines(finding.lines)} of the scene.", indent)
     if not finding.sure and finding.suspects:
         yield from wrapped(f"It could also lie in: {', '.join(finding.suspects)}.", indent)
-    yield from wrapped(printable(finding.advice), indent)
+    yield from wrapped(printable(finding.further_advice), indent)
 
 
 def finding_record(finding: Finding) -> dict[str, Any]:

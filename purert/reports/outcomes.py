@@ -154,7 +154,7 @@ def result_parts(
         yield (
             f"<li><b>{safe(title(finding))}</b>, in {counted(len(bug.scenes), 'scene')}, such as "
             f'<a href="#{anchors[id(first)]}">{safe(first.exercise.name)}</a>. '
-            f"{safe(finding.evidence)} {safe(finding.advice)}</li>"
+            f"{safe(finding.evidence)} {safe(finding.further_advice)}</li>"
         )
     yield (
         "</ol>"

@@ -10,7 +10,7 @@ from purert.errors import InvalidValue, Place, PurertError, SceneError, expected
 from purert.scene_parser import cli, illinois, nff, rt2, scn, triangles, ucsd
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
-from purert.scene_parser.format import TELLING_LINES, AnyScene, Format, Include
+from purert.scene_parser.format import TELLING_LINES, AnyScene, Format, Include, first_words
 from purert.scene_parser.reader import NUMBER, lines_of, uncommented
 
 __all__ = [
@@ -97,7 +97,8 @@ def recognised(text: str, file: str) -> Format | None:
     """The format that owns the file's extension, or else the one that is surest of its text."""
     if owner := _owner_of(file):
         return owner
-    scores = {name: format.recognise(text) for name, format in FORMATS.items()}
+    words = first_words(text)
+    scores = {name: format.recognise(text, words) for name, format in FORMATS.items()}
     best = max(scores, key=lambda name: scores[name])
     return FORMATS[best] if scores[best] else None
 

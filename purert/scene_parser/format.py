@@ -27,7 +27,8 @@ class Format:
     name: str
     extension: str
     owns_extension: bool = True  # whether a file with that extension is always in this format
-    recognise: Callable[[str], int]  # how sure it is that a text is its own; 0 for not at all
+    # How sure it is that a text is its own, given the text and its first words; 0 for not at all.
+    recognise: Callable[[str, list[str]], int]
     parse: Parse
     parse_any_dialect: Parse | None = None  # for a file whose format the user did not give
     build: Callable[[Document], tuple[AnyScene, ...]]
@@ -51,7 +52,7 @@ def first_words(text: str) -> list[str]:
     return [words[0].lower() for words in islice(filter(None, lines), TELLING_LINES)]
 
 
-def by_keywords(keywords: Collection[str]) -> Callable[[str], int]:
+def by_keywords(keywords: Collection[str]) -> Callable[[str, list[str]], int]:
     """Recognise a text by how many of its first lines start with one of these."""
     known = {keyword.lower() for keyword in keywords}
-    return lambda text: sum(word in known for word in first_words(text))
+    return lambda _, words: sum(word in known for word in words)

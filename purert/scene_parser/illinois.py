@@ -28,7 +28,7 @@ from purert.physics import (
 from purert.scene_parser import solids
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
-from purert.scene_parser.format import CERTAIN, Format, Include, first_words
+from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.lines import INDICES, commands_in, positions, refusal, without_unused
 from purert.scene_parser.reader import (
     DEPTH,
@@ -271,7 +271,7 @@ FORMAT = Format(
     name="illinois",
     extension=".txt",
     owns_extension=False,
-    recognise=lambda text: CERTAIN if first_words(text)[:1] == ["png"] else 0,
+    recognise=lambda _, words: CERTAIN if words[:1] == ["png"] else 0,
     parse=parse,
     build=build,
     roles=Roles(

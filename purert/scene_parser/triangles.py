@@ -9,7 +9,7 @@ from purert.limits import MAX_SCENE_OBJECTS, MIN_LENGTH
 from purert.physics import magnitude
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, spell_all
-from purert.scene_parser.format import CERTAIN, Format, Include, first_words
+from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.reader import (
     Field,
     Roles,
@@ -96,8 +96,8 @@ def write(document: Document) -> str:
     return "\n".join([str(len(rows) - 1), *rows]) + "\n"
 
 
-def _recognise(text: str) -> int:
-    starts_with_number = re.match(r"[+\-\u2212]?\.?\d", "".join(first_words(text)[:1]))
+def _recognise(text: str, words: list[str]) -> int:
+    starts_with_number = re.match(r"[+\-\u2212]?\.?\d", "".join(words[:1]))
     return CERTAIN if starts_with_number else 0
 
 

@@ -76,7 +76,7 @@ REFUSED = MappingProxyType(
 DEFAULT_DEPTH, DEFAULT_AMBIENT, NO_ATTENUATION = 5, (0.2, 0.2, 0.2), (1.0, 0.0, 0.0)
 
 
-def recognise(text: str) -> int:
+def recognise(text: str, words: list[str]) -> int:
     def has(keyword: str, count: int) -> bool:
         line = rf"(?:^|[\r\n])[ \t]*{keyword}(?:[ \t]+[-+.\deE]+){{{count}}}[ \t]*(?:#|[\r\n]|$)"
         return keyword in text and re.search(line, text) is not None

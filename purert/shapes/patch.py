@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from purert.physics import ORIGIN, Point, Vector, add_scaled, cross, dot, normalise, subtract
+from purert.physics import ORIGIN, Point, Vector, add_scaled, normalise, scale
 from purert.shapes.polygon import Polygon
 from purert.shapes.shape import Box
 
@@ -21,16 +21,20 @@ class Patch:
 
     def normal(self, point: Point) -> Vector:
         """The vertex normals, blended across the triangle of the fan that holds the point."""
-        front = self.polygon.front
-        spokes = [subtract(vertex, point) for vertex in self.polygon.vertices]
+        fx, fy, fz = front = self.polygon.front
+        px, py, pz = point
+        spokes = [(x - px, y - py, z - pz) for x, y, z in self.polygon.vertices]
+
+        def area(one: Vector, other: Vector) -> float:
+            (ax, ay, az), (bx, by, bz) = one, other
+            return fx * (ay * bz - az * by) + fy * (az * bx - ax * bz) + fz * (ax * by - ay * bx)
+
         blends = []
         for second in range(1, len(spokes) - 1):
             a, b, c = spokes[0], spokes[second], spokes[second + 1]
-            areas = (dot(front, cross(b, c)), dot(front, cross(c, a)), dot(front, cross(a, b)))
-            blend = ORIGIN
-            for area, corner in zip(areas, (0, second, second + 1), strict=True):
-                blend = add_scaled(blend, area, self.normals[corner])
-            blends.append((min(areas), blend))
+            u, v, w = area(b, c), area(c, a), area(a, b)
+            blend = add_scaled(scale(u, self.normals[0]), v, self.normals[second])
+            blends.append((min(u, v, w), add_scaled(blend, w, self.normals[second + 1])))
         smooth = normalise(max(blends)[1])
         return front if smooth == ORIGIN else smooth
 

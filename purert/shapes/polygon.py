@@ -94,7 +94,11 @@ class Polygon:
         return grow(box_around(self.vertices), self.warp)
 
     def touches(self, box: Box) -> bool:
-        """No separating axis: the normal or, for a small flat polygon, an edge across an axis."""
+        """A vertex inside, or no separating axis: the normal, or an edge across an axis."""
+        (x0, y0, z0), (x1, y1, z1) = box
+        for x, y, z in self.vertices:
+            if x0 <= x <= x1 and y0 <= y <= y1 and z0 <= z <= z1:
+                return True
         (cx, cy, cz), half = centre_and_half(box)
         height = dot(self.front, subtract(self.vertices[0], (cx, cy, cz)))
         if abs(height) > spread(half, self.front) + self.warp:
@@ -120,18 +124,18 @@ def encloses(
     order, so the polygons that share it always agree: no ray slips between them or crosses both.
     """
     inside = False
-    x, y, z = vertices[-1]
-    ax = x - ox - x_slope * (z - oz)
-    ay = y - oy - y_slope * (z - oz)
+    last_x, y, z = vertices[-1]
+    last_z = z - oz
+    ay = y - oy - y_slope * last_z
     for x, y, z in vertices:
-        bx = x - ox - x_slope * (z - oz)
-        by = y - oy - y_slope * (z - oz)
+        z -= oz
+        by = y - oy - y_slope * z
         if by > 0.0:
-            if ay <= 0.0 and ax * by > bx * ay:
+            if ay <= 0.0 and (last_x - ox - x_slope * last_z) * by > (x - ox - x_slope * z) * ay:
                 inside = not inside
-        elif ay > 0.0 and bx * ay > ax * by:
+        elif ay > 0.0 and (x - ox - x_slope * z) * ay > (last_x - ox - x_slope * last_z) * by:
             inside = not inside
-        ax, ay = bx, by
+        last_x, ay, last_z = x, by, z
     return inside
 
 

@@ -5,7 +5,7 @@ from math import sqrt
 from attrs import frozen
 
 from purert.physics import ROUNDING_SHARE, Point, Vector
-from purert.shapes.shape import Box, grow
+from purert.shapes.shape import Box
 
 
 @frozen
@@ -58,7 +58,8 @@ class Sphere:
         return (x / size, y / size, z / size)
 
     def bounds(self) -> Box:
-        return grow((self.centre, self.centre), self.radius)
+        (x, y, z), radius = self.centre, self.radius
+        return (x - radius, y - radius, z - radius), (x + radius, y + radius, z + radius)
 
     def touches(self, box: Box) -> bool:
         """The box has a point inside the sphere and a point outside."""

@@ -61,13 +61,14 @@ if sys.platform == "win32":
 
     def link(source: Path, name: Path) -> None:
         """Symbolic links need a privilege here; junctions and hard links do not."""
-        if source.is_dir():
-            _winapi.CreateJunction(str(source), str(name))
-            return
+        is_folder = source.is_dir()
         try:
-            os.link(source, name)
-        except OSError:  # it is on another drive
-            shutil.copy2(source, name)
+            (_winapi.CreateJunction if is_folder else os.link)(str(source), str(name))
+        except OSError:  # it is on another drive, or on one that has no links
+            if not is_folder:
+                shutil.copy2(source, name)
+            elif source not in name.parents:
+                shutil.copytree(source, name, dirs_exist_ok=True)
 
 else:
 

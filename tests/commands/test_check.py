@@ -46,8 +46,8 @@ def test_json(purert_command):
 def test_a_class_is_rendered_once_and_gets_a_row_each(purert_command, monkeypatch):
     drawn = []
     monkeypatch.setattr("purert.commands.check.render", lambda s, *_: drawn.append(s) or render(s))
-    Path("good.png").rename('=1+1;"x".png')
-    names = ["cut.ppm", "none.ppm", '=1+1;"x".png', "corner.ppm", "corner.ppm"]
+    Path("good.png").rename("=1+1;x,y.png")
+    names = ["cut.ppm", "none.ppm", "=1+1;x,y.png", "corner.ppm", "corner.ppm"]
     status, output, errors = purert_command("check", "a.scn", *names, "--csv", "marks.csv")
     assert (status, [scene.conventions.pixel for scene in drawn]) == (2, ["centre", "corner"])
     assert output.endswith("1 of 5 passed\n") and "none.ppm: cannot read it" in errors
@@ -55,7 +55,7 @@ def test_a_class_is_rendered_once_and_gets_a_row_each(purert_command, monkeypatc
         assert [(row["image"], row["verdict"], row["cause"]) for row in csv.DictReader(file)] == [
             ("cut.ppm", "fail", "truncated-picture"),
             ("none.ppm", "fail", "not-judged"),
-            ('\'=1+1;"x".png', "pass", ""),
+            ("'=1+1;x,y.png", "pass", ""),
             *[("corner.ppm", "fail", "pixel=corner")] * 2,
         ]
 
@@ -100,5 +100,6 @@ def test_the_explain_command_gives_the_expected_pixel(scene, given, drawn, purer
     Path("my scene.cli").write_text(CLI)
     purert_command(scene, "b.ppm", "--size", "40x30", *given.split(), *drawn.split())
     verdict = json.loads(purert_command("check", scene, "b.ppm", "--json", *given.split())[1])
-    explained = purert_command(*shlex.split(verdict["explain"])[1:], "--json")[1]
+    words = shlex.split(verdict["explain"].replace("\\", "/"))  # as Windows writes a path
+    explained = purert_command(*words[1:], "--json")[1]
     assert json.loads(explained)["bytes"] == verdict["worst"][0]["expected"]

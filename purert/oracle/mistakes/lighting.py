@@ -208,7 +208,7 @@ MISTAKES = (
     Mistake(
         "ambient-per-light",
         "ambient",
-        "Everything is too bright, even in shadow. The ambient term is added inside the loop over "
+        "Surfaces are off by one colour, even in shadow. The ambient term is in the loop over "
         "lights. Add it once, before the loop, and without any light's colour.",
         (
             Replay("ambient", partial(_ambient_for_each_light, False), detail=_times_the_lights),
