@@ -62,7 +62,7 @@ def main() -> int:
         with TemporaryDirectory() as folder:
             for row in part(Path(folder)):
                 missed |= not row.met
-                goal = row.goal + " MISSED" * (not row.met)
+                goal = row.goal if row.met else f"{row.goal} MISSED"
                 print(f"{row.measure:<66}{row.value:>8.4g}  {goal:<14}{row.detail}", flush=True)
     return int(missed)
 

@@ -113,6 +113,10 @@ def is_highlight_wrong(evidence: Evidence) -> Lead | None:
         < MOST
     ):
         return None
+    # Among mirrors nearly every pixel has some highlight, and a few wrong ones say nothing of it.
+    spoilt = evidence.wrong_rate(lambda r: magnitude(r.terms["highlight"]) >= VISIBLE)
+    if not evidence.is_direct and spoilt is not None and spoilt <= RARELY:
+        return None
     where_bright = share_of(wrong, lambda r: magnitude(r.terms["highlight"]) >= VISIBLE / 6)
     elsewhere = evidence.wrong_rate(
         lambda r: magnitude(r.terms["highlight"]) < VISIBLE / 6 and (not r.is_unlit or r.bounces)
