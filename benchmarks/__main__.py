@@ -15,6 +15,7 @@ from tests.support.corpus import CORPUS
 PARTS = {
     "pyperformance": (speed.pyperformance, ("pyperformance", "the corpus")),
     "povray": (speed.against_povray, ("povray", "the corpus")),
+    "pypy": (speed.on_pypy, ("pypy", "the corpus")),
     "release": (release.against_release, ("the release", "the corpus")),
     "workers": (speed.workers, ("two cores", "the corpus")),
     "per-ray": (speed.per_ray, ("the corpus",)),
@@ -47,6 +48,7 @@ def main() -> int:
     present = {
         "pyperformance": find_spec("pyperformance"),
         "povray": which("povray"),
+        "pypy": which("pypy"),
         "cc": which("cc"),
         "the release": release.has_release(),
         "the corpus": CORPUS.is_dir(),

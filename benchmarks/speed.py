@@ -1,8 +1,10 @@
 """Speed, as ratios between things that are timed in the same run."""
 
 import json
+import os
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -43,6 +45,15 @@ def against_povray(folder: Path) -> Iterator[Row]:
         ours.append(purert_cost(folder, balls, "--size", "512x512", "--jobs", "1").cpu)
     detail = seconds(min(ours), min(theirs))
     yield Row("balls: CPU time over POV-Ray's", min(ours) / min(theirs), "<= 7", detail)
+
+
+def on_pypy(folder: Path) -> Iterator[Row]:
+    """attrs and tqdm are pure Python, so PyPy borrows this environment's."""
+    words = [SPD / "balls.nff", "--size", "512x512", "--jobs", "1"]
+    path = os.pathsep.join([str(ROOT), sysconfig.get_path("purelib")])
+    pypy = cost_of(["env", f"PYTHONPATH={path}", "pypy", "-m", "purert", *words], folder).cpu
+    cpython = purert_cost(folder, *words).cpu
+    yield Row("balls: PyPy's speed over CPython's", cpython / pypy, "", seconds(cpython, pypy))
 
 
 def workers(folder: Path) -> Iterator[Row]:
