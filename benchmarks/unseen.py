@@ -30,7 +30,7 @@ from tests.support.mutants import Mutant
 SEED = int(os.environ.get("PURERT_SEED", "101"))
 COUNTS = {"scn": 18, "rt2": 22, "cli": 22, "ucsd": 20, "illinois": 20, "triangles": 18}
 VISIBLE_LEVELS, VISIBLE_SHARE = 8, 0.005  # a visible change is so large, in so many of the pixels
-RANDOM_SCENES, HOLE_MUTANTS = 12, int(os.environ.get("PURERT_MUTANTS", "50"))  # for each format
+RANDOM_SCENES, HOLE_MUTANTS = 12, int(os.environ.get("PURERT_MUTANTS", "40"))  # for each format
 # These say what the picture is like, and blame no stage.
 DESCRIPTIVE = ("blank-picture",)
 

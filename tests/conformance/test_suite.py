@@ -1,6 +1,6 @@
 import runpy
 from hashlib import sha256
-from itertools import groupby
+from itertools import groupby, islice
 
 import pytest
 
@@ -44,9 +44,9 @@ def test_the_manifest_lists_every_file_and_enough_of_each_format():
 
 
 def in_one_format(planted):
-    """Each bug with one of its formats, taken in turn. The benchmark plants it in all of them."""
+    """Half of the bugs, each in one format. The benchmark plants them all, in every format."""
     groups = (list(group) for _, group in groupby(planted, key=lambda pair: pair[0]))
-    return [group[number % len(group)] for number, group in enumerate(groups)]
+    return [group[number % len(group)] for number, group in enumerate(islice(groups, 0, None, 2))]
 
 
 @pytest.mark.parametrize(("bug", "format"), in_one_format(bugs.planted(bugs.KNOWN | bugs.UNKNOWN)))

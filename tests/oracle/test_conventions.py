@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from purert import PurertError, check, explain, load_conventions
+from purert import PurertError, check, explain, load_conventions, load_scene
+from purert.pictures.files import decode_picture
 from tests.support import brute, bugs
 from tests.support.corpus import ROOT
 from tests.support.scenes import RT2, SCENES, from_text
@@ -32,23 +33,19 @@ def test_it_passes_with_the_convention_and_is_named_without(switches, scene, on_
         picture = bugs.renderer(SCENES / scene, switches.split(), (80, 60)).ppm()
         chosen = dict(switch.split("=") for switch in switches.split())
         plain = check(SCENES / scene, picture, size=(80, 60), jobs=1)
-        offered = check(
-            SCENES / scene, picture, size=(80, 60), conventions=dict(plain.choices), jobs=1
-        )
-        return (
-            check(SCENES / scene, picture, size=(80, 60), conventions=chosen, jobs=1),
-            plain,
-            offered,
-        )
+
+        def passes(conventions):
+            loaded = load_scene(SCENES / scene, size=(80, 60), conventions=conventions)
+            return bugs.passes(loaded, decode_picture(picture, ""))
+
+        return passes(chosen), plain, passes(dict(plain.choices))
 
     under_its_own, plain, offered = on_all_cores(verdicts)
-    assert under_its_own.passed and not plain.passed
+    assert under_its_own and not plain.passed
     if switches.startswith("without"):
         assert plain.passes_with == () and f"--set {switches}" in plain.notes[0]
     else:
-        assert offered.passed and set(dict(plain.choices)) == {
-            s.split("=")[0] for s in switches.split()
-        }
+        assert offered and set(dict(plain.choices)) == {s.split("=")[0] for s in switches.split()}
 
 
 def test_a_shifted_picture_is_not_called_smoothed():

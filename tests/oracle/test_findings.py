@@ -7,7 +7,7 @@ import pytest
 
 from purert import check
 from tests.support import bugs, mutants
-from tests.support.scenes import SCENES
+from tests.support.scenes import SCENES, SCN
 
 CASES = Path(__file__).with_name("cases")
 
@@ -159,7 +159,8 @@ def test_fail_fast_and_only(c_command, purert_command):
 @mutants.needs_cc
 def test_shrinking_keeps_a_failure_that_has_no_name(c_command, purert_command, folder):
     run = c_command("scn", "cosine = fmax(cosine, 0.0);", "cosine = pow(fmax(cosine, 0.0), 2);")
-    output = purert_command("shrink", SCENES / "scn" / "13-shadow.scn", "--run", run)[1]
+    (folder / "a.scn").write_text(SCN)
+    output = purert_command("shrink", "a.scn", "--run", run)[1]
     assert "with 1 object and 1 light" in output and output.splitlines()[2].startswith(
         "  diffuse ("
     )

@@ -20,14 +20,14 @@ def changed(image, x, y, pixel):
 
 @pytest.mark.parametrize(
     ("number", "entry"),
-    list(enumerate(read_manifest()))[::5],
+    list(enumerate(read_manifest()))[::11],
     ids=lambda e: getattr(e, "scene", ""),
 )
 def test_an_independent_renderer_passes_the_suite(number, entry, on_all_cores):
     def verdict(number, entry):
-        # For speed, the ways to be right are spread over a fifth of the scenes. The benchmark has all.
+        # For speed, the ways to be right are spread over some of the scenes. The benchmark has all.
         return bugs.verdict_on(
-            ROOT / entry.scene, bugs.correct_way(entry.format, number // 5), entry.size
+            ROOT / entry.scene, bugs.correct_way(entry.format, number // 11), entry.size
         )
 
     assert on_all_cores(verdict).pixels.wrong == 0

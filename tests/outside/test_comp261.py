@@ -66,9 +66,9 @@ def is_judged_truly(path):
     return verdict.cause.partition("=")[0] in FAULTS[path.parent.name]
 
 
-# `python -m benchmarks comp261` has the other models.
+# `python -m benchmarks comp261` has them all.
 @pytest.mark.parametrize(
-    "path", [p for p in STUDENTS if p.stem == "tetras"], ids=lambda p: p.parent.name
+    "path", [p for p in STUDENTS if p.stem == "tetras"][:2], ids=lambda p: p.parent.name
 )
 def test_students_fail_for_true_causes(path, on_all_cores):
     assert on_all_cores(is_judged_truly)

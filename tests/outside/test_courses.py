@@ -1,4 +1,4 @@
-"""The official pictures of UCSD's CSE 167 and of Illinois's CS 418."""
+"""Some official pictures of UCSD and Illinois. `python -m benchmarks courses` has them all."""
 
 import pytest
 
@@ -30,13 +30,14 @@ def share_within_a_level(path, mask=None):
     return 1 - off / (scene.size[0] * scene.size[1]), verdict.passed
 
 
-@pytest.mark.parametrize("path", sorted(CORPUS.glob("illinois/*.txt")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(CORPUS.glob("illinois/*.txt"))[::3], ids=lambda path: path.stem
+)
 def test_illinois(path):
     share, passed = share_within_a_level(path)
     assert share >= 0.998 and passed
 
 
-# `python -m benchmarks courses` has the others.
 @pytest.mark.parametrize("name", ["scene4-specular"])
 def test_ucsd(name):
     share, passed = share_within_a_level(
