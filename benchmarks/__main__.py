@@ -17,6 +17,7 @@ PARTS = {
     "povray": (speed.against_povray, ("povray", "the corpus")),
     "pypy": (speed.on_pypy, ("pypy", "the corpus")),
     "release": (release.against_release, ("the release", "the corpus")),
+    "release-suite": (release.suite_against_release, ("the release",)),
     "workers": (speed.workers, ("two cores", "the corpus")),
     "per-ray": (speed.per_ray, ("the corpus",)),
     "phases": (speed.phases, ("the corpus",)),

@@ -16,10 +16,11 @@ RELEASE = "098137b"
 
 # Each suite scene, read and drawn in one process, as `purert test` does it.
 _SUITE = """
-import json, sys, time
+import gc, json, time
 from purert import load_scene, render
 times = []
 for entry in json.load(open("golden/manifest.json"))["scenes"]:
+    gc.collect()  # or one scene of a few milliseconds would pay for all before it
     start = time.process_time()
     render(load_scene(entry["scene"], size=tuple(entry["size"])), 1)
     times.append(time.process_time() - start)
@@ -36,11 +37,16 @@ def _python(code: Path) -> list[str]:
     return ["env", f"PYTHONPATH={code}", sys.executable, "-P"]
 
 
-def against_release(folder: Path) -> Iterator[Row]:
+def _unpacked(folder: Path) -> Path:
     old = folder / "release"
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
     with tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(old, filter="data")
+    return old
+
+
+def against_release(folder: Path) -> Iterator[Row]:
+    old = _unpacked(folder)
 
     def costs(scene: Path, repeats: int) -> tuple[Cost, Cost]:
         command = ["-m", "purert", scene, "a.ppm", "--jobs", "1"]
@@ -62,6 +68,10 @@ def against_release(folder: Path) -> Iterator[Row]:
         "<= 1.1",
         seconds(now.cpu, before.cpu),
     )
+
+
+def suite_against_release(folder: Path) -> Iterator[Row]:
+    old = _unpacked(folder)
 
     def suite_times(code: Path) -> list[float]:
         return json.loads(subprocess.check_output([*_python(code), "-c", _SUITE], cwd=old))

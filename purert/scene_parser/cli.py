@@ -176,6 +176,7 @@ FORMATS = tuple(
         features=dialect.features,
         conventions=dialect.conventions,
         random=partial(random_statements, dialect),
+        small_size=dialect.small_size,
         in_default_suite=name == _OLDEST,
     )
     for name, dialect in DIALECTS.items()

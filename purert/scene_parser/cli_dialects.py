@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from attrs import evolve, frozen
 
+from purert.camera import Size
 from purert.conventions import Conventions, Feature
 from purert.limits import MAX_MAGNITUDE
 from purert.scene_parser.reader import (
@@ -31,6 +32,7 @@ class Dialect:
     features: frozenset[Feature]
     depth: int = 5
     most_vertices: int = 3  # of the polygons that the course asks for
+    small_size: Size = (56, 56)  # only the oldest course asks for pictures that are not square
 
 
 ROLES = Roles(
@@ -85,6 +87,7 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
             Conventions(back_faces="hidden"),
             _SHINY | {Feature.GLASS},
             most_vertices=7,
+            small_size=(64, 48),
         ),
         "cli-2014": Dialect(_2014, Conventions(pixel="span", highlight_view="eye"), _SHINY),
         "cli-2016": Dialect(

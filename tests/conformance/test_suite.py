@@ -90,3 +90,9 @@ def test_the_later_courses_get_only_triangles(format):
 def test_without_a_format_the_four_released_suites_run():
     formats = {exercise.scene.format for exercise in suite_exercises(Settings())}
     assert formats == {"scn", "rt2", "cli", "triangles"}
+
+
+@pytest.mark.parametrize("format", [name for name in bugs.SUITES if name.startswith("cli")])
+def test_fuzz_asks_for_oblong_pictures_only_where_the_suite_does(format):
+    oblong = any(len(set(entry.size)) > 1 for entry in bugs.suite(format))
+    assert oblong == (len(set(FORMATS[format].small_size)) > 1)
