@@ -7,7 +7,7 @@ from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
 
-from benchmarks import accuracy, classroom, growth, real, release, speed, unseen
+from benchmarks import accuracy, classroom, growth, holes, real, release, speed, unseen
 from purert.system.pool import usable_cores
 from tests.support.corpus import CORPUS
 
@@ -30,7 +30,7 @@ PARTS = {
     "false-alarms": (accuracy.correct_pictures, ("povray",)),
     "conventions": (accuracy.conventions, ()),
     "planted-bugs": (accuracy.planted_bugs, ()),
-    "holes": (unseen.holes, ("cc",)),
+    "holes": (holes.holes, ("cc",)),
     "unseen-bugs": (unseen.located, ("cc",)),
     "students": (real.students, ("the corpus",)),
     "comp261": (real.rasterising_students, ("the corpus",)),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from random import Random
@@ -13,7 +13,7 @@ from attrs import evolve
 
 from benchmarks.timing import Row, each
 from purert import check
-from purert.conformance.exercise import Exercise, from_document
+from purert.conformance.exercise import Exercise
 from purert.conformance.marking import judge_all, stages_shown_by
 from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
@@ -22,15 +22,13 @@ from purert.loading.settings import Settings
 from purert.oracle.findings import Finding
 from purert.oracle.gallery import Gallery
 from purert.oracle.theory import Terms
-from purert.scene_parser import FORMATS, random_document
-from tests.support import bugs, mutants
+from tests.support import mutants
 from tests.support.mutants import Mutant
 
 # The rules were developed on seeds below 100. Another one gives figures that mean something.
 SEED = int(os.environ.get("PURERT_SEED", "101"))
 COUNTS = {"scn": 18, "rt2": 22, "cli": 22, "ucsd": 20, "illinois": 20, "triangles": 18}
 VISIBLE_LEVELS, VISIBLE_SHARE = 8, 0.005  # a visible change is so large, in so many of the pixels
-RANDOM_SCENES, HOLE_MUTANTS = 12, int(os.environ.get("PURERT_MUTANTS", "40"))  # for each format
 # These say what the picture is like, and blame no stage.
 DESCRIPTIVE = ("blank-picture",)
 
@@ -70,7 +68,7 @@ def _drawn(format: str, mutant: Mutant | None, exercises: Sequence[Exercise]) ->
         return tuple(pictures)
 
 
-def _is_visible(picture: bytes, right: bytes) -> bool:
+def is_visible(picture: bytes, right: bytes) -> bool:
     if picture == right or len(picture) != len(right):
         return False
     pairs = enumerate(zip(picture[::-1], right[::-1], strict=True))
@@ -90,12 +88,12 @@ def cases(format: str, seed: int, count: int) -> list[Case]:
             visible = [
                 at
                 for at, pair in enumerate(zip(pictures, right, strict=False))
-                if _is_visible(*pair)
+                if is_visible(*pair)
             ]
             # A triangle picture may be framed in any way, and have its edges a pixel off.
             if format == "triangles":
                 answers = _answers(format, pictures) if visible else []
-                visible = [at for at in visible if not _passes(answers[at])]
+                visible = [at for at in visible if not passes(answers[at])]
             if visible:
                 yield Case(format, mutant, pictures, tuple(visible))
 
@@ -117,7 +115,7 @@ def _answers(format: str, pictures: Sequence[bytes]) -> list[Answer]:
     ]
 
 
-def _passes(answer: Answer) -> bool:
+def passes(answer: Answer) -> bool:
     return answer.judge.verdict(answer.candidate(), "").passed
 
 
@@ -157,44 +155,3 @@ def located(folder: Path) -> Iterator[Row]:
         yield Row(f"{name}: the right stage first or second, %", 100 * listed / len(pairs), "", "")
         yield Row(f"{name}: a cause of another stage, %", 100 * false / len(pairs), "<= 3", "")
         yield Row(f"{name}: just one finding, %", 100 * single / len(pairs), "", "")
-
-
-def holes(folder: Path) -> Iterator[Row]:
-    """Every mutant that visibly changes some random scene should fail the suite."""
-    for format in bugs.SUITES:
-        every = mutants.mutants(format)
-        tried = Random(f"{format} {SEED}").sample(every, min(len(every), HOLE_MUTANTS))
-        _right_pictures(format)
-        fates = each(partial(_fate, format), tried)
-        missed = [
-            f"line {mutant.line + 1}: {mutant.text.strip()}"
-            for mutant, fate in zip(tried, fates, strict=True)
-            if fate == "missed"
-        ]
-        detail = f"and {fates.count('caught')} caught " + " | ".join(missed)
-        yield Row(f"{format}: mutants that the suite misses", len(missed), "<= 0", detail)
-
-
-@cache
-def _right_pictures(format: str) -> tuple[list[Exercise], tuple[bytes, ...]]:
-    """Random scenes and then the suite's, with the stand-in's pictures of them."""
-    name = "a" + FORMATS[format].extension
-    documents = [random_document(format, SEED + n) for n in range(RANDOM_SCENES)]
-    exercises = [*(from_document(each, Settings(), name) for each in documents), *suite(format)]
-    return exercises, _drawn(format, None, exercises)
-
-
-def _fate(format: str, mutant: Mutant) -> str:
-    """A mutant is missed if the suite passes it, though a random scene is visibly wrong."""
-    exercises, right = _right_pictures(format)
-    with TemporaryDirectory() as folder:
-        program = mutants.compiled(format, folder, mutant)
-        for at in reversed(range(len(exercises) if program else 0)):
-            picture = _picture(program, format, exercises[at], folder)
-            in_suite = at >= RANDOM_SCENES
-            if picture == right[at] or not (in_suite or _is_visible(picture, right[at])):
-                continue
-            run = Run("", "", picture=picture)
-            if not _passes(Answer.of(exercises[at], run, Terms(), True, Gallery(1))):
-                return "caught" if in_suite else "missed"
-    return "harmless"

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+from zlib import crc32
 
 import pytest
 
@@ -42,7 +43,7 @@ SWAPS = {
 
 
 class Mutant(NamedTuple):
-    stage: str  # that of the function that it lies in
+    stage: str  # that of the function that it lies in; empty in a parser, or in the main loops
     kind: str
     line: int
     text: str
@@ -57,6 +58,10 @@ def compiled(format, folder, mutant=None):
     lines = source_for(format).split("\n")
     if mutant:
         lines[mutant.line] = mutant.text
+    return _built(lines, folder)
+
+
+def _built(lines, folder):
     program = Path(folder, "renderer")
     command = ["cc", "-w", "-O1", "-x", "c", "-", "-o", program, "-lm"]
     built = subprocess.run(command, input="\n".join(lines), text=True, capture_output=True)
@@ -76,6 +81,9 @@ def _changes(line, names):
         yield from replaced("operator", start + re.escape(old), lambda _, new=new: new)
     yield from replaced("index", r"(?<=[.>])[xyz]\b", lambda m: set("xyz") - {m[0]})
     yield from replaced("index", r"(?<=\[)\d(?=\])", lambda m: {str(int(m[0]) + 1), "0"} - {m[0]})
+    yield from replaced(
+        "index", r"(?<=[nf] \+ )\d+|(?<=\[)\d\d(?=\])", lambda m: [str(int(m[0]) - 1), "0"]
+    )
     yield from replaced("index", r"(?<=int [ik] = )0", lambda _: ["1"])
     yield from replaced(
         "constant",
@@ -101,30 +109,56 @@ def _changes(line, names):
         yield "statement", ""
 
 
+def _bodies(format):
+    """Each function's stage, its text, and its numbered lines."""
+    source = source_for(format)
+    for function in re.finditer(
+        r"^(?:static )?\w+ ([a-z]+)\w*\(.*\{\n(?: .*\n)+\}", source, re.MULTILINE
+    ):
+        first = source.count("\n", 0, function.start())
+        lines = list(enumerate(function[0].split("\n"), first))[1:]
+        yield function[1] if function[1] in MENDING_ORDER else "", function[0], lines
+
+
 def mutants(format):
     """Every mutant of a stand-in, in one order."""
     found = []
-    source = source_for(format)
-    for function in re.finditer(
-        r"^static \w+ ([a-z]+)_\w+\(.*\{\n(?: .*\n)+\}", source, re.MULTILINE
-    ):
-        if function[1] in MENDING_ORDER:
-            names = [
-                re.findall(rf"\b{kind} (\w+)\b(?![(\[])", function[0]) for kind in ("double", "V")
-            ]
-            first = source.count("\n", 0, function.start())
-            for number, line in list(enumerate(function[0].split("\n"), first))[1:]:
-                changes = sorted(set(_changes(line, names)))
-                found += [Mutant(function[1], kind, number, text) for kind, text in changes]
+    for stage, text, lines in _bodies(format):
+        names = [re.findall(rf"\b{kind} (\w+)\b(?![(\[])", text) for kind in ("double", "V")]
+        for number, line in lines:
+            changes = sorted(set(_changes(line, names)))
+            found += [Mutant(stage, kind, number, changed) for kind, changed in changes]
     return found
 
 
 def shuffled(format, seed):
-    """A list of mutants for each stage, so that no stage counts more for having more code."""
-    every = mutants(format)
+    """A list of mutants for each stage, so that no stage counts more for having more code.
+
+    Seeds from 100 on draw from one half of the mutants, and the lower ones from the other half.
+    """
+    every = [m for m in mutants(format) if crc32(m.text.encode()) % 2 == (seed >= 100)]
     Random(f"{format} {seed}").shuffle(every)
     by_stage = [[m for m in every if m.stage == stage] for stage in MENDING_ORDER]
     return [own for own in by_stage if own]
+
+
+def lines_reached(format, folder, scenes):
+    """The numbers of the lines that run for any of some pairs of a scene and a size."""
+    lines = source_for(format).split("\n")
+    unmarked = set()
+    for number, line in (pair for _, _, body in _bodies(format) for pair in body):
+        if line.strip().startswith(("else", "}")):
+            unmarked.add(number)
+        else:
+            lines[number] = f'{{ static int seen; if (!seen++) puts("{number}"); }} {line}'
+    program = _built(lines, folder)
+    return unmarked | {
+        int(number)
+        for scene, size in scenes
+        for number in subprocess.check_output(
+            [program, format, scene, Path(folder, "out.ppm"), *map(str, size)]
+        ).split()
+    }
 
 
 def picture(program, format, scene, size, epsilon=None):
@@ -133,7 +167,7 @@ def picture(program, format, scene, size, epsilon=None):
     out.unlink(missing_ok=True)
     command = [program, format, scene, out, *map(str, size), *([str(epsilon)] if epsilon else [])]
     try:
-        ended = subprocess.run(command, capture_output=True, timeout=5).returncode
+        ended = subprocess.run(command, capture_output=True, timeout=2).returncode
     except subprocess.TimeoutExpired:
         return b""
     return out.read_bytes() if ended == 0 else b""
