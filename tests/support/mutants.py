@@ -162,12 +162,12 @@ def lines_reached(format, folder, scenes):
 
 
 def picture(program, format, scene, size, epsilon=None):
-    """The bytes that it draws; empty if it crashes or hangs."""
+    """The bytes that it draws; empty if it crashes, hangs or writes elsewhere."""
     out = Path(program).with_name("out.ppm")
     out.unlink(missing_ok=True)
     command = [program, format, scene, out, *map(str, size), *([str(epsilon)] if epsilon else [])]
     try:
-        ended = subprocess.run(command, capture_output=True, timeout=2).returncode
+        ended = subprocess.run(command, cwd=out.parent, capture_output=True, timeout=2).returncode
     except subprocess.TimeoutExpired:
         return b""
-    return out.read_bytes() if ended == 0 else b""
+    return out.read_bytes() if ended == 0 and out.exists() else b""
