@@ -54,9 +54,6 @@ def as_a_whole(mistake: Mistake, evidence: str, stages: tuple[Stage, ...] = ()) 
 
 def diagnose(case: Case, first: Marking, allow: int, hints: Hints) -> Diagnosis:
     """Replay what can be replayed; then look for signs in what is left, and for its stage."""
-    if case.objection:
-        sign, evidence = case.objection
-        return as_a_whole(BY_SIGN[sign], evidence)
     total = first.count(WRONG)
     steps = grow(case, first, hints, allow=allow)
     last = steps[-1]
@@ -92,8 +89,6 @@ def accepted_values(
     case: Case, first: Marking, keys: Collection[str], allow: int
 ) -> dict[str, Value]:
     """The values of some conventions that the picture shows, where they are not the present ones."""
-    if case.objection:
-        return {}
 
     def admits(hypothesis: Hypothesis) -> bool:
         return hypothesis.choice is not None and hypothesis.choice[0] in keys

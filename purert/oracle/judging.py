@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from purert.camera import Size
 from purert.conventions import CONVENTIONS, Value, choose
 from purert.errors import PurertError
-from purert.oracle.diagnosis import Cause, Diagnosis, accepted_values, as_a_whole, diagnose
+from purert.oracle.diagnosis import BY_SIGN, Cause, Diagnosis, accepted_values, as_a_whole, diagnose
 from purert.oracle.findings import Finding
 from purert.oracle.gallery import Gallery
 from purert.oracle.growth import Hints
@@ -23,7 +23,7 @@ from purert.oracle.marks import (
     unjudged,
 )
 from purert.oracle.mistakes.output import BLANK_PICTURE, TRANSPOSED
-from purert.oracle.pipeline import pipeline_of
+from purert.oracle.pipeline import Seen, pipeline_of
 from purert.oracle.storage import Storage
 from purert.oracle.theory import Case, Terms, convention
 from purert.oracle.verdict import NOT_JUDGED, Pixels, Verdict, WrongPixel
@@ -92,7 +92,7 @@ class Judge:
     def case_of(self, verdict: Verdict) -> Case:
         assert verdict.marking
         got = verdict.marking.got
-        return self._at_size(got.size)._for(got)._case(got, verdict.backdrop)
+        return self._at_size(got.size)._for(got)._case(got, verdict.backdrop, verdict.scene)
 
     def _at_size(self, size: Size) -> "Judge":
         return (
@@ -110,8 +110,11 @@ class Judge:
                 rows[y] = rows[y][: 3 * x] + b"\xff\xff\xff" + rows[y][3 * x + 3 :]
         return evolve(self, terms=self.terms._replace(mask=Image(mask.size, rows)))
 
-    def _case(self, got: Image, backdrop: Pixel | None = None) -> Case:
-        return pipeline_of(self.scene).case(got, self.terms, self.draw, self.jobs, backdrop)
+    def _case(
+        self, got: Image, backdrop: Pixel | None = None, framed: AnyScene | None = None
+    ) -> Case:
+        seen = Seen(backdrop, framed)
+        return pipeline_of(self.scene).case(got, self.terms, self.draw, self.jobs, seen)
 
     def _compared(self, candidate: Candidate, name: str) -> Verdict:
         backdrop, notes = self._backdrop(candidate.image)
@@ -145,6 +148,9 @@ class Judge:
             backdrop=backdrop,
         )
         if not blank:
+            if case.objection:
+                sign, evidence = case.objection
+                return _with(verdict, as_a_whole(BY_SIGN[sign], evidence))
             return verdict
         evidence = "Every pixel is {} {} {}.".format(*as_read.pixel(*(n // 2 for n in got.size)))
         return _with(

@@ -1,7 +1,7 @@
 """The one interface through which ray scenes and triangle scenes meet the oracle."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from attrs import evolve, frozen
 
@@ -35,6 +35,13 @@ TRIANGLE_STAGES: tuple[Stage, ...] = (
 )  # fmt: skip
 
 
+class Seen(NamedTuple):
+    """What has already been taken from a picture."""
+
+    backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
+    scene: AnyScene | None = None  # with its framing, which is costly to recover
+
+
 class Pipeline(Protocol):
     """A scene, with the operations that depend on how it is drawn."""
 
@@ -47,9 +54,7 @@ class Pipeline(Protocol):
     def blank_stages(self, marking: Marking) -> tuple[Stage, ...]:
         """Where the fault behind a picture of one colour may lie, the likeliest first."""
 
-    def case(
-        self, got: Image, terms: Terms, draw: Draw, jobs: int | None, backdrop: Pixel | None = None
-    ) -> Case: ...
+    def case(self, got: Image, terms: Terms, draw: Draw, jobs: int | None, seen: Seen) -> Case: ...
 
     def under(self, conventions: Conventions) -> AnyScene: ...
 
@@ -89,10 +94,8 @@ class _Rays:
             return ("camera", "geometry", "lights", "shadow", "normal", "diffuse", "output")
         return ("camera", "geometry") if any(sky) else ("camera", "geometry", "output")
 
-    def case(
-        self, got: Image, terms: Terms, draw: Draw, jobs: int | None, backdrop: Pixel | None = None
-    ) -> Case:
-        return RayCase(self.scene, got, terms, draw, jobs, backdrop)
+    def case(self, got: Image, terms: Terms, draw: Draw, jobs: int | None, seen: Seen) -> Case:
+        return RayCase(self.scene, got, terms, draw, jobs, seen.backdrop)
 
     def under(self, conventions: Conventions) -> AnyScene:
         return with_conventions(self.scene, conventions)
@@ -130,12 +133,14 @@ class _Triangles:
         return triangle_stages_shown(self.scene)
 
     def blank_stages(self, marking: Marking) -> tuple[Stage, ...]:
+        width, height = marking.got.size
+        if marking.got.pixel(width // 2, height // 2) == (255, 255, 255):
+            return ("output", "framing", "hiding", "coverage", "depth")
         return ("framing", "hiding", "coverage", "depth", "output")
 
-    def case(
-        self, got: Image, terms: Terms, draw: Draw, jobs: int | None, backdrop: Pixel | None = None
-    ) -> Case:
-        return TriangleCase(self.scene, got, terms)
+    def case(self, got: Image, terms: Terms, draw: Draw, jobs: int | None, seen: Seen) -> Case:
+        framed = seen.scene if isinstance(seen.scene, TriangleScene) else None
+        return TriangleCase(self.scene, got, terms, framed)
 
     def under(self, conventions: Conventions) -> AnyScene:
         return evolve(self.scene, conventions=conventions)

@@ -128,6 +128,10 @@ def paint_band(frame: Frame, band: Band) -> list[bytes]:
     ]
 
 
+def paint_frame(frame: Frame) -> list[bytes]:
+    return [row for band in bands(frame) for row in paint_band(frame, band)]
+
+
 def _smooth_runs(
     frame: Frame, edges: dict[int, EdgeList], row: int, labels: Sequence[int], background: bytes
 ) -> Iterable[bytes]:

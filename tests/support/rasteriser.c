@@ -68,9 +68,19 @@ static V diffuse_term(V colour, V n, V way) {
     return v(cosine * colour.x, cosine * colour.y, cosine * colour.z);
 }
 
-static double depth_between(double from, double to, double share) {
-    double change = to - from;
-    return from + share * change;
+static double depth_on_edge(V a, V b, int row) {
+    double share = (row + 0.5 - a.y) / (b.y - a.y);
+    return a.z + share * (b.z - a.z);
+}
+
+static double depth_on_span(Span s, int column) {
+    double share = (column + 0.5 - s.left) / (s.right - s.left);
+    return s.near + share * (s.far - s.near);
+}
+
+static void keep_depths(V a, V b, int row, double x) {
+    if (x < spans[row].left) spans[row].near = depth_on_edge(a, b, row);
+    if (x > spans[row].right) spans[row].far = depth_on_edge(a, b, row);
 }
 
 static void depth_test(int at, double z, V colour) {
@@ -86,8 +96,9 @@ static void coverage_edge(V a, V b) {
     for (int row = first; row < stop; row++) {
         double share = (row + 0.5 - a.y) / (b.y - a.y);
         double x = a.x + share * (b.x - a.x);
-        if (x < spans[row].left) spans[row].near = depth_between(a.z, b.z, share), spans[row].left = x;
-        if (x > spans[row].right) spans[row].far = depth_between(a.z, b.z, share), spans[row].right = x;
+        keep_depths(a, b, row, x);
+        if (x < spans[row].left) spans[row].left = x;
+        if (x > spans[row].right) spans[row].right = x;
     }
 }
 
@@ -95,7 +106,7 @@ static void coverage_span(int row, Span s, V colour) {
     int first = fmax(0, ceil(s.left - 0.5));
     int stop = fmin(width, ceil(s.right - 0.5));
     for (int column = first; column < stop; column++) {
-        depth_test(row * width + column, depth_between(s.near, s.far, (column + 0.5 - s.left) / (s.right - s.left)), colour);
+        depth_test(row * width + column, depth_on_span(s, column), colour);
     }
 }
 

@@ -67,12 +67,20 @@ def rasteriser_of(scene: TriangleScene, theory: Theory) -> Rasteriser:
 
 
 class TriangleCase:
-    def __init__(self, scene: TriangleScene, got: Image, terms: Terms) -> None:
+    def __init__(
+        self, scene: TriangleScene, got: Image, terms: Terms, framed: TriangleScene | None
+    ) -> None:
         self._open_scene, self._got, self._terms = scene, got, terms
         self._framings: dict[Storage, tuple[Frame, Layout, Objection | None]] = {}
         self._drawn: dict[Storage, Image] = {}
+        if framed:
+            self._frame(Storage(got.size), framed, None)
         self.scene = self._judge(())[0].frame.scene
         self.objection = self._framings[Storage(got.size)][2]
+
+    def _frame(self, way_up: Storage, scene: TriangleScene, objection: Objection | None) -> None:
+        frame = prepare(scene)
+        self._framings[way_up] = frame, Layout.of(frame), objection
 
     def _judge(self, theory: Theory) -> tuple[Judge, Image]:
         """Framing is costly, and is done once for each way up that the picture could be."""
@@ -81,11 +89,8 @@ class TriangleCase:
             self._drawn[storage] = storage.undo(self._got)
         way_up = evolve(storage, channels=(0, 1, 2))
         if way_up not in self._framings:
-            scene, objection = recover(
-                self._open_scene, way_up.undo(self._got), way_up == Storage(way_up.size)
-            )
-            frame = prepare(scene)
-            self._framings[way_up] = frame, Layout.of(frame), objection
+            thorough = way_up == Storage(way_up.size)
+            self._frame(way_up, *recover(self._open_scene, way_up.undo(self._got), thorough))
         frame, layout, _ = self._framings[way_up]
         if self._open_scene.background is None and (seen := frame.scene.background):
             red, green, blue = (seen[storage.channels.index(channel)] for channel in range(3))

@@ -4,77 +4,110 @@ Its box is then unknown, so placements are tried on a sample of pixels, each loo
 picture of the whole model.
 """
 
+from collections.abc import Iterable
 from itertools import product
+from math import inf
 
 from attrs import evolve
 
-from purert.oracle.marks import At, alike, anywhere, sample_of
-from purert.oracle.triangles.masks import Box, Mask, covered, solid_box
+from purert.oracle.marks import ROUNDING_LEVELS, At, alike, anywhere, sample_of
+from purert.oracle.triangles.masks import Box, Mask, covered, solid_box, stretched
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
 from purert.zbuffer import Placement, TriangleScene
 from purert.zbuffer.geometry import fit
-from purert.zbuffer.pipeline import bands, paint_band, prepare, rotated_points
+from purert.zbuffer.pipeline import paint_frame, prepare, rotated_points
 
-CHART_SIDE = 512
+LARGEST_CHART, CHART_ZOOM = 512, 2  # pixels, and times the picture's side
 COARSE_SAMPLES, FINE_SAMPLES = 80, 700
 LARGEST = 5.0  # times what is seen of the model
 SCALE_STEP, POSITIONS, STARTS = 1.1, 7, 6
 OUTLINE_COST = 2  # against 1 for a wrong colour, which a bug in the shading may cause
+HOPELESS = 0.12  # of the pixels; where the outline misses so many, no finer search will mend it
 _MOVES = [move for move in product((0, 1, -1), repeat=3) if any(move)]
 
 Guess = tuple[float, float, float]  # pixels for one of the chart's, and where the chart's corner is
 Sample = tuple[float, float, Pixel | None]  # None for the background
 
 
+class _Chart:
+    """The whole model, drawn once."""
+
+    def __init__(self, scene: TriangleScene) -> None:
+        self.side = min(LARGEST_CHART, CHART_ZOOM * max(scene.size))
+        size = (self.side, self.side)
+        self.placement = fit(rotated_points(scene), size, fill=0.98)
+        frame = prepare(evolve(scene, size=size, placement=self.placement))
+        self.rows, self.mask = paint_frame(frame), covered(frame.scene, self.placement)
+
+    def cost(self, guess: Guess, samples: list[Sample], enough: float = inf) -> int:
+        """Counting stops at `enough`."""
+        (zoom, left, top), side, rows, mask = guess, self.side, self.rows, self.mask
+        total = 0
+        for x, y, colour in samples:
+            u, v = (x - left) / zoom, (y - top) / zoom
+            if not (0.0 <= u < side and 0.0 <= v < side and mask[int(v)][int(u)]):
+                if colour is None:
+                    continue
+                total += OUTLINE_COST
+            elif colour is None:
+                total += OUTLINE_COST
+            else:
+                row, at = rows[int(v)], 3 * int(u)
+                total += (
+                    abs(row[at] - colour[0]) > ROUNDING_LEVELS
+                    or abs(row[at + 1] - colour[1]) > ROUNDING_LEVELS
+                    or abs(row[at + 2] - colour[2]) > ROUNDING_LEVELS
+                )
+            if total >= enough:
+                break
+        return total
+
+    def best(self, guesses: Iterable[Guess], samples: list[Sample]) -> Guess:
+        least = inf
+        for guess in guesses:
+            if (cost := self.cost(guess, samples, least)) < least:
+                least, best = cost, guess
+        return best
+
+    def outline_misses(self, guess: Guess, samples: list[Sample]) -> float:
+        """The share of the samples that are drawn where the model is not, or the other way."""
+        zoom, left, top = guess
+        places = (((x - left) / zoom, (y - top) / zoom, colour) for x, y, colour in samples)
+        return sum(
+            (0.0 <= u < self.side and 0.0 <= v < self.side and self.mask[int(v)][int(u)])
+            != (colour is not None)
+            for u, v, colour in places
+        ) / len(samples)
+
+
 def cropped_placement(scene: TriangleScene, got: Image, drawn: Mask, box: Box) -> Placement:
-    side = (CHART_SIDE, CHART_SIDE)
-    charted = fit(rotated_points(scene), side, fill=0.98)
-    frame = prepare(evolve(scene, size=side, placement=charted))
-    chart = Image(side, [row for band in bands(frame) for row in paint_band(frame, band)])
-    mask = covered(frame.scene, charted)
+    chart, middle = _Chart(scene), ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
 
     def sampled(places: list[At]) -> list[Sample]:
         return [(x + 0.5, y + 0.5, got.pixel(x, y) if drawn[y][x] else None) for x, y in places]
 
-    def cost(guess: Guess, samples: list[Sample]) -> int:
-        zoom, left, top = guess
-        total = 0
-        for x, y, colour in samples:
-            u, v = int((x - left) // zoom), int((y - top) // zoom)
-            if not (0 <= u < CHART_SIDE and 0 <= v < CHART_SIDE and mask[v][u]):
-                total += OUTLINE_COST if colour else 0
-            else:
-                total += OUTLINE_COST if colour is None else not alike(colour, chart.pixel(u, v))
-        return total
-
     def descended(guess: Guess, samples: list[Sample], steps: list[float]) -> Guess:
-        middle = ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
+        stuck_at = None
         for step in steps:
-            guess = min(
-                guess, *_around(guess, step, middle, got.size), key=lambda g: cost(g, samples)
-            )
+            if step != stuck_at:
+                best = chart.best([guess, *_around(guess, step, middle, got.size)], samples)
+                guess, stuck_at = best, step if best == guess else None
         return guess
 
     coarse = sampled(anywhere(got.size, COARSE_SAMPLES))
     medium = sampled(anywhere(got.size, 3 * COARSE_SAMPLES))
-    starts = sorted(
-        _guesses(solid_box(mask) or (0, 0, 1, 1), box, got.size), key=lambda g: cost(g, coarse)
-    )
+    guesses = _guesses(solid_box(chart.mask) or (0, 0, 1, 1), box, got.size)
+    starts = sorted(guesses, key=lambda guess: chart.cost(guess, coarse))[:STARTS]
     reach = max(got.size) / 16
-    found = [
-        descended(g, medium, [reach, reach, reach / 2, reach / 2, reach / 4])
-        for g in starts[:STARTS]
-    ]
+    found = [descended(g, medium, [reach, reach, reach / 2, reach / 2, reach / 4]) for g in starts]
     fine = medium + sampled(_on_edges(got))
-    steps = [reach / 2**k for k in range(2, 12) for _ in range(2) if reach / 2**k >= 0.12]
-    zoom, left, top = descended(min(found, key=lambda g: cost(g, fine)), fine, steps)
-    # Short numbers, since they are printed for people to pass back.
-    scale = float(f"{zoom * charted.scale:.6g}")
-    stretch = scale / charted.scale
-    return Placement(
-        scale, round(left + stretch * charted.x, 2), round(top + stretch * charted.y, 2)
-    )
+    best = chart.best(found, fine)
+    if chart.outline_misses(best, medium) < HOPELESS:
+        steps = [reach / 2**k for k in range(2, 12) for _ in range(2) if reach / 2**k >= 0.12]
+        best = descended(best, fine, steps)
+    zoom, left, top = best
+    return stretched(chart.placement, zoom, (0.0, 0.0), (left, top))
 
 
 def _guesses(model: Box, seen: Box, size: tuple[int, int]) -> list[Guess]:
@@ -119,7 +152,7 @@ def _on_edges(got: Image) -> list[At]:
     width, height = got.size
     found = [
         at
-        for x, y in anywhere(got.size, 40 * FINE_SAMPLES)
+        for x, y in anywhere(got.size, min(40 * FINE_SAMPLES, width * height // 3))
         for other in ((x + 1, y), (x, y + 1))
         if other[0] < width and other[1] < height and not alike(got.pixel(x, y), got.pixel(*other))
         for at in ((x, y), other)

@@ -13,6 +13,7 @@ from purert.zbuffer import NOTHING, Placement, TriangleScene
 from purert.zbuffer.pipeline import bands, fill_band, prepare
 
 Mask = list[bytes]  # 1 where something is drawn
+Spot = tuple[float, float]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
@@ -58,3 +59,16 @@ def moments(mask: Mask) -> tuple[float, float, float]:
             xs += (stop - start) * (start + stop) / 2
             ys += (stop - start) * (y + 0.5)
     return area, xs / area, ys / area
+
+
+def stretched(placement: Placement, stretch: float, still: Spot, moved_to: Spot) -> Placement:
+    """A placement grown about one spot, which then goes to another.
+
+    Its numbers are short, since they are printed for people to pass back.
+    """
+    scale = float(f"{placement.scale * stretch:.6g}")
+    x, y = (
+        round(to + (at - about) * scale / placement.scale, 2)
+        for at, about, to in zip((placement.x, placement.y), still, moved_to, strict=True)
+    )
+    return Placement(scale, x, y)

@@ -10,12 +10,20 @@ from attrs import evolve
 
 from purert.oracle.marks import alike, anywhere, sample_of
 from purert.oracle.triangles.cropped import cropped_placement
-from purert.oracle.triangles.masks import Box, Mask, covered, differing, moments, solid_box
+from purert.oracle.triangles.masks import (
+    Box,
+    Mask,
+    covered,
+    differing,
+    moments,
+    solid_box,
+    stretched,
+)
 from purert.pictures.image import Image
 from purert.zbuffer import Placement, TriangleScene
 from purert.zbuffer.edge_lists import sample_offset
 from purert.zbuffer.geometry import fit
-from purert.zbuffer.pipeline import bands, paint_band, prepare, rotated_points
+from purert.zbuffer.pipeline import paint_frame, prepare, rotated_points
 
 OUTLINE_SAMPLES = 2500
 _MARGIN = 10  # pixels drawn beyond the picture, which nudging may bring into it
@@ -59,7 +67,7 @@ def best_placement(
 
 def _colours_in_place(scene: TriangleScene, got: Image, drawn: Mask, placement: Placement) -> int:
     frame = prepare(evolve(scene, placement=placement))
-    expected = Image(got.size, [row for band in bands(frame) for row in paint_band(frame, band)])
+    expected = Image(got.size, paint_frame(frame))
     places = anywhere(got.size, OUTLINE_SAMPLES)
     return sum(drawn[y][x] and alike(expected.pixel(x, y), got.pixel(x, y)) for x, y in places)
 
@@ -134,11 +142,7 @@ def _refined(
         moves = [(best[0] + step * a, best[1] + step * b, best[2] + step * c) for a, b, c in _MOVES]
         best = min(best, *moves, key=misses)
     grow, dx, dy = best
-    # Short numbers, since they are printed for people to pass back.
-    scale = float(f"{guess.scale * (1.0 + grow / radius):.5g}")
-    stretch = scale / guess.scale
-    x, y = cx + (guess.x - cx) * stretch + dx, cy + (guess.y - cy) * stretch + dy
-    return Placement(scale, round(x, 2), round(y, 2))
+    return stretched(guess, 1.0 + grow / radius, (cx, cy), (cx + dx, cy + dy))
 
 
 _MOVES = tuple(move for move in product((0, 1, -1), repeat=3) if 0 < sum(map(abs, move)) <= 2)

@@ -22,7 +22,7 @@ from purert.zbuffer.pipeline import (
     fill_band,
     is_flat,
     levels_at,
-    paint_band,
+    paint_frame,
     to_bytes,
 )
 
@@ -87,7 +87,7 @@ class Judge:
         """The picture that the frame gives."""
         frame = self.frame
         if not self._flat:
-            return [row for band in bands(frame) for row in paint_band(frame, band)]
+            return paint_frame(frame)
         return [
             b"".join([bytes(self.colour(label, 0, 0)) * len([*run]) for label, run in groupby(row)])
             for row in self.layout.labels
