@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from statistics import median
 
 from purert.oracle.intervals import smooth_share
 from purert.oracle.marks import ROUNDING_LEVELS, At, Marking
+from purert.oracle.slips import CHANNELS
 
-CHANNELS = ("red", "green", "blue")
 LEAST_LEVELS = 5  # different ones; some map fits fewer
 AGREEING, SMOOTH = 0.97, 0.94  # shares of the pixels; a map may have a few jumps
+LEAST_MINGLED = 10
 SLACK = 2 * ROUNDING_LEVELS + 1  # a map may stretch the rounding
 
 
@@ -35,15 +37,25 @@ def colour_map(marking: Marking, places: Iterable[At], varied: bool = True) -> s
     is_coloured = sum(max(right) - min(right) > 8 * SLACK for right, _ in pairs) > len(pairs) / 4
     if not varied and not (len(changed) == 3 and is_coloured):
         return ""
+    seen = [(right[k], got[k], k) for right, got in pairs for k in changed]
+    moved = sorted(each for each in seen if abs(each[0] - each[1]) > ROUNDING_LEVELS)
     becomes: dict[int, list[int]] = defaultdict(list)
-    for expected, got in pairs:
-        for channel in changed:
-            becomes[expected[channel]].append(got[channel])
-    usual = {level: median(found) for level, found in sorted(becomes.items())}
-    points = [(level, got, SLACK / 2) for level, found in becomes.items() for got in found]
+    for level, got, _ in moved:
+        becomes[level].append(got)
+    usual = {level: median(found) for level, found in becomes.items()}
     # A lost light flattens a picture too, and to a few levels any picture can be mapped.
-    kept = {round(got / SLACK) for got in usual.values()}
-    if min(len(usual), len(kept)) < LEAST_LEVELS or smooth_share(points) < SMOOTH - 2 / len(points):
+    kept = {round(got / SLACK) for _, got, _ in seen}
+    if min(len(usual), len(kept)) < LEAST_LEVELS:
+        return ""
+    if smooth_share([(level, got, SLACK / 2) for level, got, _ in moved]) < SMOOTH - 2 / len(moved):
+        return ""
+    spared = sum(
+        abs(level - got) <= ROUNDING_LEVELS and abs(usual.get(level, got) - got) > 2 * SLACK
+        for level, got, _ in seen
+    )
+    # Channels that keep to levels of their own could each have a rule of their own.
+    mingled = sum(a[2] != b[2] and b[0] - a[0] <= SLACK for a, b in pairwise(moved))
+    if spared > (1.0 - AGREEING) * len(moved) or not (varied or mingled >= LEAST_MINGLED):
         return ""
     level = max(usual, key=lambda level: abs(usual[level] - level))
     where = "" if len(changed) == 3 else " in " + " and ".join(CHANNELS[k] for k in changed)

@@ -135,7 +135,7 @@ MISTAKES = (
                 partial(_mirroring, weights, where),
                 "highlight" if where == "highlight" else None,
             )
-            for weights, where in product(_WRONG_MIRRORS, ("ray", "lifted", "both", "highlight"))
+            for weights, where in product(_WRONG_MIRRORS, ("ray", "lifted", "highlight", "both"))
         ),
     ),
     Mistake(

@@ -90,6 +90,17 @@ class Evidence:
         least = min(len(wrong), max(LEAST_DIRECT, DIRECT_SHARE * len(wrong)))
         if sum(map(has_no_bounce, wrong)) >= least:
             return has_no_bounce
+
+        # A bounce that is right wherever its own surface is unlit has no fault of its own.
+        def is_lit(reading: Reading) -> bool:
+            return not reading.is_unlit
+
+        shown = [r for r in (*wrong, *self.right) if r.is_unlit and r.shows_bounce]
+        if len(shown) >= 2 * LEAST_DIRECT and share_of(wrong, is_lit) >= MOST:
+            dark = self._wrong_rate(wrong, self.right, lambda r: r.is_unlit and r.shows_bounce)
+            light = self._wrong_rate(wrong, self.right, lambda r: is_lit(r) and r.shows_bounce)
+            if dark is not None and light is not None and dark <= light / 4:
+                return is_lit
         # Where everything mirrors, a fault of the shading still follows the light.
         plain = [reading for reading in wrong if mirrors_only_sky(reading)]
         right = [reading for reading in self.right if reading.hit and mirrors_only_sky(reading)]
@@ -121,8 +132,12 @@ class Evidence:
 
     def wrong_rate(self, test: Callable[[Reading], object]) -> float | None:
         """The share that is wrong of the pixels that pass a test. None if there are hardly any."""
-        bad = sum(map(bool, map(test, self.telling)))
-        good = sum(map(bool, map(test, self.control)))
+        return self._wrong_rate(self.telling, self.control, test)
+
+    def _wrong_rate(
+        self, wrong: list[Reading], right: list[Reading], test: Callable[[Reading], object]
+    ) -> float | None:
+        bad, good = (sum(map(bool, map(test, readings))) for readings in (wrong, right))
         if bad + good < LEAST_DIRECT:
             return None
         weighed = bad * self.wrong_count / len(self.wrong)

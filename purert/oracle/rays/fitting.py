@@ -1,7 +1,7 @@
 """Guesses that need no list: one term with another weight, by channel, or some objects left out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from math import inf
 
@@ -13,9 +13,10 @@ from purert.oracle.intervals import most_shared, multiples, plainest
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.readings import VISIBLE, Reading
 from purert.oracle.rays.suspect import Tracer
-from purert.oracle.rays.weights import reweighted, with_light_weights
+from purert.oracle.rays.weights import recoloured, reweighted, with_light_in, with_light_rules
+from purert.oracle.slips import Slip
 from purert.oracle.theory import Hypothesis, Replay
-from purert.physics import BLACK, WHITE, Colour, Point, Vector, add, magnitude
+from purert.physics import BLACK, WHITE, Colour, Point, Vector, add, magnitude, multiply
 from purert.tracer.search import all_crossings
 from purert.world_base import Crossing, Object, Scene
 
@@ -32,6 +33,14 @@ _TERMS: tuple[tuple[Stage, str, str, tuple[Stage, ...]], ...] = (
     ("reflection", "Your mirror term", "mirror", ()),
     ("refraction", "Your refracted term", "refraction", ()),
 )
+_COLOURS = {
+    "ambient": "Your ambient colour",
+    "diffuse": "Your diffuse colour",
+    "highlight": "Your highlight colour",
+    "lights": "Each light",
+    "reflection": "Your mirror colour",
+    "refraction": "Your glass colour",
+}
 # These noughts have no name, and are always tried: a named cause must do better than they do.
 _NO_LIGHT = (
     Hypothesis(
@@ -80,7 +89,7 @@ def fitted_weights(scene: Scene, wrong: Sequence[Reading]) -> list[Hypothesis]:
             others = ", ".join(f"the one on line {other}" for other in lines if other != line)
             replay = Replay(
                 f"light {number}",
-                partial(with_light_weights, {number: weight}),
+                partial(with_light_rules, {number: partial(multiply, weight)}),
                 detail=f"The light on line {line} {does}"
                 + (f", unlike {others}." if len(lines) == 2 else "."),
             )
@@ -95,7 +104,7 @@ def fitted_weights(scene: Scene, wrong: Sequence[Reading]) -> list[Hypothesis]:
 
 def _is_the_lights(weight: Colour, wrong: Sequence[Reading]) -> bool:
     """A tint that surfaces of different colours share, or that mixes up a light's own channels."""
-    if len(set(weight)) == 1:
+    if len(set(weight) - {0.0}) == 1:
         return False
     colours = {share.light.colour for reading in wrong for share in reading.shares}
     mixed_up = any(
@@ -106,6 +115,24 @@ def _is_the_lights(weight: Colour, wrong: Sequence[Reading]) -> bool:
         for colour in colours
     )
     return mixed_up or len({reading.hit.material.diffuse for reading in wrong if reading.hit}) > 1
+
+
+def slipped_colours(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
+    """Of those that draw the same, the likelier comes first. A lost channel is a fitted weight."""
+    for slip in (slip for slip in slips if slip.source is not None):
+        ways: list[tuple[Stage, str, str, Callable[[Tracer], Tracer]]] = [
+            (stage, _COLOURS[stage], aspect, partial(recoloured, stage, slip))
+            for stage, _, aspect, _ in _TERMS
+        ]
+        ways += [
+            (stage, f"In your {stage} term, the light", aspect, partial(with_light_in, stage, slip))
+            for stage, _, aspect, _ in _TERMS
+            if stage in ("diffuse", "highlight")
+        ]
+        ways.append(("output", "Each pixel", "channels", partial(evolve, written=slip)))
+        for stage, subject, aspect, change in ways:
+            detail = slip.told_of(subject)
+            yield Hypothesis(detail, "", stage, Replay(aspect, change, detail=detail))
 
 
 def missing_objects(scene: Scene, wrong: Sequence[Reading]) -> Iterator[Hypothesis]:

@@ -5,7 +5,7 @@ The questions are asked in order, and the first that has an answer gives the fin
 
 from purert.oracle.findings import Finding
 from purert.oracle.marks import At, Marking
-from purert.oracle.rays import locate_colour, locate_light, locate_shape
+from purert.oracle.rays import locate_colour, locate_cosine, locate_light, locate_shape
 from purert.oracle.rays.descriptions import describe
 from purert.oracle.rays.evidence import Evidence
 from purert.oracle.rays.suspect import Tracer
@@ -13,6 +13,7 @@ from purert.oracle.rays.suspect import Tracer
 QUESTIONS = (
     locate_shape.is_smeared,
     locate_shape.is_one_colour_map,
+    locate_shape.is_slightly_shifted,
     locate_shape.have_outlines_moved,
     locate_shape.is_something_missing,
     locate_shape.is_background_wrong,
@@ -26,7 +27,7 @@ QUESTIONS = (
     locate_colour.is_a_bounce_wrong,
     locate_light.is_unlit_side_lit,
     locate_light.is_light_scaled,
-    locate_light.what_does_shading_follow,
+    locate_cosine.what_does_shading_follow,
 )
 
 

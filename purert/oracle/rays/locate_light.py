@@ -1,46 +1,31 @@
 """Questions about what each light does at a surface."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import product
-from math import inf, isfinite
-from typing import NamedTuple
+from math import inf
 
-from purert.conventions import Stage
 from purert.oracle.findings import on_lines
-from purert.oracle.intervals import smooth_share
-from purert.oracle.rays.evidence import LEAST_DIRECT, MOST, Evidence, Lead, lines_seen, share_of
+from purert.oracle.rays.evidence import MOST, Evidence, Lead, lines_seen, share_of
 from purert.oracle.rays.locate_colour import (
-    MOSTLY,
     RARELY,
     beside_their_own,
     fitting_share,
-    is_diffuse_colour,
 )
 from purert.oracle.rays.readings import VISIBLE, Reading, Share
 from purert.physics import (
     BLACK,
-    Point,
     Vector,
     add,
-    add_scaled,
     dot,
-    length,
     magnitude,
-    multiply,
     negate,
-    normalise,
-    scale,
     subtract,
 )
-from purert.tracer.shading import Hit
 
 MOST_SWITCHED = 4  # lights, whose every combination is tried
 ALWAYS = 0.96
 DIRECTLY = 0.4  # of the wrong pixels, that must show a fault without a bounce
-LEAST_POINTS, FITTED_POINTS = 12, 50
-SMOOTH = 0.9
-MOVED_SHADOW = 0.3  # of the pixels in shadow, the share that is wrong
+LEAST_POINTS = 12
 
 
 def _switches(reading: Reading) -> list[tuple[Share, bool]] | None:
@@ -103,12 +88,12 @@ def are_lights_switched(evidence: Evidence) -> Lead | None:
     kept = [
         each for r in evidence.control for each in reaching(r) if each.light.place.line in lines
     ]
-    if all(each.light.spot for each in out) and _parts(out, kept, _off_axis):
+    if all(each.light.spot for each in out) and _parts(out, kept, off_axis):
         return Lead(("lights",), f"{words} The beam is cut off too soon.", lines)
     return Lead(("shadow", "normal", "diffuse"), words, lines)
 
 
-def _off_axis(share: Share) -> float:
+def off_axis(share: Share) -> float:
     return dot(share.light.spot.direction, share.to_light) if share.light.spot else 0.0
 
 
@@ -196,174 +181,3 @@ def is_light_scaled(evidence: Evidence) -> Lead | None:
             ("lights", "diffuse"), words, {n for r in wrong_alone for n in lights_reaching(r)}
         )
     return None
-
-
-class _Lit(NamedTuple):
-    """A pixel that one light reaches, and the cosine that would give the candidate's colour there."""
-
-    hit: Hit
-    share: Share
-    cosine: float
-    slack: float
-
-
-def _implied_cosines(readings: Sequence[Reading]) -> list[_Lit]:
-    """For the light that most of them have to themselves."""
-    found = []
-    for reading in readings:
-        facing = [share for share in reading.shares if share.state == "lit"]
-        alone = (
-            facing
-            if len(reading.shares) > 1
-            else [s for s in reading.shares if s.state == "away"] + facing
-        )
-        if reading.hit and len(alone) == 1 and not any(alone[0].highlight):
-            (share,) = alone
-            unit = scale(share.strength, multiply(reading.hit.material.diffuse, share.light.colour))
-            low, high = reading.along(unit) or (-inf, inf)
-            if isfinite(high - low):
-                cosine = max(0.0, share.cosine) + (low + high) / 2
-                found.append(_Lit(reading.hit, share, cosine, 0.01 + (high - low) / 2))
-    counts = Counter(lit.share.light.place.line for lit in found)
-    return [lit for lit in found if lit.share.light.place.line == counts.most_common(1)[0][0]]
-
-
-def what_does_shading_follow(evidence: Evidence) -> Lead:
-    """The last question, which always has an answer."""
-    wrong = evidence.telling
-    objects = lines_seen(wrong)
-    if not wrong:
-        return Lead(
-            ("geometry", "camera", "output"), "Something is drawn where nothing is.", sure=False
-        )
-    lit_is_right = {
-        line
-        for line in lines_seen(evidence.control) - objects
-        if evidence.wrong_rate(lambda r: lines_seen([r]) == {line} and _is_well_lit(r)) == 0.0  # noqa: B023
-    }
-    if (
-        lit_is_right
-        and (evidence.wrong_rate(lambda r: lines_seen([r]) <= objects and _is_well_lit(r)) or 0)
-        >= 0.5
-    ):
-        words = (
-            f"The shading is wrong on {on_lines(objects)}, and right on {on_lines(lit_is_right)}."
-        )
-        return Lead(("normal", "geometry", "diffuse"), words, objects)
-    shadowed = evidence.wrong_rate(
-        lambda r: r.is_unlit and any(s.state == "blocked" for s in r.shares)
-    )
-    if (shadowed or 0.0) >= MOVED_SHADOW and any(r.is_unlit for r in evidence.control):
-        lights = {share.light.place.line for r in wrong for share in r.shares}
-        return Lead(
-            ("lights", "shadow", "geometry"),
-            "The shadows have moved, and the shading with them.",
-            lights,
-            False,
-        )
-    points = _implied_cosines([*wrong, *evidence.control])
-    # A highlight is worked out from the same normal and the same light as the diffuse term.
-    gleaming = [
-        r
-        for r in (*wrong, *evidence.control)
-        if any(magnitude(s.highlight) >= 4 * VISIBLE for s in r.shares)
-    ]
-    highlights_stay = (
-        len(gleaming) >= LEAST_DIRECT and share_of(gleaming, _has_its_highlight) >= MOST
-    )
-    if highlights_stay and share_of(wrong, is_diffuse_colour) >= 0.5:
-        return Lead(
-            ("diffuse",),
-            "The highlights are right, and the diffuse term under them is not.",
-            objects,
-        )
-    # Each kind of shape works out its own normal, but all have the one diffuse term.
-    kinds = Counter(type(r.hit.obj.shape) for r in wrong if r.hit)
-    shared = sum(count >= LEAST_DIRECT for count in kinds.values()) > 1
-    either: tuple[Stage, ...] = ("diffuse", "normal") if shared else ("normal", "diffuse")
-    if len(points) >= LEAST_POINTS and share_of(wrong, is_diffuse_colour) >= 0.5:
-        if lead := _follows(points):
-            return lead
-        words = (
-            "The diffuse term has the right colour, but follows neither N.L nor any other light."
-        )
-        return Lead((*either, "lights", "geometry"), words, objects, sure=False)
-    words = "The outlines and the unlit places are right, and the lit ones are not."
-    if share_of(wrong, _is_one_channel) >= MOST:
-        return Lead(
-            ("diffuse", "lights", "highlight"), f"{words} Only one channel is off.", objects, False
-        )
-    if share_of(wrong, is_diffuse_colour) >= 0.5 or gleaming:
-        return Lead((*either, "lights", "geometry"), words, objects, sure=False)
-    return Lead(("diffuse", "lights", "normal", "geometry"), words, objects, sure=False)
-
-
-def _has_its_highlight(reading: Reading) -> bool:
-    return reading.allows(BLACK) or is_diffuse_colour(reading)
-
-
-def _is_one_channel(reading: Reading) -> bool:
-    return (
-        sum(not low <= 0.0 <= high for low, high in zip(reading.low, reading.high, strict=True))
-        == 1
-    )
-
-
-def _is_well_lit(reading: Reading) -> bool:
-    return magnitude(reading.terms["diffuse"]) >= 4 * VISIBLE and magnitude(reading.colour) < 1.0
-
-
-def _follows(points: list[_Lit]) -> Lead | None:
-    light = points[0].share.light
-    line = light.place.line
-    if (share := smooth_share([(p.share.cosine, p.cosine, p.slack) for p in points])) >= SMOOTH:
-        sample = min(points, key=lambda p: abs(p.share.cosine - 0.6))
-        example = f"where it is {sample.share.cosine:.2f}, you have {sample.cosine:.2f}"
-        words = f"The diffuse term follows N.L in {share:.0%} of the pixels, but by another law: {example}."
-        return Lead(("diffuse", "lights", "normal"), words)
-    facing = [p for p in points if p.share.cosine > 0.2]
-    measures: list[tuple[str, Callable[[Share], float]]] = [("its distance", lambda s: s.distance)]
-    measures += [("the angle from its beam's axis", _off_axis)] if light.spot else []
-    for name, measure in measures if len(facing) >= LEAST_POINTS and not light.distant else ():
-        factors = [
-            (measure(p.share), p.cosine / p.share.cosine, p.slack / p.share.cosine) for p in facing
-        ]
-        if (share := smooth_share(factors)) >= SMOOTH:
-            words = f"The light on line {line} is off by a factor that follows {name} ({share:.0%} fit)."
-            return Lead(("lights", "diffuse"), words, [line])
-    position, share = _light_that_fits(points[:FITTED_POINTS])
-    if share >= MOSTLY:
-        where = "({:.2g}, {:.2g}, {:.2g})".format(*position)
-        words = (
-            f"The shading fits a light at {where}, not the one on line {line} ({share:.0%} fit)."
-        )
-        return Lead(("lights", "diffuse", "normal"), words, [line])
-    return None
-
-
-def _light_that_fits(points: list[_Lit]) -> tuple[Point, float]:
-    """The place from which a light would give these cosines, and the share of them that it gives."""
-    light = points[0].share.light
-
-    def errors(position: Point) -> list[float]:
-        ways = (position if light.distant else subtract(position, p.hit.point) for p in points)
-        return [
-            abs(max(0.0, dot(p.hit.normal, normalise(way))) - p.cosine)
-            for p, way in zip(points, ways, strict=True)
-        ]
-
-    def cost(position: Point) -> float:
-        return sum(min(error, 0.3) for error in errors(position))
-
-    axes = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
-    starts = [
-        multiply(light.position, (x, y, z)) for x, y, z in product((1.0, -1.0, 0.0), repeat=3)
-    ]
-    best = min(starts, key=cost)
-    step = length(subtract(light.position, BLACK if light.distant else points[0].hit.point)) / 2
-    for _ in range(24):
-        moves = [add_scaled(best, sign * step, axis) for axis in axes for sign in (1.0, -1.0)]
-        moved = min(best, *moves, key=cost)
-        best, step = moved, step if moved != best else step / 2
-    fits = [error <= 2 * p.slack for p, error in zip(points, errors(best), strict=True)]
-    return best, sum(fits) / len(points)

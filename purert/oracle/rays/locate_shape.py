@@ -1,10 +1,11 @@
 """Questions about the picture as a whole, and about where things are in it."""
 
 from collections import Counter
+from itertools import product
 
 from purert.conventions import Stage
 from purert.oracle.colour_map import colour_map
-from purert.oracle.marks import alike, distance
+from purert.oracle.marks import alike, distance, is_between
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.evidence import INNER_SHARE, Evidence, Lead, lines_seen, share_of
 from purert.oracle.rays.outlines import Outline, seen_behind, share_of_telling
@@ -17,6 +18,7 @@ LEAST_CROSSED = 6  # times that scan lines cross an outline, for it to be judged
 MOVED, INTACT = 0.3, 0.85  # the share of an outline that is lost, or exact
 SKY_SHARE = 0.06  # of the wrong pixels; with more where nothing should be seen, something has grown
 WARP_SHARE = 0.8
+NEARBY_SHARE, LEAST_SHIFTED = 0.85, 4
 MISSING_SAMPLES, MISSING_SHARE = 60, 0.6
 STRAY_PIXELS, STRAY_SHARE = 4, 0.0005
 
@@ -48,6 +50,30 @@ def is_smeared(evidence: Evidence) -> Lead | None:
     if (line := repeats(evidence.marking.got)) and not repeats(evidence.marking.expected):
         return Lead(("camera", "output"), f"Every {line} is the same.")
     return None
+
+
+def is_slightly_shifted(evidence: Evidence) -> Lead | None:
+    """Rays that are off by under a pixel change all the shading a little, and a few outlines."""
+    marking = evidence.marking
+
+    def is_from_nearby(reading: Reading) -> bool:
+        (x, y), (width, height) = reading.at, marking.got.size
+        near = product(
+            range(max(0, x - 1), min(width, x + 2)), range(max(0, y - 1), min(height, y + 2))
+        )
+        return is_between(marking.got.pixel(x, y), [marking.expected.pixel(*at) for at in near])
+
+    if (share := share_of(evidence.wrong, is_from_nearby)) < NEARBY_SHARE:
+        return None
+    judged = [o for o in evidence.outlines if o.crossed >= LEAST_CROSSED]
+    off = [o for o in judged if o.exact < o.crossed]
+    if len(off) <= len(judged) / 2 or sum(o.crossed - o.exact for o in off) < LEAST_SHIFTED:
+        return None
+    words = (
+        f"{share:.0%} of the wrong pixels have a colour from just beside them, and the outlines "
+        "are off by a pixel or less."
+    )
+    return Lead(("camera", "geometry"), words, sure=len(off) > 1)
 
 
 def _sky_drawn_on(evidence: Evidence) -> float:
@@ -125,7 +151,21 @@ def is_something_missing(evidence: Evidence) -> Lead | None:
         f"{what.capitalize()} {verb} missing; what is behind is drawn rightly, in "
         f"{len(lost) / len(sample):.0%} of the wrong pixels."
     )
-    return Lead(("geometry",), words, [obj.place.line for obj in whole or objects])
+    lines = [obj.place.line for obj in whole or objects]
+    if not any(
+        o.exact >= max(LEAST_CROSSED, o.crossed / 2) for o in evidence.outlines
+    ) and _is_all_lost(evidence):
+        words = "Hardly anything is drawn where it should be, and no outline is in its place."
+        return Lead(("camera", "geometry"), words, lines, sure=False)
+    return Lead(("geometry",), words, lines)
+
+
+def _is_all_lost(evidence: Evidence) -> bool:
+    """Whether next to nothing that differs from the background is right."""
+    expected = evidence.marking.expected
+    sky = {expected.pixel(*r.at) for r in evidence.right if r.hit is None}
+    right = share_of(evidence.right, lambda r: r.hit and expected.pixel(*r.at) not in sky)
+    return right * evidence.right_count < 0.1 * evidence.wrong_count
 
 
 def _would_show_unlit(evidence: Evidence, reading: Reading) -> bool:

@@ -78,6 +78,10 @@ class Reading(NamedTuple):
         return "mirror" in self.events or "glass" in self.events
 
     @property
+    def shows_bounce(self) -> bool:
+        return magnitude(add(self.terms["reflection"], self.terms["refraction"])) >= VISIBLE
+
+    @property
     def is_unlit(self) -> bool:
         return all(magnitude(share.colour) == 0.0 for share in self.shares)
 
@@ -214,7 +218,7 @@ def _share(plain: Steps, steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> S
         state = "filtered" if any(colour) else "blocked"
     unshadowed = term(hit, []) if blockers else colour
     highlight = subtract(colour, diffuse)
-    gleam = highlight_factor(scene, hit, to_light) if any(hit.material.highlight) else 0.0
+    gleam = highlight_factor(scene, hit, to_light) if distance else 0.0
     return Share(
         lamp, state, diffuse, highlight, unshadowed, cosine, distance, to_light, strength, gleam
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
+from purert.oracle.slips import Slip
 from purert.physics import Colour, Light, Point, Vector, add_scaled
 from purert.pictures.film import Pixel, corrected
 from purert.pictures.image import over_backdrop
@@ -22,6 +23,7 @@ class Tracer:
     steps: Steps
     wraps: bool = False  # whether a level above 255 wraps round
     backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
+    written: Slip | None = None  # what happens to each pixel on its way to the file
 
     def row(self, columns: Sequence[float], row: float, steps: Steps | None = None) -> bytes:
         scene, steps = self.scene, steps or self.steps
@@ -32,6 +34,10 @@ class Tracer:
             channels = (corrected(c, scene.conventions.gamma) for rgb in colours for c in rgb)
             wrapped = bytes(int(255 * c + half) % 256 if abs(c) < 1e6 else 0 for c in channels)
             painted = painted._replace(colours=wrapped)
+        if self.written:
+            pixels = (painted.colours[at : at + 3] for at in range(0, len(painted.colours), 3))
+            slipped = bytes(int(level) for rgb in pixels for level in self.written(rgb))
+            painted = painted._replace(colours=slipped)
         return over_backdrop(painted, self.backdrop) if self.backdrop else painted.colours
 
     def pixel(self, x: float, y: float, steps: Steps | None = None) -> Pixel:

@@ -1,32 +1,56 @@
-"""Tracers in which one term of the colour has a weight other than 1."""
+"""Tracers in which one term of the colour is changed by a rule, such as a weight other than 1."""
+
+from collections.abc import Callable
+from functools import partial
 
 from attrs import evolve
 
 from purert.conventions import Stage
 from purert.oracle.rays.suspect import Tracer
-from purert.physics import Colour, Material, multiply
+from purert.physics import BLACK, Colour, Light, Material, add, multiply
 from purert.tracer.materials import changing_materials
-from purert.world_base import Object
+from purert.tracer.shading import Hit, Steps
+from purert.world_base import Object, Scene
+
+Rule = Callable[[Colour], Colour]
 
 
 def reweighted(term: Stage, weight: Colour, tracer: Tracer) -> Tracer:
-    """`lights` stands for every light's colour."""
+    return recoloured(term, partial(multiply, weight), tracer)
+
+
+def recoloured(term: Stage, rule: Rule, tracer: Tracer) -> Tracer:
+    """Each material's colour for a term; `lights` stands for every light's colour."""
     if term == "lights":
-        return with_light_weights(dict.fromkeys(range(len(tracer.scene.lights)), weight), tracer)
+        return with_light_rules(dict.fromkeys(range(len(tracer.scene.lights)), rule), tracer)
     field = {"reflection": "reflect", "refraction": "transmit"}.get(term, term)
 
     def change(obj: Object, material: Material) -> Material:
-        return evolve(material, **{field: multiply(weight, getattr(material, field))})  # type: ignore[arg-type]
+        return evolve(material, **{field: rule(getattr(material, field))})  # type: ignore[arg-type]
 
     return evolve(tracer, steps=changing_materials(tracer.steps, change))
 
 
-def with_light_weights(weights: dict[int, Colour], tracer: Tracer) -> Tracer:
+def with_light_rules(rules: dict[int, Rule], tracer: Tracer) -> Tracer:
     """The lights are counted from 0, in the file's order."""
     lights = [
-        evolve(light, colour=multiply(weights[number], light.colour))
-        if number in weights
-        else light
+        evolve(light, colour=rules[number](light.colour)) if number in rules else light
         for number, light in enumerate(tracer.scene.lights)
     ]
     return evolve(tracer, scene=evolve(tracer.scene, lights=lights))
+
+
+def with_light_in(term: Stage, rule: Rule, tracer: Tracer) -> Tracer:
+    """The lights' colours are changed for the diffuse term alone, or for the highlight alone."""
+    plain = tracer.steps
+
+    def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
+        matte = hit._replace(material=evolve(hit.material, highlight=BLACK))
+        gloss = hit._replace(material=evolve(hit.material, diffuse=BLACK))
+        changed, kept = (matte, gloss) if term == "diffuse" else (gloss, matte)
+        return add(
+            plain.light(steps, scene, changed, evolve(lamp, colour=rule(lamp.colour))),
+            plain.light(steps, scene, kept, lamp),
+        )
+
+    return evolve(tracer, steps=evolve(plain, light=light))

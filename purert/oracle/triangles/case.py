@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import product
 
 from attrs import evolve
 
-from purert.conventions import choose
+from purert.conventions import Stage, choose
 from purert.oracle.findings import Finding
 from purert.oracle.marks import At, Marking, anywhere, mark, sample_of, unjudged
 from purert.oracle.mistakes import replayable
 from purert.oracle.mistakes.lighting import LIGHT_MISDIRECTED
+from purert.oracle.slips import Slip, slips_in
 from purert.oracle.storage import Storage
 from purert.oracle.theory import (
     Hypothesis,
@@ -29,7 +31,7 @@ from purert.oracle.triangles.locate import locate
 from purert.oracle.triangles.signs import signs
 from purert.oracle.triangles.suspect import Rasteriser
 from purert.oracle.triangles.tolerance import Judge, Layout, blend, window
-from purert.physics import normalise
+from purert.physics import Vector, normalise, scale
 from purert.pictures.film import uncorrected
 from purert.pictures.image import Image
 from purert.zbuffer import NOTHING, TriangleScene
@@ -37,6 +39,7 @@ from purert.zbuffer.pipeline import Frame, prepare, rotated_lights
 
 PATIENCE = 4000  # wrong pixels; far more than for rays, since each costs no more than a lookup
 LEAST_INTENSITY = 16
+SAME_LENGTH = 0.015  # of a unit vector, or of its components
 READINGS, TRIED_PLACES = 150, 8000
 LEAST_REFLECTANCE = 20  # a darker channel says little about the light
 
@@ -45,14 +48,14 @@ LEAST_REFLECTANCE = 20  # a darker channel says little about the light
 _NO_LIGHT = Hypothesis(
     "no light",
     "",
-    "diffuse",
+    "normal",
     Replay(
         "light length",
         triangles=partial(evolve, light_length=0.0),
         detail="The light adds nothing.",
     ),
     absence=True,
-    suspects=("normal", "lights"),
+    suspects=("diffuse", "lights"),
 )
 
 
@@ -118,7 +121,7 @@ class TriangleCase:
         # The corner of a pixel is within the tolerance here.
         others = [h for h in other_conventions(judge.frame.scene, marking) if h.stage != "camera"]
         single: list[Theory] = [(h,) for h in (*others, *replayable(triangles=True))]
-        return [(_NO_LIGHT,), *single, *dict.fromkeys(_fits(judge, drawn))]
+        return [(_NO_LIGHT,), *single, *_slipped(marking), *dict.fromkeys(_fits(judge, drawn))]
 
     def allowances(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Hypothesis]:
         return []
@@ -128,6 +131,22 @@ class TriangleCase:
 
     def locate(self, theory: Theory, marking: Marking, wrong: list[At]) -> Finding:
         return locate(self._judge(theory)[0], marking, wrong)
+
+
+def _slipped(marking: Marking) -> Iterator[Theory]:
+    subjects: dict[Stage, str] = {
+        "diffuse": "Your diffuse term",
+        "ambient": "Your ambient term",
+        "output": "Each pixel",
+    }
+    for slip, (stage, subject) in product(slips_in(marking), subjects.items()):
+        detail = slip.told_of(subject)
+        replay = Replay(f"{stage} slip", triangles=partial(_with_slip, stage, slip), detail=detail)
+        yield (Hypothesis(detail, "", stage, replay),)
+
+
+def _with_slip(stage: Stage, slip: Slip, rasteriser: Rasteriser) -> Rasteriser:
+    return evolve(rasteriser, slips=(*rasteriser.slips, (stage, slip)))
 
 
 def _fits(judge: Judge, drawn: Image) -> Iterator[Theory]:
@@ -150,11 +169,25 @@ def _fits(judge: Judge, drawn: Image) -> Iterator[Theory]:
             triangles=partial(evolve, direction=direction),
             detail=f"The picture fits a light towards {towards}.",
         )
-        mistake = LIGHT_MISDIRECTED
+        mistake, strongest = LIGHT_MISDIRECTED, max(now.intensity)
         misdirected = Hypothesis(towards, mistake.id, mistake.stage, replay, fitted=True)
         yield (misdirected,)
-        if round(level) < 255:
-            yield misdirected, convention("intensity", (float(round(level)),) * 3, fitted=True)
+        if abs(level - strongest) > SAME_LENGTH * strongest:
+            yield _not_a_cosine(direction, level / strongest, rotated_lights(scene)[0][0])
+
+
+def _not_a_cosine(direction: Vector, size: float, right: Vector) -> Theory:
+    """A light vector that is not of length 1. A slip in N.L leaves some of its components right."""
+    vector = scale(size, direction)
+    detail = "The diffuse term is N.({:.2f}, {:.2f}, {:.2f}), but L is ({:.2f}, {:.2f}, {:.2f})."
+    replay = Replay(
+        "light",
+        triangles=partial(evolve, direction=direction, light_length=size),
+        detail=detail.format(*vector, *right),
+    )
+    kept = any(abs(a - b) < SAME_LENGTH for a, b in zip(vector, right, strict=True))
+    stages: tuple[Stage, ...] = ("diffuse", "lights") if kept else ("lights", "diffuse")
+    return (Hypothesis(str(vector), "", stages[0], replay, fitted=True, suspects=stages[1:]),)
 
 
 def _readings(judge: Judge, drawn: Image) -> list[light_fit.Reading]:

@@ -1,16 +1,14 @@
 """The stage in which a rasteriser's fault lies, from what each wrong pixel shows instead."""
 
 from collections import Counter, defaultdict
-from math import inf, isfinite
-from statistics import median
 
-from purert.conventions import Levels, Stage
-from purert.oracle.colour_map import colour_map
+from purert.conventions import Stage
 from purert.oracle.findings import Finding, on_lines
-from purert.oracle.intervals import multiples_of_colour, smooth_share
 from purert.oracle.marks import NOT_JUDGED, WRONG, At, Marking, alike, anywhere
+from purert.oracle.triangles.locate_shading import shading_fault
+from purert.oracle.triangles.signs import lost_faces
 from purert.oracle.triangles.tolerance import Judge, Layout, window
-from purert.physics import as_triple, dot, scale
+from purert.physics import dot
 from purert.pictures.film import Pixel
 from purert.zbuffer import NOTHING, TriangleScene
 from purert.zbuffer.pipeline import prepare, rotated_lights
@@ -18,8 +16,6 @@ from purert.zbuffer.pipeline import prepare, rotated_lights
 SAMPLES = 1500
 MOST, NEARLY_ALL = 0.7, 0.92
 LEAST_PIXELS = 3
-SAME_LEVEL = 6  # of light, from 0 to 255
-LEAST_FACES = 4  # some law fits fewer
 
 
 def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
@@ -48,10 +44,16 @@ def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
     def finding(stages: tuple[Stage, ...], words: str, sure: bool = True) -> Finding:
         return Finding(stages[0], None, words, lines, suspects=stages[1:], sure=sure)
 
+    lost = lost_faces(judge, marking)
+    on_lost = sum(labels[y][x] in lost for x, y in wrong) / len(wrong)
+    if on_lost >= MOST and share.get("extra", 0.0) + share.get("other", 0.0) < 1.0 - MOST:
+        names = on_lines(frame.scene.triangles[label].place.line for label in lost)
+        words = f"The faces on {names} are missing altogether."
+        return finding(("hiding", "coverage", "depth"), words, False)
     kind = kinds.most_common(1)[0][0]
     of_wrong = f"{share[kind]:.0%} of the {marking.count(WRONG):,} wrong pixels"
     if kind == "recoloured" and share[kind] >= MOST:
-        return finding(*_shading(judge, marking, recoloured))
+        return finding(*shading_fault(judge, marking, recoloured))
     if kind == "back":
         return finding(
             ("hiding", "coverage"), f"{of_wrong} show a face that looks away from the viewer."
@@ -62,7 +64,7 @@ def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
         words = "No face is where it should be, at any scale and place that is even in x and y."
         return finding(("framing", "coverage", "hiding"), words, False)
     if kind == "recoloured":
-        return finding(*_shading(judge, marking, recoloured)[:2], False)
+        return finding(*shading_fault(judge, marking, recoloured)[:2], False)
     words = f"{of_wrong} are painted, or left out, against the edges of their faces."
     return finding(("coverage", "framing", "depth", "hiding"), words, False)
 
@@ -124,18 +126,6 @@ def _missing(
                 z = (gone + kept) / 2 / zoom * (1 if side == "beyond" else -1)
                 words = f"All that lies {side} z = {z:.3g} is missing, and the rest is drawn."
                 return ("depth", "hiding", "coverage"), words, True
-    partly = {labels[y][x] for x, y in right}
-    whole = {labels[y][x] for x, y in lost} - partly
-    if (
-        kind == "missing"
-        and sum(labels[y][x] in whole for x, y in lost) >= NEARLY_ALL * len(lost) > 0
-    ):
-        lines = on_lines(judge.frame.scene.triangles[label].place.line for label in whole)
-        return (
-            ("hiding", "coverage", "depth"),
-            f"The faces on {lines} are missing altogether.",
-            False,
-        )
     if kind == "farther" and sum(marking.is_thin(*at) for at in wrong) < MOST * len(wrong):
         return (
             ("depth", "hiding", "coverage"),
@@ -147,107 +137,6 @@ def _missing(
         f"{of_wrong} are holes in faces that are drawn in part.",
         True,
     )
-
-
-def _shading(
-    judge: Judge, marking: Marking, colours: dict[int, Pixel]
-) -> tuple[tuple[Stage, ...], str, bool]:
-    frame = judge.frame
-    (light, _), *_ = rotated_lights(frame.scene)
-    cosines = {label: dot(frame.facets[label].normal, light) for label in colours}
-    off = {
-        label for label, colour in colours.items() if not alike(colour, judge.colour(label, 0, 0))
-    }
-    unlit = {label for label in colours if cosines[label] <= 0.0}
-    counts = f"{len(off)} of {len(colours)} faces have a wrong colour"
-    if off and all(255 in judge.colour(label, 0, 0) for label in off) and off != set(colours):
-        return ("output", "diffuse"), f"{counts}, and only those that are clamped.", True
-    places = [
-        at
-        for at in anywhere(marking.got.size, SAMPLES)
-        if colours.get(judge.layout.labels[at[1]][at[0]]) == marking.got.pixel(*at)
-    ]
-    if (not unlit or unlit & off) and (words := colour_map(marking, places)):
-        return ("output", "ambient"), f"Wherever it stands, {words}.", bool(unlit)
-    if unlit and unlit <= off and off != unlit:
-        levels = [
-            255 * colours[label][k] / frame.facets[label].reflectance[k]
-            for label in unlit
-            for k in range(3)
-            if frame.facets[label].reflectance[k] >= 40
-        ]
-        same = {(frame.facets[label].reflectance, colours[label]) for label in unlit}
-        if len(same) == len({reflectance for reflectance, _ in same}) and levels:
-            words = f"{counts}, those that no light reaches too: they have a level of {median(levels):.0f}."
-            return ("ambient", "output", "diffuse"), words, len(unlit) > 1
-    if off and off <= unlit:
-        return (
-            ("diffuse", "normal"),
-            f"{counts}, and only those that look away from the light.",
-            True,
-        )
-    points = [
-        (cosines[label], 255 * colour[k] / reflectance, 400 / reflectance)
-        for label, colour in colours.items()
-        for reflectance, k in [max((r, k) for k, r in enumerate(frame.facets[label].reflectance))]
-        if reflectance and colour[k] < 255
-    ]
-    extras = [
-        _extra_light(frame.facets[label].reflectance, colours[label], judge.colour(label, 0, 0))
-        for label in off
-    ]
-    if 2 * extras.count(None) >= len(extras) > 0:
-        words = f"{counts}, and it is their hue that is off."
-        return (
-            ("diffuse", "ambient", "output") if unlit else ("ambient", "diffuse", "output"),
-            words,
-            bool(unlit),
-        )
-    levels = sorted(extra for extra in extras if extra is not None and isfinite(extra))
-    if off == set(colours) and len(levels) > 1 and levels[-1] - levels[0] < SAME_LEVEL:
-        return (
-            ("ambient", "diffuse"),
-            f"{counts}, each by {median(levels):+.0f} levels of light.",
-            True,
-        )
-    if (
-        len({round(cosine, 2) for cosine, _, _ in points}) >= LEAST_FACES
-        and smooth_share(points) >= NEARLY_ALL
-    ):
-        return (
-            ("diffuse", "ambient", "lights"),
-            f"{counts}; it follows N.L, but by another law.",
-            True,
-        )
-    if len(colours) > 2 * LEAST_FACES or set(colours) - off - unlit:
-        return (
-            ("normal", "lights", "diffuse"),
-            f"{counts}, which follows neither N.L nor another light.",
-            False,
-        )
-    return (
-        ("lights", "normal", "diffuse", "ambient"),
-        f"{counts}, as if they were lit from elsewhere.",
-        False,
-    )
-
-
-def _extra_light(reflectance: Levels, got: Pixel, expected: Pixel) -> float | None:
-    """How much more white light a face has than it should. None if no white light gives its hue."""
-    low, high = (
-        [
-            (-inf if level == 0 else level - 2.0) - right
-            for level, right in zip(got, expected, strict=True)
-        ],
-        [
-            (inf if level == 255 else level + 2.0) - right
-            for level, right in zip(got, expected, strict=True)
-        ],
-    )
-    # A channel that is clamped in the right picture may hide any excess.
-    low = [-inf if right == 255 else each for each, right in zip(low, expected, strict=True)]
-    found = multiples_of_colour(as_triple(low), as_triple(high), scale(1 / 255, reflectance))
-    return found and (found[0] + found[1]) / 2
 
 
 def stages_shown(scene: TriangleScene) -> frozenset[Stage]:

@@ -2,20 +2,22 @@
 
 from collections import Counter
 
-from purert.oracle.marks import WRONG, At, Marking, alike
+from purert.oracle.marks import WRONG, At, Marking, alike, anywhere
 from purert.oracle.theory import Sign
 from purert.oracle.triangles.tolerance import REACH, Judge, window
 from purert.zbuffer import NOTHING
 
 FEW = 0.1  # of the pixels that the model covers
 LEAST_SHARE = 0.25
+FACE_SAMPLES, LEAST_SEEN = 3000, 12
 WIDEST_GAP = 24  # pixels
 
 
 def signs(judge: Judge, marking: Marking, sample: list[At]) -> dict[Sign, float]:
     covered = sum(len(row) - row.count(NOTHING) for row in judge.layout.labels)
     few = marking.count(WRONG) < FEW * covered
-    borne = [signs_at(judge, marking, x, y, few) for x, y in sample]
+    lost, labels = lost_faces(judge, marking), judge.layout.labels
+    borne = [() if labels[y][x] in lost else signs_at(judge, marking, x, y, few) for x, y in sample]
     if sum(map(bool, borne)) < len(sample) / 2:
         # The colours are wrong for some other reason, and any that match a face do so by chance.
         holes = sum(
@@ -26,6 +28,20 @@ def signs(judge: Judge, marking: Marking, sample: list[At]) -> dict[Sign, float]
     else:
         counts = Counter(sign for signs in borne for sign in signs)
     return {s: n / len(sample) for s, n in counts.most_common() if n >= LEAST_SHARE * len(sample)}
+
+
+def lost_faces(judge: Judge, marking: Marking) -> set[int]:
+    """Faces of some size that are drawn nowhere, not even where nothing lies behind them."""
+    labels, seen, drawn, holed = judge.layout.labels, Counter[int](), Counter[int](), set()
+    places = anywhere(marking.got.size, FACE_SAMPLES)
+    for x, y in (at for at in places if labels[at[1]][at[0]] != NOTHING):
+        label, got = labels[y][x], marking.got.pixel(x, y)
+        seen[label] += 1
+        if alike(got, judge.background) and marking.is_wrong(x, y):
+            holed.add(label)
+        elif alike(got, marking.expected.pixel(x, y)):
+            drawn[label] += 1
+    return {label for label in holed if seen[label] >= LEAST_SEEN and not drawn[label]}
 
 
 def signs_at(judge: Judge, marking: Marking, x: int, y: int, few: bool) -> tuple[Sign, ...]:

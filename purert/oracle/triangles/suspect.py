@@ -1,11 +1,13 @@
 """A rasteriser whose shading may have mistakes."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from attrs import evolve, frozen
 
-from purert.conventions import Levels
-from purert.physics import Vector, cross, multiply, negate, scale, subtract
+from purert.conventions import Levels, Stage
+from purert.oracle.slips import Slip
+from purert.physics import Vector, add, cross, multiply, negate, scale, subtract
 from purert.pictures.film import corrected, uncorrected
 from purert.zbuffer import TriangleScene, light_level
 from purert.zbuffer.lighting import UnitLight
@@ -20,6 +22,9 @@ class Rasteriser:
     from_behind: float = 0.0  # the weight of a negative cosine's size
     tinted: bool = False  # whether the light takes the surface's colour
     wraps: bool = False
+    slips: tuple[
+        tuple[Stage, Slip], ...
+    ] = ()  # in the ambient term, the diffuse term or the output
     long_normals_in: str = ""  # "model" or "screen" space, if they are not normalised
 
     def frame(self, plain: Frame) -> Frame:
@@ -43,6 +48,10 @@ class Rasteriser:
             lights += [(negate(way), scale(self.from_behind, colour)) for way, colour in lights]
         conventions = self.scene.conventions
         shader = partial(_level, conventions.ambient, lights, self.tinted)
+        if self.slips:
+            unlit = partial(_level, conventions.ambient, [], False)
+            lit = partial(_level, (0.0, 0.0, 0.0), lights, self.tinted)
+            shader = partial(_slipped, dict(self.slips), unlit, lit)
         return partial(_wrapped, shader, conventions.gamma) if self.wraps else shader
 
 
@@ -57,6 +66,16 @@ def _level(
     if tint:
         lights = [(way, multiply(colour, scale(1 / 255, reflectance))) for way, colour in lights]
     return light_level(ambient, lights, normal, reflectance)
+
+
+def _slipped(
+    slips: Mapping[Stage, Slip], unlit: Shader, lit: Shader, normal: Vector, reflectance: Levels
+) -> Levels:
+    def slip(stage: Stage, colour: Levels) -> Levels:
+        return slips[stage](colour) if stage in slips else colour
+
+    ambient, diffuse = slip("ambient", reflectance), slip("diffuse", reflectance)
+    return slip("output", add(unlit(normal, ambient), lit(normal, diffuse)))
 
 
 def _wrapped(shader: Shader, gamma: float | str, normal: Vector, reflectance: Levels) -> Levels:
