@@ -13,12 +13,13 @@ A sketch is a heading, `= name | formats | what it tests`, and then lines of the
     push, pop, translate XYZ, scale XYZ, rotate DEGREES AXIS
     FORMAT LINE                                   a line in that format's own words
 
-A format that lacks something that a sketch needs does not get the sketch; `?` marks a part of a
-look that it may do without. Run `rewrite.py` afterwards, to draw the pictures.
+A format that lacks something that a sketch needs does not get the sketch; `?` marks a line, or a
+part of a look, that it may do without. Run `rewrite.py` afterwards, to draw the pictures.
 """
 
 import json
 import re
+from contextlib import suppress
 from math import dist, hypot, radians, tan
 from pathlib import Path
 from typing import ClassVar
@@ -53,7 +54,10 @@ class Writer:
 
     def read(self, line):
         word, *rest = line.split()
-        if word in FORMATS:
+        if word.startswith("?"):
+            with suppress(LackingError):
+                self.read(line[1:])
+        elif word in FORMATS:
             self.add(rest[0], *map(float, rest[1:]))
         elif word in self.given:
             self.given[word] = list(map(float, rest))
@@ -107,7 +111,8 @@ class Scn(Writer):
         self.add("depth", *(depth or [0]))
         self.add("fov", fov)
         self.add("size", *size)
-        self.add("ambient", 0.19, 0.13, 0.16)
+        is_lit = any(statement.keyword == "light" for statement in body)
+        self.add("ambient", *((0.19, 0.13, 0.16) if is_lit else (0.43, 0.38, 0.35)))
 
     def look(self, look):
         diffuse = min(1.0, max(look["look"]) + 0.08)

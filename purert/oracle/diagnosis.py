@@ -127,8 +127,10 @@ def _replayed(case: Case, before: Step, step: Step, total: int, left: int) -> It
         else:
             evidence = f"{detail} Drawing with {hypothesis.id or 'that'} {mends}.".strip()
         cause = None if equals else hypothesis.id or None
+        # A weight that only completes another cause is a part of that one.
+        partners = (h.stage for h in step.trial.addition if h.id and hypothesis.fitted)
         yield Finding(
-            hypothesis.stage,
+            next((stage for stage in partners if stage in hypothesis.suspects), hypothesis.stage),
             cause,
             evidence if left or len(step.theory) > 1 else f"{evidence} Everything else is right.",
             hypothesis.lines,

@@ -28,8 +28,8 @@ class Slip:
         )
 
 
-def slips_in(marking: Marking) -> Iterator[Slip]:
-    """Those that could give a picture whose wrong pixels are mostly off in just one channel."""
+def lone_channel(marking: Marking, share: float) -> int | None:
+    """The channel in which alone such a share of the wrong pixels is off, if there is one."""
     offs = [
         [
             abs(a - b) > ROUNDING_LEVELS
@@ -37,6 +37,10 @@ def slips_in(marking: Marking) -> Iterator[Slip]:
         ]
         for at in marking.some_wrong(SAMPLES)
     ]
-    for channel in range(3):
-        if offs.count([k == channel for k in range(3)]) >= MOST * len(offs) > 0:
-            yield from (Slip(channel, source) for source in (0, 1, 2, None) if source != channel)
+    counts = [offs.count([k == channel for k in range(3)]) for channel in range(3)]
+    return counts.index(max(counts)) if max(counts) >= share * len(offs) > 0 else None
+
+
+def slips_in(marking: Marking) -> Iterator[Slip]:
+    if (channel := lone_channel(marking, MOST)) is not None:
+        yield from (Slip(channel, source) for source in (0, 1, 2, None) if source != channel)

@@ -50,6 +50,11 @@ def _long_sphere_normal(hit: Hit) -> Vector:
     return scale(shape.radius, hit.normal) if isinstance(shape, Sphere) else hit.normal
 
 
+def _longer_sphere_normal(hit: Hit) -> Vector:
+    """Multiplied by the radius, where it should be divided."""
+    return _long_sphere_normal(hit._replace(normal=_long_sphere_normal(hit)))
+
+
 def _long_normal(hit: Hit) -> Vector:
     if isinstance(hit.obj.shape, Polygon):
         a, b, c, *_ = hit.obj.shape.vertices
@@ -148,6 +153,7 @@ MISTAKES = (
                 in_steps("normal", partial(_with_normals, *way))
                 for way in product((_long_normal, _long_sphere_normal), (True, False))
             ),
+            in_steps("normal", partial(_with_normals, _longer_sphere_normal, True)),
             *(
                 Replay("normal", triangles=partial(evolve, long_normals_in=space))
                 for space in ("model", "screen")

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from purert.conventions import Stage
 from purert.oracle.marks import EXACT, TOLERATED, WRONG, At, Marking, alike, anywhere
 from purert.oracle.rays.outlines import Outline, first_at, outlines
-from purert.oracle.rays.readings import Reading, read_all
+from purert.oracle.rays.readings import VISIBLE, Reading, read_all
 from purert.oracle.rays.suspect import Tracer
+from purert.oracle.slips import CHANNELS, lone_channel
 
 WRONG_SAMPLES, RIGHT_SAMPLES = 220, 260
 MOST = 0.88  # of the wrong pixels; the rest may be on edges, or be another bug's
 # Pixels without bounces speak alone if they are so many of the wrong ones, as bounces repeat them.
 LEAST_DIRECT, DIRECT_SHARE = 4, 0.06
+ALONE = 0.95  # of the wrong pixels, that are off in one channel only
 INNER_SHARE = 0.25  # with fewer of the wrong pixels away from edges, the edges are the finding
 
 
@@ -55,6 +57,18 @@ class Evidence:
             if self.marking.is_right(*at) and alike(expected.pixel(*at), got.pixel(*at))
         ]
         return read_all(self.tracer, self.marking, right[:RIGHT_SAMPLES])
+
+    @cached_property
+    def lone_channel(self) -> str:
+        """The only one that is off, where others would show a thing that had moved."""
+        channel = lone_channel(self.marking, ALONE)
+        if channel is None:
+            return ""
+
+        def shows_others(reading: Reading) -> bool:
+            return any(6 * VISIBLE < c < 1.0 for k, c in enumerate(reading.colour) if k != channel)
+
+        return CHANNELS[channel] if share_of(self.wrong, shows_others) >= 0.5 else ""
 
     @cached_property
     def outlines(self) -> list[Outline]:

@@ -29,7 +29,7 @@ _TERMS: tuple[tuple[Stage, str, str, tuple[Stage, ...]], ...] = (
     ("ambient", "Your ambient term", "ambient", ("output",)),
     ("diffuse", "Your diffuse term", "diffuse weight", ("lights", "normal")),
     ("highlight", "Your highlight", "highlight weight", ()),
-    ("lights", "What your lights add", "light weight", ("diffuse",)),
+    ("lights", "What your lights add", "light weight", ("diffuse", "output")),
     ("reflection", "Your mirror term", "mirror", ()),
     ("refraction", "Your refracted term", "refraction", ()),
 )

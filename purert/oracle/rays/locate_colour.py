@@ -127,6 +127,8 @@ def is_highlight_wrong(evidence: Evidence) -> Lead | None:
         and elsewhere is not None
         and elsewhere <= RARELY
         and (evidence.is_direct or share_of(wrong, _shows_own_highlight) >= MOST)
+        # A broad highlight is wherever there is light, and then its place says nothing.
+        and (hue >= 0.5 or evidence.lone_channel or any(map(_is_lit_but_dull, evidence.control)))
     ):
         words = f"{where_bright:.0%} of the wrong pixels have a highlight; the rest of the shading is right."
         return Lead(("highlight",), words, lines_seen(wrong))
@@ -147,6 +149,12 @@ def is_highlight_wrong(evidence: Evidence) -> Lead | None:
         words = f"In {hue:.0%} of the wrong pixels, the error has the colour of a highlight."
         return Lead(("highlight", "reflection"), words, lines_seen(wrong))
     return None
+
+
+def _is_lit_but_dull(reading: Reading) -> bool:
+    return not _shows_own_highlight(reading) and any(
+        magnitude(share.diffuse) >= 4 * VISIBLE for share in reading.shares
+    )
 
 
 def _shows_own_highlight(reading: Reading) -> bool:

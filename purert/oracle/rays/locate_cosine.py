@@ -76,6 +76,9 @@ def what_does_shading_follow(evidence: Evidence) -> Lead:
         return Lead(
             ("geometry", "camera", "output"), "Something is drawn where nothing is.", sure=False
         )
+    if channel := evidence.lone_channel:
+        words = f"Only the {channel} of what is lit is off."
+        return Lead(("diffuse", "lights", "highlight", "shadow"), words, objects, False)
     lit_is_right = {
         line
         for line in lines_seen(evidence.control) - objects
@@ -131,10 +134,6 @@ def what_does_shading_follow(evidence: Evidence) -> Lead:
         )
         return Lead((*either, "lights", "geometry"), words, objects, sure=False)
     words = "The outlines and the unlit places are right, and the lit ones are not."
-    if share_of(wrong, _is_one_channel) >= MOST:
-        return Lead(
-            ("diffuse", "lights", "highlight"), f"{words} Only one channel is off.", objects, False
-        )
     if share_of(wrong, is_diffuse_colour) >= 0.5 or gleaming:
         return Lead((*either, "lights", "geometry"), words, objects, sure=False)
     return Lead(("diffuse", "lights", "normal", "geometry"), words, objects, sure=False)
@@ -142,13 +141,6 @@ def what_does_shading_follow(evidence: Evidence) -> Lead:
 
 def _has_its_highlight(reading: Reading) -> bool:
     return reading.allows(BLACK) or is_diffuse_colour(reading)
-
-
-def _is_one_channel(reading: Reading) -> bool:
-    return (
-        sum(not low <= 0.0 <= high for low, high in zip(reading.low, reading.high, strict=True))
-        == 1
-    )
 
 
 def _is_well_lit(reading: Reading) -> bool:
@@ -178,7 +170,10 @@ def _follows(points: list[_Lit], conventions: Conventions) -> Lead | None:
         words = (
             f"The diffuse term multiplies components of N and L, but is not N.L ({share:.0%} fit)."
         )
-        return Lead(("diffuse", "normal", "lights"), words, objects, sure=False)
+        # Flat faces have a routine of their own for the normal, and too few normals to clear it.
+        is_curved = len({p.hit.normal for p in points}) > LEAST_POINTS
+        either: tuple[Stage, ...] = ("diffuse", "normal") if is_curved else ("normal", "diffuse")
+        return Lead((*either, "lights"), words, objects, sure=False)
     if (share := _products_share(points, shifted=True)) >= ALL:
         words = f"The shading fits a normal with something added, as from a wrong centre ({share:.0%} fit)."
         return Lead(("normal", "diffuse", "lights"), words, objects, sure=False)

@@ -134,12 +134,19 @@ def _only_where_a_light_is(states: tuple[str, ...], evidence: Evidence) -> set[i
         return has_itself(reading) or any(f"{s} in a bounce" in reading.events for s in states)
 
     if share_of(evidence.telling, has_itself) < DIRECTLY:
-        return set()
-
+        # A bounce may be at fault instead, unless the same kind is right where it sees no shadow.
+        kind = (
+            "glass" if share_of(evidence.telling, lambda r: "glass" in r.events) > 0.5 else "mirror"
+        )
+        clear = {kind, "object in a bounce"}
+        rate = evidence.wrong_rate(lambda r: clear <= r.events and r.shows_bounce and not has(r))
+        if evidence.is_direct or rate is None or rate > RARELY:
+            return set()
     elsewhere = evidence.wrong_rate(lambda r: not has(r) and (not r.is_unlit or r.bounces))
     if share_of(evidence.telling, has) < MOST + 0.04 or elsewhere is None or elsewhere > RARELY:
         return set()
-    return {s.light.place.line for r in evidence.telling for s in r.shares if s.state in states}
+    shares = [share for reading in evidence.telling for share in reading.shares]
+    return {s.light.place.line for s in [s for s in shares if s.state in states] or shares}
 
 
 def is_unlit_side_lit(evidence: Evidence) -> Lead | None:

@@ -87,6 +87,8 @@ def _sky_drawn_on(evidence: Evidence) -> float:
 
 
 def have_outlines_moved(evidence: Evidence) -> Lead | None:
+    if evidence.lone_channel:
+        return None
     judged = [o for o in evidence.outlines if o.crossed >= LEAST_CROSSED]
     moved = [o for o in judged if o.lost >= MOVED * o.crossed]
     crossed, lost = (sum(getattr(o, n) for o in evidence.outlines) for n in ("crossed", "lost"))

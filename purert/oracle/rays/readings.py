@@ -159,8 +159,8 @@ def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
         note(numbers[id(lamp)], share.colour)
         if len(weights) == 1:
             shares.append(share)
-        elif share.state == "filtered":
-            events.add("filtered in a bounce")
+        elif share.state in ("filtered", "blocked"):
+            events.add(f"{share.state} in a bounce")
         return share.colour
 
     def bouncing(name: str, bounce: Bounce) -> Bounce:
@@ -229,7 +229,9 @@ def stages_of(reading: Reading) -> set[Stage]:
     weighed: tuple[Stage, ...] = ("ambient", "diffuse", "highlight", "reflection", "refraction")
     stages = {stage for stage in weighed if magnitude(reading.terms[stage]) >= VISIBLE}
     if stages & {"diffuse", "highlight"}:
-        stages |= {"lights", "normal"}
+        stages.add("lights")
+    if stages - {"ambient"}:
+        stages.add("normal")
     if any(magnitude(subtract(s.unshadowed, s.colour)) >= VISIBLE for s in reading.shares):
         stages.add("shadow")
     return stages

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from purert.conventions import Feature
 from purert.oracle.marks import At, Marking, alike, distance
-from purert.oracle.rays.outlines import crossings_at, seen_behind, share_of_telling
+from purert.oracle.rays.outlines import crossings_at, first_at, seen_behind, share_of_telling
 from purert.oracle.rays.suspect import Tracer
 from purert.oracle.theory import Sign
 from purert.physics import BLACK, Colour, Light, Point, Vector, dot
@@ -110,7 +110,7 @@ def _see_through(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sig
     if len(pairs) < LEAST_PIXELS or share < SEEN_THROUGH_SHARE:
         return {}
     if all(isinstance(lost.shape, Polygon) for lost, _ in pairs.values()):
-        thin = sum(marking.is_thin(*at) for at in sample) >= THIN_SHARE * len(sample)
+        thin = sum(_is_a_crack(tracer, marking, *at) for at in sample) >= THIN_SHARE * len(sample)
         return {Sign.CRACK: share} if thin else {}
     scene = tracer.scene
     if len(scene.objects) <= MAX_OBJECTS or Feature.OCTREE not in FORMATS[scene.format].features:
@@ -127,6 +127,11 @@ def _see_through(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sig
     )
     all_larger = larger[False] <= SMALLER_SHARE * len(pairs)
     return {Sign.LARGER_THING_BEHIND if all_larger else Sign.CUT: share}
+
+
+def _is_a_crack(tracer: Tracer, marking: Marking, x: int, y: int) -> bool:
+    """A strip along the outline is as thin, but has nothing on its other side."""
+    return marking.is_thin(x, y) and all(first_at(tracer, *at) for at in marking.around(x, y))
 
 
 def _has_some_outline(tracer: Tracer, marking: Marking, obj: Object, start: At) -> bool:

@@ -27,6 +27,7 @@ from purert.zbuffer.pipeline import paint_frame, prepare, rotated_points
 
 OUTLINE_SAMPLES = 2500
 _MARGIN = 10  # pixels drawn beyond the picture, which nudging may bring into it
+_STEPS = (1.0, 1.0, 1.0, 0.5, 0.5, 0.25)  # pixels
 _FRINGE = 2  # pixels; a right placement differs by about this much along the outline
 
 
@@ -121,7 +122,8 @@ def _refined(
     shifted = Placement(guess.scale, guess.x + _MARGIN, guess.y + _MARGIN)
     mask = covered(evolve(scene, size=(width, height)), shifted)
     cx, cy = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    radius = max(box[2] - box[0], box[3] - box[1]) / 2
+    # The nudges together must not shrink a speck to nothing.
+    radius = max(box[2] - box[0], box[3] - box[1], 4 * sum(_STEPS)) / 2
 
     @cache
     def misses(nudge: tuple[float, float, float]) -> int:
@@ -138,7 +140,7 @@ def _refined(
         return total
 
     best = (0.0, 0.0, 0.0)
-    for step in (1.0, 1.0, 1.0, 0.5, 0.5, 0.25):
+    for step in _STEPS:
         moves = [(best[0] + step * a, best[1] + step * b, best[2] + step * c) for a, b, c in _MOVES]
         best = min(best, *moves, key=misses)
     grow, dx, dy = best
