@@ -71,7 +71,9 @@ def grow(
 
     def grown_by(propose: Callable[[Marking, Theory], list[Theory]]) -> list[Step]:
         steps = [Step((), first, unwritten_border(first))]
-        while further := _grown(case, steps[-1], cache(partial(propose, steps[-1].marking))):
+        while further := _grown(
+            case, steps[-1], cache(partial(propose, steps[-1].marking)), hints.searching
+        ):
             steps.append(further)
         # Something unknown is at work, and a weak step may only have soaked up a little of it.
         if not steps[-1].sure and _unaccounted(case, steps[-1]) > max(
@@ -91,7 +93,7 @@ def _unaccounted(case: Case, step: Step) -> float:
     return step.left * (1.0 - sum(signs.values()))
 
 
-def _grown(case: Case, step: Step, propose: Propose) -> Step | None:
+def _grown(case: Case, step: Step, propose: Propose, thorough: bool) -> Step | None:
     if not step.left:
         return None
     theory = step.theory
@@ -115,14 +117,17 @@ def _grown(case: Case, step: Step, propose: Propose) -> Step | None:
     if gain < least_gain(step.left) or is_one_colour(after.expected):
         return None
     sure = best.precision >= SURE_PRECISION and best.variety >= SURE_VARIETY
-    equals = _equals(case, step, best, close, after)
+    equals = _equals(case, step, best, close, after if thorough else None)
     return Step(theory + best.addition, after, border, best, equals, step.sure and sure)
 
 
 def _equals(
-    case: Case, step: Step, best: Trial, close: list[Trial], after: Marking
+    case: Case, step: Step, best: Trial, close: list[Trial], after: Marking | None
 ) -> tuple[Theory, ...]:
-    """The additions with other causes that fit as well as the best, on many more pixels."""
+    """The additions with other causes that fit as well as the best, on many more pixels.
+
+    Given the marking `after` the best, they must do so on all the pixels of a small picture.
+    """
     names = _names(best.addition)
     rivals = [
         trial.addition
@@ -142,7 +147,7 @@ def _equals(
 
     least = mended(best.addition) - TIE_MARGIN
     rivals = [rival for rival in rivals if mended(rival) >= least]
-    if len(after.marks) > SMALL_PICTURE:
+    if after is None or len(after.marks) > SMALL_PICTURE:
         return tuple(rivals)
     most = after.count(WRONG) + TIE_MARGIN * step.left
     one_of_each = {frozenset(_names(rival)): rival for rival in reversed(rivals)}

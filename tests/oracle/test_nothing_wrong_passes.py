@@ -126,3 +126,10 @@ def test_a_program_that_picks_a_small_size_is_told_so(purert_command, c_command)
         purert_command("test", "--run", run, "--format", "cli", "--only", "01", "--json")[1]
     )
     assert result["passed"] == 1 and "catch rate" in result["notes"][0]
+
+
+def test_a_model_that_is_drawn_as_two_pixels_square_is_a_speck():
+    rows = [bytearray(b"\x80" * 3 * 200) for _ in range(150)]
+    for row in rows[70:72]:
+        row[300:306] = b"\xff\0\0" * 2
+    assert check(SOLIDS, Image((200, 150), map(bytes, rows))).cause == "model-too-small"

@@ -37,7 +37,8 @@ from purert.pictures.image import Image
 from purert.zbuffer import NOTHING, TriangleScene
 from purert.zbuffer.pipeline import Frame, prepare, rotated_lights
 
-PATIENCE = 4000  # wrong pixels; far more than for rays, since each costs no more than a lookup
+# In wrong pixels; far more than for rays, since each costs no more than a few lookups.
+LEAST_PATIENCE, MOST_PATIENCE, PIXELS_PER_PATIENCE = 400, 4000, 40
 LEAST_INTENSITY = 16
 SAME_LENGTH = 0.015  # of a unit vector, or of its components
 READINGS, TRIED_PLACES = 150, 8000
@@ -105,7 +106,9 @@ class TriangleCase:
         expected = Image(drawn.size, judge.rows())
         mask = mask and storage_of(theory, drawn.size).undo(mask)
         left_out = unjudged(drawn.size, judge.frame.scene.conventions.border, mask)
-        return mark(expected, drawn, judge.tolerates, allow + PATIENCE, left_out)
+        earned = drawn.size[0] * drawn.size[1] // PIXELS_PER_PATIENCE
+        patience = allow + min(MOST_PATIENCE, max(LEAST_PATIENCE, earned))
+        return mark(expected, drawn, judge.tolerates, patience, left_out)
 
     def predictor(self, theory: Theory) -> Predictor:
         (judge, drawn), storage = self._judge(theory), storage_of(theory, self._got.size)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import product
-from math import sqrt
+from math import inf, sqrt
 
 from attrs import evolve
 
@@ -28,6 +28,7 @@ from purert.zbuffer.pipeline import paint_frame, prepare, rotated_points
 OUTLINE_SAMPLES = 2500
 _MARGIN = 10  # pixels drawn beyond the picture, which nudging may bring into it
 _STEPS = (1.0, 1.0, 1.0, 0.5, 0.5, 0.25)  # pixels
+_BEYOND_NUDGING = 16  # times the fringe
 _FRINGE = 2  # pixels; a right placement differs by about this much along the outline
 
 
@@ -53,7 +54,10 @@ def best_placement(
     off, guess = min(map(scored, dict.fromkeys([default, *usual, *guesses])), key=lambda s: s[0])
     left, top, right, bottom = box
     is_cut = min(left, top, scene.size[0] - right, scene.size[1] - bottom) <= 0
-    ill_fitting = thorough and off > (right - left + bottom - top) / _FRINGE
+    fringe = (right - left + bottom - top) / _FRINGE
+    ill_fitting = thorough and off > fringe
+    if not thorough and off > _BEYOND_NUDGING * fringe:
+        return off, guess
     if ill_fitting and is_cut and shown:
         cropped = scored(cropped_placement(scene, got, drawn, box))
         if cropped[0] < off:  # its colours have placed it more finely than its outline could
@@ -125,8 +129,7 @@ def _refined(
     # The nudges together must not shrink a speck to nothing.
     radius = max(box[2] - box[0], box[3] - box[1], 4 * sum(_STEPS)) / 2
 
-    @cache
-    def misses(nudge: tuple[float, float, float]) -> int:
+    def misses(nudge: tuple[float, float, float], enough: float) -> int:
         grow, dx, dy = nudge
         shrink = 1.0 / (1.0 + grow / radius)
         x0, y0 = (
@@ -136,13 +139,20 @@ def _refined(
         total = 0
         for x, y, is_drawn in outline:
             a, b = x0 + x * shrink, y0 + y * shrink
-            total += is_drawn != (0.0 <= a < width and 0.0 <= b < height and mask[int(b)][int(a)])
+            if is_drawn != (0.0 <= a < width and 0.0 <= b < height and mask[int(b)][int(a)]):
+                total += 1
+                if total >= enough:
+                    break
         return total
 
     best = (0.0, 0.0, 0.0)
+    least, tried = misses(best, inf), {best}
     for step in _STEPS:
         moves = [(best[0] + step * a, best[1] + step * b, best[2] + step * c) for a, b, c in _MOVES]
-        best = min(best, *moves, key=misses)
+        for move in (move for move in moves if move not in tried):
+            if (found := misses(move, least)) < least:
+                least, best = found, move
+        tried.update(moves)
     grow, dx, dy = best
     return stretched(guess, 1.0 + grow / radius, (cx, cy), (cx + dx, cy + dy))
 
