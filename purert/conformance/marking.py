@@ -1,6 +1,6 @@
 """Judging all of one program's pictures together: one set of conventions, and shared diagnoses."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
@@ -29,8 +29,10 @@ Sheet = tuple[Answer, Verdict]
 # Every cause is searched for in the simplest failures, and then in a few of those that their
 # causes leave unexplained. The other scenes only try what those have shown.
 FIRST_SEARCHES, LATER_SEARCHES = 2, 4
+LATER_AT_ONCE = 2  # new causes; those that every scene needs have shown in the simplest
 PROBES, TRIED_VALUES = 6, 3  # scenes that are asked for accepted values, and answers tried on all
 WELL_SUPPORTED = 4  # scenes; a cause that mends so many stands, even where another bug hides it
+OUTVOTING = 12  # scenes that a cause mends, against one in which the program makes it another way
 
 
 def judge_all(
@@ -156,6 +158,7 @@ def _bearings(theory: Theory, sheet: Sheet) -> list[Bearing]:
 def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     failing = [at for at, (_, verdict) in enumerate(sheets) if _is_open(verdict)]
     found: dict[int, Verdict] = {}
+    table: dict[Hypothesis, Sequence[Bearing]] = {}  # a bearing for each sheet
 
     def known() -> Theory:
         return tuple(dict.fromkeys(h for verdict in found.values() for h in verdict.theory))
@@ -167,34 +170,45 @@ def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     def unmended() -> list[int]:
         return [at for at in failing if not found[at].mended]
 
+    def weigh() -> None:
+        new = tuple(h for h in known() if h not in table and (not h.choice or h.changes_pixels))
+        if new and len(sheets) > 1:
+            rows = _each(partial(_bearings, new), sheets, jobs)
+            table.update(zip(new, zip(*rows, strict=True), strict=True))
+
+    def may_help(hypothesis: Hypothesis, at: int) -> bool:
+        row = table.get(hypothesis)
+        return row is None or (row[at] is not Bearing.NONE and row.count(Bearing.AGAINST) <= 1)
+
     searched = failing[:FIRST_SEARCHES]
     diagnose(searched, Hints())
     first = known()
     diagnose(failing[FIRST_SEARCHES:], Hints(first, searching=False))
-    later = _spaced([at for at in unmended() if at not in searched], LATER_SEARCHES)
-    diagnose(later, Hints(first))
-    if set(known()) - set(first):
-        diagnose([at for at in unmended() if at not in later], Hints(known(), searching=False))
-    if ruled_out := _ruled_out(sheets, found, known(), jobs):
+    later = _worth_searching({at: found[at] for at in unmended()}, searched)
+    diagnose(later, Hints(first, at_once=LATER_AT_ONCE))
+    weigh()
+    news = [hypothesis for hypothesis in known() if hypothesis not in first]
+    again = [at for at in unmended() if at not in later and any(may_help(h, at) for h in news)]
+    diagnose(again, Hints(known(), searching=False))
+    if ruled_out := frozenset(h.key for h, row in table.items() if not _stands(h, row, found)):
         again = [at for at in failing if any(h.key in ruled_out for h in found[at].theory)]
         diagnose(again, Hints(known(), ruled_out, searching=False))
     return [(answer, found.get(at, verdict)) for at, (answer, verdict) in enumerate(sheets)]
 
 
-def _ruled_out(
-    sheets: list[Sheet], found: dict[int, Verdict], theory: Theory, jobs: int
-) -> frozenset[str]:
+def _worth_searching(unmended: dict[int, Verdict], searched: Sequence[int]) -> list[int]:
+    """The simplest scenes for each stage that is left wrong, as more would show the same fault."""
+    by_stage: dict[Stage | None, list[int]] = defaultdict(list)
+    for at, verdict in unmended.items():
+        by_stage[next((f.stage for f in verdict.findings if not f.replayed), None)].append(at)
+    ranked = sorted(pair for own in by_stage.values() for pair in enumerate(own[:FIRST_SEARCHES]))
+    return [at for _, at in ranked if at not in searched][:LATER_SEARCHES]
+
+
+def _stands(hypothesis: Hypothesis, row: Sequence[Bearing], found: dict[int, Verdict]) -> bool:
     """What fits one scene by chance would spoil a pixel that another has right, or mends no other."""
-    drawn = tuple(h for h in theory if not h.choice or h.changes_pixels)
-    if not drawn or len(sheets) < 2:
-        return frozenset()
-    table = _each(partial(_bearings, drawn), sheets, jobs)
-
-    def stands(number: int, hypothesis: Hypothesis) -> bool:
-        uses = {at for at, verdict in found.items() if hypothesis in verdict.theory}
-        others = [row[number] for at, row in enumerate(table) if at not in uses]
-        if Bearing.AGAINST in others:
-            return False
-        return len(uses) >= min(WELL_SUPPORTED, others.count(Bearing.ON_WRONG_PIXELS))
-
-    return frozenset(h.key for number, h in enumerate(drawn) if not stands(number, h))
+    uses = {at for at, verdict in found.items() if hypothesis in verdict.theory}
+    others = [bearing for at, bearing in enumerate(row) if at not in uses]
+    if sum(found[at].mended for at in uses) < OUTVOTING * others.count(Bearing.AGAINST):
+        return False
+    return len(uses) >= min(WELL_SUPPORTED, others.count(Bearing.ON_WRONG_PIXELS))

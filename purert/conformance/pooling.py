@@ -1,9 +1,9 @@
 """Which scenes: one finding for each bug, from all that it spoils and all that it leaves right."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from math import sqrt
+from math import comb, log, sqrt
 from statistics import mode
 from typing import NamedTuple
 
@@ -18,13 +18,22 @@ from purert.oracle.pipeline import pipeline_of
 
 # What a scene's finding counts for its own stage if it is unsure, and for the first of its suspects.
 UNSURE_VOTE, SUSPECT_VOTE = 0.6, 0.35
-CANNOT_SHOW = 0.8  # counts against a stage that leaves no mark on a scene that fails
+BLANK_VOTE, EQUAL_VOTE = 0.2, 0.45
 SIMPLEST_WEIGHT = 2.0  # of the simplest failure, against 1 for the fullest
-LEAST_VOTE = 0.3  # that any stage has, so that the pattern of failures can speak alone
-# How much that pattern counts against the votes. Between two poor fits, it says nothing.
-FIT_POWER, LEAST_FIT, EXACT_FIT = 3, 0.4, 2.0
-BLANK_VOTE = 0.2
+LEAST_VOTE = 0.1  # that any stage has, so that the pattern of failures can speak alone
+# Scenes are much alike, so the pattern of failures counts for less than if each spoke for itself.
+PATTERN_POWER = 0.12
+STRAY_FAILURE = 0.1  # the chance that a fault spoils a scene on which its stage leaves no mark
+ONE_KIND = 0.3  # the chance that a fault is in one kind of shape or light
 FEW_SCENES = 3
+MOST_OF_IT = 0.9  # of a scene's wrong pixels
+# A test runs, and so can go wrong, where it has nothing to reject. Shadow rays meet shapes too.
+_RUNS_WITH: Mapping[Stage, tuple[Stage, ...]] = {
+    "shadow": ("lights",),
+    "geometry": ("lights",),
+    "hiding": ("coverage",),
+    "depth": ("coverage",),
+}
 
 
 class Clue(NamedTuple):
@@ -35,7 +44,7 @@ class Clue(NamedTuple):
 class Pattern(NamedTuple):
     """How well the scenes that fail match those in which a stage plays a part."""
 
-    fit: float  # the scenes that are both, over those that are either
+    fit: float  # the logarithm of the chance that a fault in it would spoil just these
     kind: str  # the one kind of shape or light that it takes, if that fits better
     cleared: int  # the scenes in which it plays no part, if all of those are right
 
@@ -45,13 +54,15 @@ def _pattern(
 ) -> Pattern:
     failing = {at for at, outcome in enumerate(outcomes) if not outcome.passed}
     kinds = [pipeline_of(outcome.exercise.scene).kinds(stage) for outcome in outcomes]
-    # Shadow rays are cast wherever there is light, and meet shapes as eye rays do.
-    parts = {stage, "lights"} if stage in ("shadow", "geometry") else {stage}
+    parts = {stage, *_RUNS_WITH.get(stage, ())}
     options = []
     for kind, part in product(["", *sorted(set().union(*kinds))], sorted(parts)):
         own = {at for at, s in enumerate(shown) if part in s and (not kind or kind in kinds[at])}
         cleared = len(outcomes) - len(own) if failing <= own else 0
-        options.append(Pattern(len(own & failing) / (len(own | failing) or 1), kind, cleared))
+        # Whatever share of its own scenes a fault spoils, it could as well have been any others.
+        fit = -log((len(own) + 1) * comb(len(own), len(own & failing)))
+        fit += len(failing - own) * log(STRAY_FAILURE) + (log(ONE_KIND) if kind else 0.0)
+        options.append(Pattern(fit, kind, cleared))
     return max(options, key=lambda pattern: pattern.fit)
 
 
@@ -68,21 +79,15 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
     patterns = {stage: _pattern(stage, outcomes, shown) for stage in MENDING_ORDER}
 
     def can_show(stage: Stage, clue: Clue) -> bool:
-        # A shadow test can fail where there is no shadow, and a normal matters to every bounce.
-        needs = {"shadow": {"lights"}, "normal": {"normal", "reflection", "refraction"}}
-        return stage in _stages(clue) or bool(needs.get(stage, {stage}) & shown[clue.position])
+        parts = {stage, *_RUNS_WITH.get(stage, ())}
+        return stage in _stages(clue) or bool(parts & shown[clue.position])
 
     def merit(stage: Stage) -> float:
         weights = [
             SIMPLEST_WEIGHT - (SIMPLEST_WEIGHT - 1.0) * n / len(rest) for n in range(len(rest))
         ]
-        votes = sum(
-            weight * (_vote(clue, stage) if can_show(stage, clue) else -CANNOT_SHOW)
-            for weight, clue in zip(weights, rest, strict=True)
-        )
-        fit = patterns[stage].fit
-        match = max(fit, LEAST_FIT) ** FIT_POWER * (EXACT_FIT if fit == 1.0 else 1.0)
-        return (LEAST_VOTE + max(0.0, votes / sum(weights))) * match
+        votes = sum(w * _vote(clue, stage) for w, clue in zip(weights, rest, strict=True))
+        return log(LEAST_VOTE + votes / sum(weights)) + PATTERN_POWER * patterns[stage].fit
 
     for finding, group in groups:
         if _is_of_the_drawing(finding):
@@ -132,12 +137,19 @@ def _is_by_chance(clue: Clue, clues: Sequence[Clue]) -> bool:
     if not finding.is_choice and finding.cause not in MISTAKES:
         return False
     same = {c.position for c in clues if c.finding.cause == finding.cause}
-    others = {
-        c.position for c in clues if not c.finding.cause or (_is_blank(clue) and c.finding.replayed)
-    }
+    unnamed = {c.position for c in clues if not c.finding.cause} - same
+    if _is_blank(clue):
+        return bool(unnamed) or any(
+            c.position not in same and (c.finding.replayed or c.finding.stage in _stages(clue))
+            for c in clues
+            if not _is_blank(c) and c.finding.cause in MISTAKES
+        )
     if finding.replayed:
-        return len(same) < FEW_SCENES and len(others - same) > FEW_SCENES * len(same)
-    return len(others - same) > (0 if _is_blank(clue) else len(same))
+        whole = sum(
+            c.finding.cause == finding.cause and c.finding.share >= MOST_OF_IT for c in clues
+        )
+        return (len(same) < FEW_SCENES or not whole) and len(unnamed) > FEW_SCENES * len(same)
+    return len(unnamed) > len(same)
 
 
 def _vote(clue: Clue, stage: Stage) -> float:
@@ -148,6 +160,8 @@ def _vote(clue: Clue, stage: Stage) -> float:
         return BLANK_VOTE if stage == finding.stage else 0.0
     if stage == finding.stage:
         return 1.0 if finding.sure else UNSURE_VOTE
+    if finding.replayed and not finding.sure:  # the others draw the very same picture
+        return EQUAL_VOTE
     return SUSPECT_VOTE / sqrt(_stages(clue).index(stage))
 
 
@@ -183,6 +197,8 @@ def _positions(finding: Finding, group: list[Clue]) -> list[int]:
     return list(dict.fromkeys([told, *sorted(clue.position for clue in group)]))
 
 
-def _urgency(bug: Bug, simplest: int) -> tuple[bool, int, int]:
+def _urgency(bug: Bug, simplest: int) -> tuple[bool, bool, int, int]:
     """The simplest scene that fails has the fewest stages to doubt, so its bug is mended first."""
-    return bug.finding.is_choice, simplest, MENDING_ORDER.index(bug.finding.stage)
+    finding = bug.finding
+    is_doubt = len(bug.scenes) == 1 and not (finding.cause or finding.replayed)
+    return finding.is_choice, is_doubt, simplest, MENDING_ORDER.index(finding.stage)

@@ -8,6 +8,7 @@ from attrs import frozen
 from purert.oracle.border import Border, unwritten_border
 from purert.oracle.marks import WRONG, Marking, is_one_colour
 from purert.oracle.search import (
+    MOST_AT_ONCE,
     NEARLY_ALL,
     Propose,
     Trial,
@@ -20,6 +21,7 @@ from purert.oracle.theory import Case, Hypothesis, Theory
 # Where more than this share stays unexplained, a step stands only on strong evidence: it is right
 # about nearly all that it changes, in several colours.
 MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.1, 0.9, 6
+MOST_DOUBTS = 2  # with more weak causes, nearly any picture can be imitated
 CLOSE_SCORE = 0.9  # of the best; the sample may have missed the pixels that tell such rivals apart
 BETTER_ON_THE_REST = 0.8  # the share of what the best left wrong that a rival must get right
 REST_SAMPLES, TIE_SAMPLES = 20, 500
@@ -34,6 +36,7 @@ class Hints:
     known: Theory = ()  # tried first
     ruled_out: frozenset[str] = frozenset()  # keys of hypotheses
     searching: bool = True  # whether to try all else, if what is known does not explain the picture
+    at_once: int = MOST_AT_ONCE  # the most causes beyond the known ones that are tried together
 
 
 @frozen
@@ -45,7 +48,7 @@ class Step:
     border: Border
     trial: Trial | None = None
     equals: tuple[Theory, ...] = ()  # other additions that fit as well
-    sure: bool = True
+    doubts: int = 0  # how many causes so far stand on weak evidence
 
     @property
     def left(self) -> int:
@@ -71,15 +74,16 @@ def grow(
 
     def grown_by(propose: Callable[[Marking, Theory], list[Theory]]) -> list[Step]:
         steps = [Step((), first, unwritten_border(first))]
-        while further := _grown(
-            case, steps[-1], cache(partial(propose, steps[-1].marking)), hints.searching
+        while steps[-1].doubts <= MOST_DOUBTS and (
+            further := _grown(case, steps[-1], cache(partial(propose, steps[-1].marking)), hints)
         ):
             steps.append(further)
         # Something unknown is at work, and a weak step may only have soaked up a little of it.
-        if not steps[-1].sure and _unaccounted(case, steps[-1]) > max(
-            allow, MOST_LEFT_OVER * first.count(WRONG)
+        if steps[-1].doubts > MOST_DOUBTS or (
+            steps[-1].doubts
+            and _unaccounted(case, steps[-1]) > max(allow, MOST_LEFT_OVER * first.count(WRONG))
         ):
-            return [step for step in steps if step.sure]
+            return [step for step in steps if not step.doubts]
         return steps
 
     by_known = grown_by(lambda *_: known)
@@ -93,11 +97,12 @@ def _unaccounted(case: Case, step: Step) -> float:
     return step.left * (1.0 - sum(signs.values()))
 
 
-def _grown(case: Case, step: Step, propose: Propose, thorough: bool) -> Step | None:
+def _grown(case: Case, step: Step, propose: Propose, hints: Hints) -> Step | None:
     if not step.left:
         return None
     theory = step.theory
-    fitting = best_additions(case, theory, step.marking, step.border.pixels, propose)
+    at_once = hints.at_once + len({hypothesis.replay.aspect for hypothesis in hints.known})
+    fitting = best_additions(case, theory, step.marking, step.border.pixels, propose, at_once)
     if not fitting:
         return None
     best = fitting[0]
@@ -117,8 +122,10 @@ def _grown(case: Case, step: Step, propose: Propose, thorough: bool) -> Step | N
     if gain < least_gain(step.left) or is_one_colour(after.expected):
         return None
     sure = best.precision >= SURE_PRECISION and best.variety >= SURE_VARIETY
-    equals = _equals(case, step, best, close, after if thorough else None)
-    return Step(theory + best.addition, after, border, best, equals, step.sure and sure)
+    equals = _equals(case, step, best, close, after if hints.searching else None)
+    # To leave a term out is plain to see, even in a picture of few colours.
+    doubts = 0 if sure else max(1, sum(not (h.absence or h.choice) for h in best.addition))
+    return Step(theory + best.addition, after, border, best, equals, step.doubts + doubts)
 
 
 def _equals(

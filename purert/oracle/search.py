@@ -63,7 +63,12 @@ def least_gain(wrong: int) -> float:
 
 
 def best_additions(
-    case: Case, theory: Theory, marking: Marking, ignored: frozenset[At], propose: Propose
+    case: Case,
+    theory: Theory,
+    marking: Marking,
+    ignored: frozenset[At],
+    propose: Propose,
+    at_once: int,
 ) -> list[Trial]:
     """The additions that fit, the best first."""
     if not propose(theory):
@@ -75,7 +80,7 @@ def best_additions(
     fitting: list[Trial] = []
     beam = [_trial(case, theory, (), samples)]
     tried: set[frozenset[str]] = set()
-    for level in range(min(MOST_AT_ONCE, MOST_CAUSES - len(theory))):
+    for level in range(min(at_once, MOST_AT_ONCE, MOST_CAUSES - len(theory))):
         promising = []
         for parent in beam:
             additions = _untried(theory, parent.addition, propose(theory + parent.addition), tried)

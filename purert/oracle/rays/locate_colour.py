@@ -106,13 +106,11 @@ def has_hue_of(reading: Reading, hues: list[Colour]) -> bool:
 
 def is_highlight_wrong(evidence: Evidence) -> Lead | None:
     wrong = evidence.telling
-    if (
-        share_of(
-            wrong, lambda r: any(r.terms["highlight"]) or (r.hit and any(r.hit.material.highlight))
-        )
-        < MOST
-    ):
-        return None
+    shiny = share_of(
+        wrong, lambda r: any(r.terms["highlight"]) or (r.hit and any(r.hit.material.highlight))
+    )
+    if shiny < MOST:
+        return _follows_the_gleam(evidence) if evidence.is_direct else None
     # Among mirrors nearly every pixel has some highlight, and a few wrong ones say nothing of it.
     spoilt = evidence.wrong_rate(lambda r: magnitude(r.terms["highlight"]) >= VISIBLE)
     if not evidence.is_direct and spoilt is not None and spoilt <= RARELY:
@@ -132,12 +130,8 @@ def is_highlight_wrong(evidence: Evidence) -> Lead | None:
     ):
         words = f"{where_bright:.0%} of the wrong pixels have a highlight; the rest of the shading is right."
         return Lead(("highlight",), words, lines_seen(wrong))
-    compared = beside_their_own(evidence, wrong)
-    if (share := fitting_share(compared, _gleam)) >= MOST + 0.05 and share > fitting_share(
-        compared, lambda r: r.terms["diffuse"]
-    ):
-        words = f"The error follows the highlight, by one factor for each object ({share:.0%} of its pixels)."
-        return Lead(("highlight",), words, lines_seen(wrong))
+    if lead := _follows_the_gleam(evidence):
+        return lead
     matte = share_of(wrong, is_diffuse_colour)
     if evidence.is_direct and matte < 0.5 and _matte_is_right(evidence):
         return Lead(
@@ -149,6 +143,16 @@ def is_highlight_wrong(evidence: Evidence) -> Lead | None:
         words = f"In {hue:.0%} of the wrong pixels, the error has the colour of a highlight."
         return Lead(("highlight", "reflection"), words, lines_seen(wrong))
     return None
+
+
+def _follows_the_gleam(evidence: Evidence) -> Lead | None:
+    """A matte object has a gleam too, which its highlight's weight of 0 should hide."""
+    compared = beside_their_own(evidence, evidence.telling)
+    share = fitting_share(compared, _gleam)
+    if share < MOST + 0.05 or share <= fitting_share(compared, lambda r: r.terms["diffuse"]):
+        return None
+    words = f"The error follows the highlight, by one factor for each object ({share:.0%} of its pixels)."
+    return Lead(("highlight",), words, lines_seen(evidence.telling))
 
 
 def _is_lit_but_dull(reading: Reading) -> bool:
