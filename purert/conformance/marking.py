@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import compress
 from typing import TypeVar
 
 from attrs import evolve
@@ -16,7 +17,7 @@ from purert.loading.scenes import ready
 from purert.oracle.checking import with_explain_command
 from purert.oracle.growth import Hints
 from purert.oracle.pipeline import pipeline_of
-from purert.oracle.refuting import Bearing, bearings
+from purert.oracle.refuting import Bearing, bearings, could_help
 from purert.oracle.theory import Hypothesis, Theory
 from purert.oracle.verdict import Verdict
 from purert.renderer import Progress, no_progress
@@ -29,9 +30,11 @@ Sheet = tuple[Answer, Verdict]
 # Every cause is searched for in the simplest failures, and then in a few of those that their
 # causes leave unexplained. The other scenes only try what those have shown.
 FIRST_SEARCHES, LATER_SEARCHES = 2, 4
+TRIED_AGAIN = 4
 LATER_AT_ONCE = 2  # new causes; those that every scene needs have shown in the simplest
 PROBES, TRIED_VALUES = 6, 3  # scenes that are asked for accepted values, and answers tried on all
 WELL_SUPPORTED = 4  # scenes; a cause that mends so many stands, even where another bug hides it
+LEAST_HELPED = 0.2  # but a mistake must also mend so many for each scene that it fails to
 OUTVOTING = 12  # scenes that a cause mends, against one in which the program makes it another way
 
 
@@ -155,6 +158,12 @@ def _bearings(theory: Theory, sheet: Sheet) -> list[Bearing]:
     return bearings(answer.judge.case_of(verdict), verdict.marking, theory)
 
 
+def _could_help(theories: list[Theory], sheet: Sheet) -> bool:
+    answer, verdict = sheet
+    assert verdict.marking
+    return could_help(answer.judge.case_of(verdict), verdict.marking, verdict.best, theories)
+
+
 def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     failing = [at for at, (_, verdict) in enumerate(sheets) if _is_open(verdict)]
     found: dict[int, Verdict] = {}
@@ -176,10 +185,6 @@ def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
             rows = _each(partial(_bearings, new), sheets, jobs)
             table.update(zip(new, zip(*rows, strict=True), strict=True))
 
-    def may_help(hypothesis: Hypothesis, at: int) -> bool:
-        row = table.get(hypothesis)
-        return row is None or (row[at] is not Bearing.NONE and row.count(Bearing.AGAINST) <= 1)
-
     searched = failing[:FIRST_SEARCHES]
     diagnose(searched, Hints())
     first = known()
@@ -187,9 +192,15 @@ def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     later = _worth_searching({at: found[at] for at in unmended()}, searched)
     diagnose(later, Hints(first, at_once=LATER_AT_ONCE))
     weigh()
-    news = [hypothesis for hypothesis in known() if hypothesis not in first]
-    again = [at for at in unmended() if at not in later and any(may_help(h, at) for h in news)]
-    diagnose(again, Hints(known(), searching=False))
+    refuted = {h for h, row in table.items() if row.count(Bearing.AGAINST) > 1}
+    news = [found[at].best for at in later if set(found[at].best) - {*first, *refuted}]
+    others = [at for at in unmended() if at not in later] if news else []
+    helped = _each(partial(_could_help, news), [(sheets[at][0], found[at]) for at in others], jobs)
+    # A true cause mends whole pictures, so a few show whether the rest are worth the time.
+    again = list(compress(others, helped))
+    diagnose(again[:TRIED_AGAIN], Hints(known(), searching=False))
+    if 2 * sum(found[at].mended for at in again[:TRIED_AGAIN]) >= TRIED_AGAIN:
+        diagnose(again[TRIED_AGAIN:], Hints(known(), searching=False))
     if ruled_out := frozenset(h.key for h, row in table.items() if not _stands(h, row, found)):
         again = [at for at in failing if any(h.key in ruled_out for h in found[at].theory)]
         diagnose(again, Hints(known(), ruled_out, searching=False))
@@ -211,4 +222,6 @@ def _stands(hypothesis: Hypothesis, row: Sequence[Bearing], found: dict[int, Ver
     others = [bearing for at, bearing in enumerate(row) if at not in uses]
     if sum(found[at].mended for at in uses) < OUTVOTING * others.count(Bearing.AGAINST):
         return False
-    return len(uses) >= min(WELL_SUPPORTED, others.count(Bearing.ON_WRONG_PIXELS))
+    unhelped = others.count(Bearing.ON_WRONG_PIXELS)
+    enough = WELL_SUPPORTED if hypothesis.choice else max(WELL_SUPPORTED, LEAST_HELPED * unhelped)
+    return len(uses) >= min(enough, unhelped)

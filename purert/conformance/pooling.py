@@ -22,7 +22,7 @@ BLANK_VOTE, EQUAL_VOTE = 0.2, 0.45
 SIMPLEST_WEIGHT = 2.0  # of the simplest failure, against 1 for the fullest
 LEAST_VOTE = 0.1  # that any stage has, so that the pattern of failures can speak alone
 # Scenes are much alike, so the pattern of failures counts for less than if each spoke for itself.
-PATTERN_POWER = 0.12
+PATTERN_POWER = 0.1
 STRAY_FAILURE = 0.1  # the chance that a fault spoils a scene on which its stage leaves no mark
 ONE_KIND = 0.3  # the chance that a fault is in one kind of shape or light
 FEW_SCENES = 3

@@ -38,6 +38,7 @@ class Diagnosis:
     notes: tuple[str, ...] = ()
     theory: Theory = ()  # all that was replayed, with whatever fits equally
     mended: bool = False  # whether the picture passes once that is replayed
+    best: Theory = ()  # the theory without its equals
 
     @property
     def causes(self) -> tuple[Cause, ...]:
@@ -82,6 +83,7 @@ def diagnose(case: Case, first: Marking, allow: int, hints: Hints) -> Diagnosis:
         tuple(_milestone_note(case, theory)),
         tuple(dict.fromkeys(theory + equals)),
         mended,
+        last.theory,
     )
 
 

@@ -242,6 +242,7 @@ def _with(verdict: Verdict, found: Diagnosis) -> Verdict:
         findings=found.findings,
         theory=found.theory,
         mended=found.mended,
+        best=found.best,
     )
 
 

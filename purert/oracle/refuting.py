@@ -1,14 +1,17 @@
 """What a picture says of a hypothesis that came from another picture of the same program."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 
 from purert.errors import SceneError
 from purert.oracle.marks import NOT_JUDGED, Marking, alike, anywhere, distance
+from purert.oracle.search import mended_share
 from purert.oracle.theory import Case, Theory
 
 SAMPLES = 150
 LEAST_SPOILT, CLEARLY = 3, 4  # pixels, and levels
 AGAINST_SHARE = 0.5  # of the pixels that it changes; fewer may be right by chance, or be on edges
+HELP = 0.1  # of the pixels that are left wrong
 
 
 class Bearing(Enum):
@@ -38,3 +41,16 @@ def bearings(case: Case, marking: Marking, hypotheses: Theory) -> list[Bearing]:
         else:
             found.append(Bearing.ON_WRONG_PIXELS if len(changed) >= LEAST_SPOILT else Bearing.NONE)
     return found
+
+
+def could_help(case: Case, marking: Marking, own: Theory, others: Iterable[Theory]) -> bool:
+    """Whether what was found in other pictures mends pixels that this one's own theory does not."""
+    wrong = marking.some_wrong(SAMPLES // 2)
+    mended = mended_share(case, own, marking, (), wrong)
+    taken = {hypothesis.replay.aspect for hypothesis in own}
+    joined = (own + tuple(h for h in other if h.replay.aspect not in taken) for other in others)
+    return any(
+        mended_share(case, theory, marking, (), wrong) - mended >= HELP * (1.0 - mended)
+        for theory in dict.fromkeys(joined)
+        if theory != own
+    )

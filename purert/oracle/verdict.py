@@ -50,6 +50,7 @@ class Verdict:
     theory: Theory = field(default=(), repr=False)  # what was replayed
     mended: bool = False  # whether the picture is right but for what was replayed
     backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
+    best: Theory = field(default=(), repr=False)  # the theory, without what merely fits as well
 
     @property
     def passes_with(self) -> tuple[str, ...]:

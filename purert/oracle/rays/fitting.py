@@ -12,12 +12,13 @@ from purert.oracle.findings import MOST_LINES
 from purert.oracle.intervals import most_shared, multiples, plainest
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.readings import VISIBLE, Reading
-from purert.oracle.rays.suspect import Tracer
+from purert.oracle.rays.suspect import Tracer, changing_hits, lifted
 from purert.oracle.rays.weights import recoloured, reweighted, with_light_in, with_light_rules
 from purert.oracle.slips import Slip
 from purert.oracle.theory import Hypothesis, Replay
-from purert.physics import BLACK, WHITE, Colour, Point, Vector, add, magnitude, multiply
+from purert.physics import BLACK, WHITE, Colour, Point, Vector, add, magnitude, multiply, negate
 from purert.tracer.search import all_crossings
+from purert.tracer.shading import Hit
 from purert.world_base import Crossing, Object, Scene
 
 LEAST_READINGS, LEAST_AGREEING = 3, 0.3  # of those in which the term shows
@@ -67,9 +68,30 @@ _NO_LIGHT = (
 )
 
 
+def _inward(hit: Hit) -> Hit:
+    return hit._replace(normal=negate(hit.normal)) if hit.front else hit
+
+
+def _with_normals_inward(lift: float, tracer: Tracer) -> Tracer:
+    steps = changing_hits(tracer.steps, _inward, lambda hit: lifted(lift)(_inward(hit)))
+    return evolve(tracer, steps=steps)
+
+
+# On balls these draw what a far root or a reversed light does, and so keep those from being named.
+_INWARD_NORMALS = tuple(
+    Hypothesis(
+        f"inward {lift}",
+        "",
+        "normal",
+        Replay("normal", partial(_with_normals_inward, lift), detail="The normals point inward."),
+    )
+    for lift in (0.0, 1e-5)
+)
+
+
 def fitted_weights(scene: Scene, wrong: Sequence[Reading]) -> list[Hypothesis]:
     """Of those that draw the same, the likelier comes first."""
-    found = list(_NO_LIGHT)
+    found = [*_NO_LIGHT, *_INWARD_NORMALS]
     first: list[Hypothesis] = []
     for stage, subject, aspect, suspects in _TERMS:
         for weight in _weights(wrong, [_term(reading, stage) for reading in wrong]):
