@@ -193,7 +193,12 @@ def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     diagnose(later, Hints(first, at_once=LATER_AT_ONCE))
     weigh()
     refuted = {h for h, row in table.items() if row.count(Bearing.AGAINST) > 1}
-    news = [found[at].best for at in later if set(found[at].best) - {*first, *refuted}]
+    news = [
+        (hypothesis, *(h for h in found[at].best if h.replay.aspect != hypothesis.replay.aspect))
+        for at in later
+        for hypothesis in found[at].theory
+        if hypothesis not in first and hypothesis not in refuted
+    ]
     others = [at for at in unmended() if at not in later] if news else []
     helped = _each(partial(_could_help, news), [(sheets[at][0], found[at]) for at in others], jobs)
     # A true cause mends whole pictures, so a few show whether the rest are worth the time.

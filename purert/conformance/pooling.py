@@ -91,7 +91,7 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
 
     for finding, group in groups:
         if _is_of_the_drawing(finding):
-            near = [c for c in rest if finding.stage in _stages(c) or _is_blank(c)]
+            near = [c for c in rest if _could_be(c, finding, group) or _is_blank(c)]
             group += near
             rest = [clue for clue in rest if clue not in near]
     while rest:
@@ -126,6 +126,13 @@ def _is_blank(clue: Clue) -> bool:
     return clue.finding.cause == BLANK_PICTURE.id
 
 
+def _could_be(clue: Clue, named: Finding, group: list[Clue]) -> bool:
+    """Whether a clue may be a named bug in another guise, and not a bug of its own."""
+    if clue.finding.sure and all(clue.position != other.position for other in group):
+        return named.stage == clue.finding.stage
+    return named.stage in _stages(clue)
+
+
 def _is_of_the_drawing(finding: Finding) -> bool:
     """As against a crash, a broken file, or a choice that is all of the difference."""
     return finding.cause in MISTAKES and finding.cause != BLANK_PICTURE.id and not finding.is_choice
@@ -149,7 +156,7 @@ def _is_by_chance(clue: Clue, clues: Sequence[Clue]) -> bool:
             c.finding.cause == finding.cause and c.finding.share >= MOST_OF_IT for c in clues
         )
         return (len(same) < FEW_SCENES or not whole) and len(unnamed) > FEW_SCENES * len(same)
-    return len(unnamed) > len(same)
+    return len(unnamed) >= max(FEW_SCENES, len(same) + 1)
 
 
 def _vote(clue: Clue, stage: Stage) -> float:

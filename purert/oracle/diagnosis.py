@@ -1,6 +1,6 @@
 """From a failed marking to findings, and to names for them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from attrs import evolve, frozen
@@ -14,10 +14,12 @@ from purert.oracle.mistakes.mistake import Mistake
 from purert.oracle.mistakes.output import UNWRITTEN_BORDER
 from purert.oracle.theory import Case, Hypothesis, Sign, Theory, choices_of, convention, storage_of
 from purert.scene_parser import FORMATS
+from purert.world_base import Scene
 
 REST_SAMPLES = 360  # of the pixels that no replay mends
 # Beside a named cause, fewer pixels than this are more likely its fringe than a bug of their own.
 LEAST_REST_SHARE, LEAST_REST = 0.03, 12
+PLAIN_REST = 200  # but so many are plain to see, however many the cause has mended
 ALL_SPECKS = 0.9  # acne can upset any stage that casts a ray
 BY_SIGN = {mistake.sign: mistake for mistake in MISTAKES.values() if mistake.sign}
 
@@ -58,7 +60,8 @@ def diagnose(case: Case, first: Marking, allow: int, hints: Hints) -> Diagnosis:
     total = first.count(WRONG)
     steps = grow(case, first, hints, allow=allow)
     last = steps[-1]
-    findings = [f for pair in pairwise(steps) for f in _replayed(case, *pair, total, last.left)]
+    is_all = not (last.left or last.border.pixels) and len(last.theory) == 1
+    findings = [f for pair in pairwise(steps) for f in _replayed(case, *pair, total, is_all)]
     theory, left = last.theory, last.left
     if last.border.pixels:
         findings.append(_border(last, total))
@@ -104,7 +107,7 @@ def accepted_values(
     return choices_of(theory)
 
 
-def _replayed(case: Case, before: Step, step: Step, total: int, left: int) -> Iterator[Finding]:
+def _replayed(case: Case, before: Step, step: Step, total: int, is_all: bool) -> Iterator[Finding]:
     assert step.trial
     gain = before.left - step.left
     mended = int.from_bytes(_as_stored(before.marking.wrong(), before))
@@ -131,14 +134,16 @@ def _replayed(case: Case, before: Step, step: Step, total: int, left: int) -> It
         cause = None if equals else hypothesis.id or None
         # A weight that only completes another cause is a part of that one.
         partners = (h.stage for h in step.trial.addition if h.id and hypothesis.fitted)
+        stage = next((each for each in partners if each in hypothesis.suspects), hypothesis.stage)
+        suspects = dict.fromkeys((*(h.stage for h in equals), *hypothesis.suspects))
         yield Finding(
-            next((stage for stage in partners if stage in hypothesis.suspects), hypothesis.stage),
+            stage,
             cause,
-            evidence if left or len(step.theory) > 1 else f"{evidence} Everything else is right.",
-            hypothesis.lines,
+            f"{evidence} Everything else is right." if is_all else evidence,
+            _lines(hypothesis, case),
             f"{advice_for(cause)} {detail}".strip() if cause else "",
             credit * gain / total,
-            tuple(dict.fromkeys((*(h.stage for h in equals), *hypothesis.suspects))),
+            tuple(each for each in suspects if each != stage),
             ids if equals else (),
             replayed=True,
             sure=all(h.stage == hypothesis.stage for h in equals),
@@ -150,7 +155,14 @@ def _replayed(case: Case, before: Step, step: Step, total: int, left: int) -> It
 
 def _detail(hypothesis: Hypothesis, case: Case) -> str:
     detail = hypothesis.replay.detail
-    return detail if isinstance(detail, str) else detail(case.scene)
+    if isinstance(detail, str):
+        return detail
+    return detail(case.scene) if isinstance(case.scene, Scene) else ""
+
+
+def _lines(hypothesis: Hypothesis, case: Case) -> Sequence[int]:
+    lines = hypothesis.replay.lines
+    return lines(case.scene) if lines and isinstance(case.scene, Scene) else ()
 
 
 def _covered_by(hypothesis: Hypothesis) -> tuple[str, ...]:
@@ -217,7 +229,8 @@ def _rest(case: Case, step: Step, total: int, alone: bool) -> list[Finding]:
             findings.append(evolve(named, share=part * share, pixels=pixels))
     if findings:
         return findings
-    return [located] if alone or step.left >= max(LEAST_REST, LEAST_REST_SHARE * total) else []
+    least = max(LEAST_REST, min(PLAIN_REST, LEAST_REST_SHARE * total))
+    return [located] if alone or step.left >= least else []
 
 
 _SEEN = {

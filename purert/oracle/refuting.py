@@ -51,6 +51,6 @@ def could_help(case: Case, marking: Marking, own: Theory, others: Iterable[Theor
     joined = (own + tuple(h for h in other if h.replay.aspect not in taken) for other in others)
     return any(
         mended_share(case, theory, marking, (), wrong) - mended >= HELP * (1.0 - mended)
-        for theory in dict.fromkeys(joined)
+        for theory in {frozenset(each): each for each in joined}.values()
         if theory != own
     )

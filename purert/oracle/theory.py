@@ -1,6 +1,6 @@
 """Guesses at how a program draws, and what the oracle needs of a pipeline to test them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import reduce
 from math import log
@@ -19,6 +19,7 @@ from purert.oracle.triangles.suspect import Rasteriser
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
 from purert.scene_parser import FORMATS, AnyScene
+from purert.world_base import Scene
 
 GAMMA_SAMPLES = 100
 MID_TONES = range(16, 235)  # nearer to black or white, a level says little about gamma
@@ -38,7 +39,8 @@ class Replay:
     rays: Callable[[Tracer], Tracer] | None = None
     triangles: Callable[[Rasteriser], Rasteriser] | None = None
     storage: Callable[[Storage], Storage] | None = None
-    detail: str | Callable[[AnyScene], str] = ""
+    detail: str | Callable[[Scene], str] = ""
+    lines: Callable[[Scene], Sequence[int]] | None = None  # those of a scene that it concerns
     stage: Stage | None = None  # where this way of making a mistake lies in another than its usual
 
 
@@ -51,7 +53,6 @@ class Hypothesis:
     stage: Stage
     replay: Replay = field(eq=False, repr=False)
     choice: tuple[str, Value] | None = None
-    lines: tuple[int, ...] = ()
     fitted: bool = False  # whether it has numbers that were chosen to suit the picture
     absence: bool = False  # whether it only leaves something out
     suspects: tuple[Stage, ...] = ()  # other stages in which a fault could draw the same

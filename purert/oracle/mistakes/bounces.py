@@ -21,7 +21,6 @@ from purert.physics import (
     scale,
     subtract,
 )
-from purert.scene_parser import AnyScene
 from purert.tracer.picture import rationed
 from purert.tracer.shading import Hit, Steps
 from purert.world_base import Scene
@@ -39,8 +38,8 @@ def _with_depth(change: int, most: int, tracer: Tracer) -> Tracer:
     return evolve(tracer, scene=scene, steps=rationed(tracer.steps, scene))
 
 
-def _depths_compared(change: int, most: int, scene: AnyScene) -> str:
-    depth = getattr(scene, "depth", 0)
+def _depths_compared(change: int, most: int, scene: Scene) -> str:
+    depth = scene.depth
     return f"The picture fits a depth of {_other_depth(change, most, depth)}, not {depth}."
 
 
@@ -89,11 +88,18 @@ def _mirroring(weights: tuple[float, float], where: str, plain: Steps) -> Steps:
     )
 
 
-def _mirroring_the_eye_vector(plain: Steps) -> Steps:
+def _mirroring_the_eye_vector(near_roots: bool, plain: Steps) -> Steps:
+    """Such a ray may dive into its own ball, and pass out unseen if only nearer roots count."""
+
     def reflected(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
         from_eye = normalise(subtract(hit.point, scene.camera.eye))
         view = from_eye if any(from_eye) else hit.direction
-        return plain.reflected(steps, scene, hit._replace(direction=view), depth)
+        t_min = hit.t_min
+        if near_roots and (
+            first := plain.nearest(scene, hit.point, mirror(view, hit.normal), t_min)
+        ):
+            t_min += first[0] if first[1] is hit.obj else 0.0
+        return plain.reflected(steps, scene, hit._replace(direction=view, t_min=t_min), depth)
 
     return evolve(plain, reflected=reflected)
 
@@ -144,7 +150,7 @@ MISTAKES = (
         "First reflections are right, but reflections within them are not. The vector from the "
         "eye is mirrored, where it should be the ray that has just arrived. Look at the direction "
         "that you pass down the recursion.",
-        (in_steps("mirror", _mirroring_the_eye_vector),),
+        tuple(in_steps("mirror", partial(_mirroring_the_eye_vector, way)) for way in (False, True)),
     ),
     Mistake(
         "no-refraction",

@@ -27,7 +27,6 @@ from purert.physics import (
     scale,
     subtract,
 )
-from purert.scene_parser import AnyScene
 from purert.tracer.materials import without
 from purert.tracer.search import all_crossings
 from purert.tracer.shading import Hit, Steps, highlight_factor, light_strength, spot_factor, way_to
@@ -55,8 +54,8 @@ def _ambient_for_each_light(coloured: bool, tracer: Tracer) -> Tracer:
     return reweighted("ambient", total, tracer)
 
 
-def _times_the_lights(scene: AnyScene) -> str:
-    count = len(getattr(scene, "lights", ()))
+def _times_the_lights(scene: Scene) -> str:
+    count = len(scene.lights)
     return f"Your ambient term is {count:.2f} times the right one, the number of lights."
 
 

@@ -109,7 +109,7 @@ class RayCase:
             *replayable(triangles=False),
             *slipped_colours(slips_in(marking)),
             *fitted_weights(tracer.scene, readings),
-            *missing_objects(tracer.scene, readings),
+            *missing_objects(readings),
         ]
         # Of equals the first is taken, so a cause comes before any that it covers.
         found.sort(key=lambda h: (not h.absence, h.id in COVERED))

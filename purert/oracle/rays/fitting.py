@@ -8,7 +8,6 @@ from math import inf
 from attrs import evolve
 
 from purert.conventions import Stage
-from purert.oracle.findings import MOST_LINES
 from purert.oracle.intervals import most_shared, multiples, plainest
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.readings import VISIBLE, Reading
@@ -104,24 +103,30 @@ def fitted_weights(scene: Scene, wrong: Sequence[Reading]) -> list[Hypothesis]:
                 (first if stage == "lights" and _is_the_lights(weight, wrong) else found).append(
                     guess
                 )
-    lines = [light.place.line for light in scene.lights]
-    for number, line in enumerate(lines if 1 < len(lines) <= MOST_LIGHTS else ()):
+    for number in range(len(scene.lights) if 1 < len(scene.lights) <= MOST_LIGHTS else 0):
         for weight in _weights(wrong, [reading.terms[number] for reading in wrong]):
-            does = "adds nothing" if weight == BLACK else f"is {times_right(weight)}"
-            others = ", ".join(f"the one on line {other}" for other in lines if other != line)
             replay = Replay(
                 f"light {number}",
                 partial(with_light_rules, {number: partial(multiply, weight)}),
-                detail=f"The light on line {line} {does}"
-                + (f", unlike {others}." if len(lines) == 2 else "."),
+                detail=partial(_light_told, number, weight),
+                lines=partial(_line_of_light, number),
             )
             key, fitted = f"light {number} {weight}", weight != BLACK
             found.append(
-                Hypothesis(
-                    key, "", "lights", replay, None, (line,), fitted, suspects=("diffuse", "shadow")
-                )
+                Hypothesis(key, "", "lights", replay, None, fitted, suspects=("diffuse", "shadow"))
             )
     return first + found
+
+
+def _line_of_light(number: int, scene: Scene) -> list[int]:
+    return [light.place.line for light in scene.lights[number : number + 1]]
+
+
+def _light_told(number: int, weight: Colour, scene: Scene) -> str:
+    lines = [light.place.line for light in scene.lights]
+    does = "adds nothing" if weight == BLACK else f"is {times_right(weight)}"
+    unlike = f", unlike the one on line {lines[1 - number]}" if len(lines) == 2 else ""
+    return f"The light on line {lines[number]} {does}{unlike}." if number < len(lines) else ""
 
 
 def _is_the_lights(weight: Colour, wrong: Sequence[Reading]) -> bool:
@@ -157,21 +162,30 @@ def slipped_colours(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
             yield Hypothesis(detail, "", stage, Replay(aspect, change, detail=detail))
 
 
-def missing_objects(scene: Scene, wrong: Sequence[Reading]) -> Iterator[Hypothesis]:
+def missing_objects(wrong: Sequence[Reading]) -> Iterator[Hypothesis]:
     """Each kind of shape that the wrong pixels should show, and the object that most of them should."""
     seen = [reading.hit.obj for reading in wrong if reading.hit]
-    groups = [
-        (f"no {kind.__name__}", f"No {kind.__name__.lower()} is drawn", partial(_is_a, kind))
-        for kind in dict.fromkeys(type(obj.shape) for obj in seen)
-    ]
-    for order, _ in Counter(obj.order for obj in seen).most_common(1):
-        name = named([obj for obj in seen if obj.order == order]).capitalize()
-        groups.insert(0, (f"no object {order}", f"{name} is missing", partial(_is_at, order)))
-    for key, words, is_lost in groups:
-        lines = tuple(obj.place.line for obj in scene.objects if is_lost(obj))
-        detail = f"{words}; what is behind is drawn rightly."
-        replay = Replay("objects", partial(_without, is_lost), detail=detail)
-        yield Hypothesis(key, "", "geometry", replay, lines=lines[:MOST_LINES])
+    most_seen = Counter(obj.order for obj in seen).most_common(1)
+    groups = {f"no object {order}": partial(_is_at, order) for order, _ in most_seen}
+    kinds = dict.fromkeys(type(obj.shape) for obj in seen)
+    groups |= {f"no {kind.__name__}": partial(_is_a, kind) for kind in kinds}
+    for key, is_lost in groups.items():
+        detail, lines = partial(_loss_told, is_lost), partial(_lines_lost, is_lost)
+        replay = Replay("objects", partial(_without, is_lost), detail=detail, lines=lines)
+        yield Hypothesis(key, "", "geometry", replay)
+
+
+def _lines_lost(is_lost: Callable[[Object], bool], scene: Scene) -> list[int]:
+    return [obj.place.line for obj in scene.objects if is_lost(obj)]
+
+
+def _loss_told(is_lost: Callable[[Object], bool], scene: Scene) -> str:
+    if not (lost := list(filter(is_lost, scene.objects))):
+        return ""
+    words = f"{named(lost).capitalize()} is missing"
+    if len(lost) > 1:
+        words = f"No {type(lost[0].shape).__name__.lower()} is drawn"
+    return f"{words}; what is behind is drawn rightly."
 
 
 def _is_a(kind: type, obj: Object) -> bool:
