@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import compress
+from itertools import compress, permutations
 from typing import TypeVar
 
 from attrs import evolve
@@ -17,7 +17,7 @@ from purert.loading.scenes import ready
 from purert.oracle.checking import with_explain_command
 from purert.oracle.growth import Hints
 from purert.oracle.pipeline import pipeline_of
-from purert.oracle.refuting import Bearing, bearings, could_help
+from purert.oracle.refuting import Bearing, bearings, could_help, mends
 from purert.oracle.theory import Hypothesis, Theory
 from purert.oracle.verdict import Verdict
 from purert.renderer import Progress, no_progress
@@ -164,6 +164,12 @@ def _could_help(theories: list[Theory], sheet: Sheet) -> bool:
     return could_help(answer.judge.case_of(verdict), verdict.marking, verdict.best, theories)
 
 
+def _is_mended_by(theory: Theory, sheet: Sheet) -> bool:
+    answer, verdict = sheet
+    assert verdict.marking
+    return mends(answer.judge.case_of(verdict), verdict.marking, theory)
+
+
 def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     failing = [at for at, (_, verdict) in enumerate(sheets) if _is_open(verdict)]
     found: dict[int, Verdict] = {}
@@ -206,7 +212,21 @@ def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     diagnose(again[:TRIED_AGAIN], Hints(known(), searching=False))
     if 2 * sum(found[at].mended for at in again[:TRIED_AGAIN]) >= TRIED_AGAIN:
         diagnose(again[TRIED_AGAIN:], Hints(known(), searching=False))
-    if ruled_out := frozenset(h.key for h, row in table.items() if not _stands(h, row, found)):
+    # One cause that mends the simplest scenes and a later one is likelier than two causes.
+    simpler = [
+        found[at].theory
+        for at in later
+        if first
+        and found[at].mended
+        and len(found[at].best) == 1
+        and found[at].best[0] not in first
+        if all(_is_mended_by(found[at].best, sheets[one]) for one in searched)
+    ]
+    standing = [h for h, row in table.items() if _stands(h, row, found)]
+    kept = [h for theory in simpler for h in theory if h not in refuted]
+    dropped = {*table} - {*standing} | {*first} if kept else {*table} - {*standing}
+    dropped = (dropped - {*kept}) | _outdone([h for h in standing if h not in dropped], found)
+    if ruled_out := frozenset(hypothesis.key for hypothesis in dropped):
         again = [at for at in failing if any(h.key in ruled_out for h in found[at].theory)]
         diagnose(again, Hints(known(), ruled_out, searching=False))
     return [(answer, found.get(at, verdict)) for at, (answer, verdict) in enumerate(sheets)]
@@ -230,3 +250,16 @@ def _stands(hypothesis: Hypothesis, row: Sequence[Bearing], found: dict[int, Ver
     unhelped = others.count(Bearing.ON_WRONG_PIXELS)
     enough = WELL_SUPPORTED if hypothesis.choice else max(WELL_SUPPORTED, LEAST_HELPED * unhelped)
     return len(uses) >= min(enough, unhelped)
+
+
+def _outdone(standing: Sequence[Hypothesis], found: dict[int, Verdict]) -> set[Hypothesis]:
+    """Those that only ever tie with another, which mends further scenes too."""
+    uses = {h: {at for at, verdict in found.items() if h in verdict.theory} for h in standing}
+    alone = {at for at, verdict in found.items() if verdict.mended and len(verdict.best) == 1}
+    return {
+        h
+        for h, rival in permutations(standing, 2)
+        if uses[h] < uses[rival]
+        and (uses[rival] - uses[h]) & alone
+        and not any(h in verdict.best and rival in verdict.best for verdict in found.values())
+    }

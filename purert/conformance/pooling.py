@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
 from math import comb, log, sqrt
 from statistics import mode
@@ -50,15 +51,21 @@ class Pattern(NamedTuple):
 
 
 def _pattern(
-    stage: Stage, outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]
+    stage: Stage,
+    outcomes: Sequence[Outcome],
+    shown: Sequence[frozenset[Stage]],
+    failing: set[int],
+    hidden: set[int],
 ) -> Pattern:
-    failing = {at for at, outcome in enumerate(outcomes) if not outcome.passed}
+    """The scenes in `hidden` are spoilt by another bug, and say nothing of this one."""
     kinds = [pipeline_of(outcome.exercise.scene).kinds(stage) for outcome in outcomes]
     parts = {stage, *_RUNS_WITH.get(stage, ())}
     options = []
     for kind, part in product(["", *sorted(set().union(*kinds))], sorted(parts)):
         own = {at for at, s in enumerate(shown) if part in s and (not kind or kind in kinds[at])}
-        cleared = len(outcomes) - len(own) if failing <= own else 0
+        own -= hidden
+        others = [o for at, o in enumerate(outcomes) if at not in own]
+        cleared = len(others) if part == stage and all(o.passed for o in others) else 0
         # Whatever share of its own scenes a fault spoils, it could as well have been any others.
         fit = -log((len(own) + 1) * comb(len(own), len(own & failing)))
         fit += len(failing - own) * log(STRAY_FAILURE) + (log(ONE_KIND) if kind else 0.0)
@@ -76,13 +83,12 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
     groups = [(_typical(group), group) for group in named.values()]
     taken = {id(clue) for group in named.values() for clue in group}
     rest = [clue for clue in clues if id(clue) not in taken]
-    patterns = {stage: _pattern(stage, outcomes, shown) for stage in MENDING_ORDER}
 
     def can_show(stage: Stage, clue: Clue) -> bool:
         parts = {stage, *_RUNS_WITH.get(stage, ())}
         return stage in _stages(clue) or bool(parts & shown[clue.position])
 
-    def merit(stage: Stage) -> float:
+    def merit(patterns: Mapping[Stage, Pattern], stage: Stage) -> float:
         weights = [
             SIMPLEST_WEIGHT - (SIMPLEST_WEIGHT - 1.0) * n / len(rest) for n in range(len(rest))
         ]
@@ -95,8 +101,14 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
             group += near
             rest = [clue for clue in rest if clue not in near]
     while rest:
+        failing = {clue.position for clue in rest}
+        hidden = {c.position for c in clues if not c.finding.replayed} - failing
+        patterns = {s: _pattern(s, outcomes, shown, failing, hidden) for s in MENDING_ORDER}
         suspected = [stage for clue in rest for stage in _stages(clue)]
-        stage = max(dict.fromkeys(suspected + [s for s in patterns if patterns[s].kind]), key=merit)
+        stage = max(
+            dict.fromkeys(suspected + [s for s in patterns if patterns[s].kind]),
+            key=partial(merit, patterns),
+        )
         group = _spoilt_by(stage, [clue for clue in rest if can_show(stage, clue)])
         group = group or rest[:1]
         rest = [clue for clue in rest if clue not in group]
@@ -191,9 +203,9 @@ def _told(stage: Stage, group: list[Clue], pattern: Pattern) -> Finding:
     evidence = best.evidence
     if spoilt > 1:
         evidence += f" Of the {spoilt} scenes that it spoils, {pointing} point to this stage."
-    if pattern.cleared and pattern.kind:
+    if pattern.cleared > 1 and pattern.kind:
         evidence += f" Every one of them has {pattern.kind}s; {pattern.cleared} others are right."
-    elif pattern.cleared:
+    elif pattern.cleared > 1:
         evidence += f" All {pattern.cleared} in which the stage plays no part are right."
     return evolve(best, stage=stage, cause=None, advice="", evidence=evidence, pixels=best.pixels)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from enum import Enum, auto
+from statistics import mode
 
 from purert.errors import SceneError
-from purert.oracle.marks import NOT_JUDGED, Marking, alike, anywhere, distance
-from purert.oracle.search import mended_share
+from purert.oracle.marks import NOT_JUDGED, WRONG, Marking, alike, anywhere, distance
+from purert.oracle.search import NEARLY_ALL, mended_share
 from purert.oracle.theory import Case, Theory
 
 SAMPLES = 150
@@ -25,6 +26,9 @@ def bearings(case: Case, marking: Marking, hypotheses: Theory) -> list[Bearing]:
         at for at in anywhere(marking.got.size, SAMPLES) if marking.mark_at(*at) != NOT_JUDGED
     ]
     right = {at for at in places if alike(marking.expected.pixel(*at), marking.got.pixel(*at))}
+    if marking.count(WRONG) and right:  # a fault that loses things leaves the background right
+        usual = mode(marking.got.pixel(*at) for at in places)
+        right = {at for at in right if marking.got.pixel(*at) != usual}
     found = []
     for hypothesis in hypotheses:
         predict = case.predictor((hypothesis,))
@@ -54,3 +58,7 @@ def could_help(case: Case, marking: Marking, own: Theory, others: Iterable[Theor
         for theory in {frozenset(each): each for each in joined}.values()
         if theory != own
     )
+
+
+def mends(case: Case, marking: Marking, theory: Theory) -> bool:
+    return mended_share(case, theory, marking, (), marking.some_wrong(SAMPLES)) >= NEARLY_ALL

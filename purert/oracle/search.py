@@ -34,6 +34,7 @@ WRONG_SAMPLES, RIGHT_SAMPLES = 150, 60
 # Every proposal is tried on a few wrong pixels, the best on a quarter of the sample, and the best
 # of those on all of it.
 GLANCE, LONGLIST, QUARTER, SHORTLIST = 14, 18, 4, 8
+MOST_TIED = 20
 BEAM = 2
 
 
@@ -97,7 +98,7 @@ def best_additions(
         promising.sort(key=lambda trial: (_fitted_count(trial), -trial.progress))
         beam = _distinct(promising)[: 1 if level > 1 else BEAM]
     fitting.sort(key=lambda t: (-round(t.score, 6), _additions(t), _fitted_count(t)))
-    return [_credited(case, theory, trial, samples) for trial in fitting[:SHORTLIST]]
+    return [_credited(case, theory, trial, samples) for trial in fitting[:MOST_TIED]]
 
 
 def _additions(trial: Trial) -> int:
@@ -135,6 +136,9 @@ def _best_of(
         if len(additions) > kept:
             glances = [(_trial(case, theory, each, few).progress, each) for each in additions]
             glances.sort(key=lambda glance: -round(glance[0], 6))
+            # A tie for the best is never cut short, or the one that was left would be named.
+            tied = sum(progress >= NEARLY_ALL * glances[0][0] > 0.0 for progress, _ in glances)
+            kept = max(kept, min(tied, MOST_TIED))
             additions = [addition for progress, addition in glances[:kept] if progress]
     trials = (_trial(case, theory, addition, samples) for addition in additions)
     return [trial for trial in trials if trial.predictions != parent.predictions]

@@ -7,8 +7,9 @@ from purert.conventions import choose
 from purert.oracle.findings import Finding
 from purert.oracle.marks import At, Marking, distance, mark, unjudged
 from purert.oracle.mistakes import COVERED, replayable
-from purert.oracle.rays.fitting import fitted_weights, missing_objects, slipped_colours
+from purert.oracle.rays.fitting import fitted_weights, missing_objects
 from purert.oracle.rays.locate import locate
+from purert.oracle.rays.mix_ups import mix_ups
 from purert.oracle.rays.readings import read_all
 from purert.oracle.rays.signs import signs
 from purert.oracle.rays.suspect import Tracer
@@ -107,7 +108,7 @@ class RayCase:
         found = [
             *other_conventions(tracer.scene, marking),
             *replayable(triangles=False),
-            *slipped_colours(slips_in(marking)),
+            *mix_ups(slips_in(marking)),
             *fitted_weights(tracer.scene, readings),
             *missing_objects(readings),
         ]

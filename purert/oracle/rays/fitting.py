@@ -1,7 +1,7 @@
 """Guesses that need no list: one term with another weight, by channel, or some objects left out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import inf
 
@@ -11,13 +11,11 @@ from purert.conventions import Stage
 from purert.oracle.intervals import most_shared, multiples, plainest
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.readings import VISIBLE, Reading
-from purert.oracle.rays.suspect import Tracer, changing_hits, lifted
-from purert.oracle.rays.weights import recoloured, reweighted, with_light_in, with_light_rules
-from purert.oracle.slips import Slip
+from purert.oracle.rays.suspect import Tracer
+from purert.oracle.rays.weights import reweighted, with_light_rules
 from purert.oracle.theory import Hypothesis, Replay
-from purert.physics import BLACK, WHITE, Colour, Point, Vector, add, magnitude, multiply, negate
+from purert.physics import BLACK, WHITE, Colour, Point, Vector, add, magnitude, multiply
 from purert.tracer.search import all_crossings
-from purert.tracer.shading import Hit
 from purert.world_base import Crossing, Object, Scene
 
 LEAST_READINGS, LEAST_AGREEING = 3, 0.3  # of those in which the term shows
@@ -25,7 +23,7 @@ MIXED_UP = 0.015  # how near a weighted channel must come to another
 MOST_LIGHTS = 8  # that are fitted one by one
 
 # What each term is called, what it changes, and where else a fault could give it another weight.
-_TERMS: tuple[tuple[Stage, str, str, tuple[Stage, ...]], ...] = (
+TERMS: tuple[tuple[Stage, str, str, tuple[Stage, ...]], ...] = (
     ("ambient", "Your ambient term", "ambient", ("output",)),
     ("diffuse", "Your diffuse term", "diffuse weight", ("lights", "normal")),
     ("highlight", "Your highlight", "highlight weight", ()),
@@ -33,66 +31,13 @@ _TERMS: tuple[tuple[Stage, str, str, tuple[Stage, ...]], ...] = (
     ("reflection", "Your mirror term", "mirror", ()),
     ("refraction", "Your refracted term", "refraction", ()),
 )
-_COLOURS = {
-    "ambient": "Your ambient colour",
-    "diffuse": "Your diffuse colour",
-    "highlight": "Your highlight colour",
-    "lights": "Each light",
-    "reflection": "Your mirror colour",
-    "refraction": "Your glass colour",
-}
-# These noughts have no name, and are always tried: a named cause must do better than they do.
-_NO_LIGHT = (
-    Hypothesis(
-        "no light",
-        "",
-        "shadow",
-        Replay(
-            "light weight", partial(reweighted, "lights", BLACK), detail="No light adds anything."
-        ),
-        absence=True,
-        suspects=("diffuse", "lights", "normal"),
-    ),
-    Hypothesis(
-        "no diffuse",
-        "",
-        "diffuse",
-        Replay(
-            "diffuse weight",
-            partial(reweighted, "diffuse", BLACK),
-            detail="Your diffuse term is missing.",
-        ),
-        absence=True,
-    ),
-)
-
-
-def _inward(hit: Hit) -> Hit:
-    return hit._replace(normal=negate(hit.normal)) if hit.front else hit
-
-
-def _with_normals_inward(lift: float, tracer: Tracer) -> Tracer:
-    steps = changing_hits(tracer.steps, _inward, lambda hit: lifted(lift)(_inward(hit)))
-    return evolve(tracer, steps=steps)
-
-
-# On balls these draw what a far root or a reversed light does, and so keep those from being named.
-_INWARD_NORMALS = tuple(
-    Hypothesis(
-        f"inward {lift}",
-        "",
-        "normal",
-        Replay("normal", partial(_with_normals_inward, lift), detail="The normals point inward."),
-    )
-    for lift in (0.0, 1e-5)
-)
 
 
 def fitted_weights(scene: Scene, wrong: Sequence[Reading]) -> list[Hypothesis]:
     """Of those that draw the same, the likelier comes first."""
-    found = [*_NO_LIGHT, *_INWARD_NORMALS]
+    found: list[Hypothesis] = []
     first: list[Hypothesis] = []
-    for stage, subject, aspect, suspects in _TERMS:
+    for stage, subject, aspect, suspects in TERMS:
         for weight in _weights(wrong, [_term(reading, stage) for reading in wrong]):
             if weight != BLACK:
                 detail = f"{subject} is {times_right(weight)}."
@@ -142,24 +87,6 @@ def _is_the_lights(weight: Colour, wrong: Sequence[Reading]) -> bool:
         for colour in colours
     )
     return mixed_up or len({reading.hit.material.diffuse for reading in wrong if reading.hit}) > 1
-
-
-def slipped_colours(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
-    """Of those that draw the same, the likelier comes first. A lost channel is a fitted weight."""
-    for slip in (slip for slip in slips if slip.source is not None):
-        ways: list[tuple[Stage, str, str, Callable[[Tracer], Tracer]]] = [
-            (stage, _COLOURS[stage], aspect, partial(recoloured, stage, slip))
-            for stage, _, aspect, _ in _TERMS
-        ]
-        ways += [
-            (stage, f"In your {stage} term, the light", aspect, partial(with_light_in, stage, slip))
-            for stage, _, aspect, _ in _TERMS
-            if stage in ("diffuse", "highlight")
-        ]
-        ways.append(("output", "Each pixel", "channels", partial(evolve, written=slip)))
-        for stage, subject, aspect, change in ways:
-            detail = slip.told_of(subject)
-            yield Hypothesis(detail, "", stage, Replay(aspect, change, detail=detail))
 
 
 def missing_objects(wrong: Sequence[Reading]) -> Iterator[Hypothesis]:

@@ -75,7 +75,10 @@ def are_lights_switched(evidence: Evidence) -> Lead | None:
         words = "No light adds anything, anywhere."
         return Lead(("shadow", "diffuse", "normal", "lights"), words, lines, sure=False)
     if all(rate_for(line) >= ALWAYS for line in lines):
-        return Lead(("lights", "shadow"), f"The light on {on_lines(lines)} adds nothing.", lines)
+        words = (
+            "The lights on {} add nothing." if len(lines) > 1 else "The light on {} adds nothing."
+        )
+        return Lead(("lights", "shadow"), words.format(on_lines(lines)), lines)
     words = (
         f"In {share:.0%} of the wrong pixels a light adds nothing, though it reaches the surface."
     )

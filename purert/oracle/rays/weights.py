@@ -15,6 +15,11 @@ from purert.world_base import Object, Scene
 Rule = Callable[[Colour], Colour]
 
 
+def field_of(term: Stage) -> str:
+    """The field of a material that weighs a term."""
+    return {"reflection": "reflect", "refraction": "transmit"}.get(term, term)
+
+
 def reweighted(term: Stage, weight: Colour, tracer: Tracer) -> Tracer:
     return recoloured(term, partial(multiply, weight), tracer)
 
@@ -23,7 +28,7 @@ def recoloured(term: Stage, rule: Rule, tracer: Tracer) -> Tracer:
     """Each material's colour for a term; `lights` stands for every light's colour."""
     if term == "lights":
         return with_light_rules(dict.fromkeys(range(len(tracer.scene.lights)), rule), tracer)
-    field = {"reflection": "reflect", "refraction": "transmit"}.get(term, term)
+    field = field_of(term)
 
     def change(obj: Object, material: Material) -> Material:
         return evolve(material, **{field: rule(getattr(material, field))})  # type: ignore[arg-type]
