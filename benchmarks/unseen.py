@@ -26,8 +26,8 @@ from tests.support import mutants
 from tests.support.mutants import Mutant
 
 # The rules were developed on seeds below 100. Another one gives figures that mean something.
-SEED = int(os.environ.get("PURERT_SEED", "101"))
-COUNTS = {"scn": 18, "rt2": 22, "cli": 22, "ucsd": 20, "illinois": 20, "triangles": 18}
+SEED = int(os.environ.get("PURERT_SEED", "202"))
+COUNTS = {"scn": 27, "rt2": 33, "cli": 33, "ucsd": 30, "illinois": 30, "triangles": 27}
 VISIBLE_LEVELS, VISIBLE_SHARE = 8, 0.005  # a visible change is so large, in so many of the pixels
 # These say what the picture is like, and blame no stage.
 DESCRIPTIVE = ("blank-picture",)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import product
+from math import dist
 
 from attrs import evolve
 
@@ -172,25 +173,25 @@ def _fits(judge: Judge, drawn: Image) -> Iterator[Theory]:
             triangles=partial(evolve, direction=direction),
             detail=f"The picture fits a light towards {towards}.",
         )
-        mistake, strongest = LIGHT_MISDIRECTED, max(now.intensity)
+        mistake, strongest = LIGHT_MISDIRECTED, max(*now.intensity, 1.0)
         misdirected = Hypothesis(towards, mistake.id, mistake.stage, replay, fitted=True)
         yield (misdirected,)
-        if abs(level - strongest) > SAME_LENGTH * strongest:
-            yield _not_a_cosine(direction, level / strongest, rotated_lights(scene)[0][0])
+        right, size = rotated_lights(scene)[0][0], level / strongest
+        if min(abs(size - 1.0), dist(direction, right)) <= SAME_LENGTH:
+            return
+        # A slip in N.L leaves some of the light vector's components right.
+        if any(abs(size * a - b) < SAME_LENGTH for a, b in zip(direction, right, strict=True)):
+            yield (_not_a_cosine(direction, size, right),)
+        elif round(level) < 255:
+            yield misdirected, convention("intensity", (float(round(level)),) * 3, fitted=True)
 
 
-def _not_a_cosine(direction: Vector, size: float, right: Vector) -> Theory:
-    """A light vector that is not of length 1. A slip in N.L leaves some of its components right."""
-    vector = scale(size, direction)
+def _not_a_cosine(direction: Vector, size: float, right: Vector) -> Hypothesis:
     detail = "The diffuse term is N.({:.2f}, {:.2f}, {:.2f}), but L is ({:.2f}, {:.2f}, {:.2f})."
-    replay = Replay(
-        "light",
-        triangles=partial(evolve, direction=direction, light_length=size),
-        detail=detail.format(*vector, *right),
-    )
-    kept = any(abs(a - b) < SAME_LENGTH for a, b in zip(vector, right, strict=True))
-    stages: tuple[Stage, ...] = ("diffuse", "lights") if kept else ("lights", "diffuse")
-    return (Hypothesis(str(vector), "", stages[0], replay, fitted=True, suspects=stages[1:]),)
+    detail = detail.format(*scale(size, direction), *right)
+    change = partial(evolve, direction=direction, light_length=size)
+    replay = Replay("light", triangles=change, detail=detail)
+    return Hypothesis(detail, "", "diffuse", replay, fitted=True, suspects=("lights",))
 
 
 def _readings(judge: Judge, drawn: Image) -> list[light_fit.Reading]:
