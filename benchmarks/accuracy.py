@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -119,6 +120,8 @@ def planted_bugs(folder: Path) -> Iterator[Row]:
     for key, value in (("samples", "any"), ("epsilon", 0.01), ("epsilon", 0.05)):
         caught = each(lambda case, chosen={key: value}: bugs.suite_catches(*case, **chosen), cases)
         yield _lost(f"{key}={value}", cases, caught)
+    # A search for accepted values is slow, so each bug is tried in one of its formats.
+    cases = list(dict(Random(SEED).sample(cases, len(cases))).items())
     yield _lost("--accept of every convention", cases, each(_caught_accepting, cases))
 
 

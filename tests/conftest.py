@@ -81,15 +81,8 @@ def c_command(tmp_path_factory):
 
     @cache
     def program(triangles, old, new):
-        format = "triangles" if triangles else "scn"
-        lines = mutants.source_for(format).split("\n")
-        changed = [
-            mutants.Mutant("", "", at, line.replace(old, new))
-            for at, line in enumerate(lines)
-            if old and old in line
-        ]
-        assert len(changed) == bool(old)
-        return mutants.compiled(format, tmp_path_factory.mktemp("c"), *changed)
+        format, changes = "triangles" if triangles else "scn", [(old, new)] if old else []
+        return mutants.rewritten(format, tmp_path_factory.mktemp("c"), changes)
 
     def command(format, old="", new=""):
         return f'"{program(format == "triangles", old, new)}" {format} {{scene}} {{out}} {{width}} {{height}}'

@@ -24,7 +24,7 @@ MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.1, 0.9, 6
 MOST_DOUBTS = 2  # with more weak causes, nearly any picture can be imitated
 CLOSE_SCORE = 0.9  # of the best; the sample may have missed the pixels that tell such rivals apart
 BETTER_ON_THE_REST = 0.8  # the share of what the best left wrong that a rival must get right
-REST_SAMPLES, TIE_SAMPLES = 20, 500
+REST_SAMPLES, TIE_SAMPLES, FEW_TIE_SAMPLES = 20, 500, 60
 SMALL_PICTURE = 20_000  # pixels; up to here, a tie is settled by drawing all of them
 TIE_MARGIN = 0.004  # of the mended pixels; so few may be rounding along edges
 
@@ -147,7 +147,7 @@ def _equals(
     ]
     if not rivals:
         return ()
-    places = step.marking.some_wrong(TIE_SAMPLES, step.border.pixels)
+    places = step.marking.some_wrong(TIE_SAMPLES if after else FEW_TIE_SAMPLES, step.border.pixels)
 
     def mended(addition: Theory) -> float:
         return mended_share(case, step.theory + addition, step.marking, step.theory, places)

@@ -61,6 +61,15 @@ def compiled(format, folder, mutant=None):
     return _built(lines, folder)
 
 
+def rewritten(format, folder, changes):
+    """The program with some pieces of its source, each of which stands once, replaced by others."""
+    source = source_for(format)
+    for old, new in changes:
+        assert source.count(old) == 1, old
+        source = source.replace(old, new)
+    return _built([source], folder)
+
+
 def _built(lines, folder):
     program = Path(folder, "renderer")
     command = ["cc", "-w", "-O1", "-x", "c", "-", "-o", program, "-lm"]

@@ -1,0 +1,152 @@
+"""Slips of the pen in a C renderer, alone and together. The stage is that of the changed function."""
+
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from purert import check
+from purert.conformance.marking import judge_all
+from purert.conformance.outcomes import Answer
+from purert.conformance.program import Run
+from purert.conformance.suite import only, suite_exercises
+from purert.loading.settings import Settings
+from purert.oracle import linear
+from purert.oracle.gallery import Gallery
+from purert.oracle.theory import Terms
+from tests.support import mutants
+from tests.support.scenes import SCENES
+
+pytestmark = mutants.needs_cc
+
+
+def drawn(format, names, changes):
+    """Each of the suite's scenes with one of these names, and its picture."""
+    exercises = only(suite_exercises(Settings(format=format)), names.split())
+    with TemporaryDirectory() as folder:
+        program = mutants.rewritten(format, folder, changes)
+        return [
+            (e, mutants.picture(program, format, SCENES / e.name, e.scene.size)) for e in exercises
+        ]
+
+
+@pytest.mark.parametrize(
+    ("scene", "old", "new", "stage", "words"),
+    [
+        (
+            "cli/odd-numbers",
+            "k->ks.y * arriving.y",
+            "k->ks.x * arriving.y",
+            "highlight",
+            "red in place of its green",
+        ),
+        (
+            "cli/broad-highlight",
+            "k->kd.z * arriving.z",
+            "k->kd.z * arriving.x",
+            "diffuse",
+            "red in place of its blue",
+        ),
+        (
+            "cli/coloured-lights",
+            "v(rgb.x, rgb.y, rgb.z)",
+            "v(rgb.x, rgb.x, rgb.z)",
+            "lights",
+            "Each light has",
+        ),
+        ("cli/two-shadows", "output_byte(c.z)", "output_byte(c.y)", "output", "Each pixel has"),
+        (
+            "scn/19-mirror",
+            "grey(n[5]), diffuse_read(n + 6, n[4])",
+            "grey(n[4]), diffuse_read(n + 6, n[5])",
+            "diffuse",
+            "changed places",
+        ),
+        ("scn/13-shadow", "2.0 - row - half", "2.0 - row - 0.8", "camera", "by a pixel or less"),
+        ("scn/08-diffuse", "n.y * way.y", "n.x * way.y", "diffuse", "is not N.L"),
+        (
+            "cli/coloured-light.",
+            "point.y - thing->at.y",
+            "point.y - thing->at.y + 0.5",
+            "normal",
+            "wrong centre",
+        ),
+        (
+            "triangles/long-light",
+            "cosine * colour.y",
+            "cosine * colour.x",
+            "diffuse",
+            "red in place of its green",
+        ),
+        ("triangles/long-light", "n.x * way.x", "n.y * way.x", "diffuse", "but L is"),
+    ],
+)
+def test_one_picture_shows_the_typo(scene, old, new, stage, words, on_all_cores):
+    def first(scene, old, new, **_):
+        (exercise, picture), *_ = drawn(*scene.split("/"), [(old, new)])
+        return check(exercise.scene, picture, jobs=1).findings[0]
+
+    finding = on_all_cores(first)
+    assert (finding.stage, finding.cause) == (stage, None) and words in finding.evidence
+
+
+PER_LIGHT = ("V total = ambient_term(&k),", "V total = times(light_count, ambient_term(&k)),")
+CORNER = ("? 0.0 : 0.5", "? 0.0 : 0.0")
+UNLIT_GLEAM = ("if (facing <= 0.0) return grey(0);", "")
+BENT_MIRROR = ("double twice = 2.0", "double twice = 1.7")
+INWARD = ("n = normal_facing(front, d);", "n = times(hit.thing->kind == SPHERE ? -1 : 1, front);")
+
+
+@pytest.mark.parametrize(
+    ("format", "names", "changes", "expected"),
+    [
+        # The scenes with no light come out blank, and must not count against the convention.
+        (
+            "scn",
+            "03- 04- 08- 09- 13- 14- 10- 27-",
+            [PER_LIGHT, CORNER],
+            [("ambient", "ambient-per-light"), ("camera", "pixel=corner")],
+        ),
+        (
+            "cli-2014",
+            "diffuse broad mirror-alone 20-",
+            [UNLIT_GLEAM, BENT_MIRROR],
+            [("highlight", "highlight-unlit-side"), ("reflection", None)],
+        ),
+    ],
+)
+def test_each_of_two_bugs_gets_its_own_finding(format, names, changes, expected, on_all_cores):
+    def findings(format, names, changes, **_):
+        answers = [
+            Answer.of(exercise, Run("", "", picture=picture), Terms(), True, Gallery(1))
+            for exercise, picture in drawn(format, names, changes)
+        ]
+        return [(bug.finding.stage, bug.finding.cause) for bug in judge_all(answers, 1).bugs]
+
+    assert on_all_cores(findings) == expected
+
+
+def test_inward_normals_are_not_called_a_far_root():
+    ((exercise, picture),) = drawn("cli-2017", "13-shadow", [INWARD])
+    (finding,) = check(exercise.scene, picture, jobs=1).findings
+    assert finding.cause is None and "normal" in (finding.stage, *finding.suspects)
+
+
+def test_a_finding_that_came_from_another_scene_has_this_scenes_lines():
+    no_second = (
+        "Light *light = new_light();",
+        "Light *light = new_light(); if (light_count == 2) rgb = grey(0);",
+    )
+    pictures = drawn("cli", "07- 08- two-shadows odd-numbers everything", [no_second])
+    answers = [Answer.of(e, Run("", "", picture=p), Terms(), True, Gallery(1)) for e, p in pictures]
+    lines = [
+        (outcome.findings[0].lines, (outcome.exercise.scene.lights[1].place.line,))
+        for outcome in judge_all(answers, 1).outcomes
+    ]
+    assert all(told == true for told, true in lines) and len(set(lines)) > 1
+
+
+def test_a_linear_fit_takes_what_is_cut_off_at_zero_and_ignores_a_stray_point():
+    places = [(x / 4, y / 3) for x in range(-4, 5) for y in range(-3, 4)]
+    points = [linear.Point(at, max(0.0, 2 * at[0] - at[1]), 0.01) for at in places]
+    weights, share = linear.fit([*points, linear.Point((0.5, 0.5), 0.9, 0.01)])
+    assert weights == pytest.approx([2, -1]) and share == len(points) / (len(points) + 1)
