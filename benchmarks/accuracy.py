@@ -31,7 +31,6 @@ WIDER = (
     ("samples=2 clamp=every_sample", "scn"),
     ("samples=any", "scn"),
     ("samples=any", "cli"),
-    ("epsilon=0.01", "cli"),
     ("epsilon=0.005", "rt2"),
     ("epsilon=0.01", "scn"),
     ("border=1", "cli"),

@@ -126,9 +126,8 @@ def test_the_examples_come_from_each_finding_and_lie_apart():
 def test_one_bug_is_one_finding_however_many_scenes_it_spoils(
     format, old, new, stage, c_command, purert_command
 ):
-    output = purert_command(
-        "test", "--format", format, "--run", c_command(format, old, new), "--json"
-    )[1]
+    flags = ["--format", format, "--only", "/?[02468]-", "--json"]
+    output = purert_command("test", *flags, "--run", c_command(format, old, new))[1]
     result = json.loads(output)
     (finding,) = result["findings"]
     assert set(finding) == {"stage", "cause", "evidence", "lines", "scenes"}

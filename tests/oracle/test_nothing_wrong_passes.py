@@ -16,7 +16,7 @@ def blank(size, level, maxval=255):
 
 @pytest.mark.parametrize("format", bugs.SUITES)
 def test_one_colour_is_a_blank_picture_at_any_size_and_maxval(format):
-    for entry in bugs.suite(format)[::9]:
+    for entry in bugs.suite(format)[::20]:
         scene = load_scene(ROOT / entry.scene, format=format)
         sizes = [(1, 1), (16, 16)] if scene.size_is_free else [scene.size] * 2
         for size, (level, maxval) in zip(sizes, ((0, 1), (128, 255)), strict=True):

@@ -64,9 +64,9 @@ def drawn(format, names, changes):
         ("scn/13-shadow", "2.0 - row - half", "2.0 - row - 0.8", "camera", "by a pixel or less"),
         ("scn/08-diffuse", "n.y * way.y", "n.x * way.y", "diffuse", "is not N.L"),
         (
-            "cli/coloured-light.",
+            "cli/06-diffuse",
             "point.y - thing->at.y",
-            "point.y - thing->at.y + 0.5",
+            "point.y - thing->at.y + 1.5",
             "normal",
             "wrong centre",
         ),

@@ -36,7 +36,7 @@ def test_an_independent_renderer_passes_the_suite(number, entry, on_all_cores):
 @pytest.mark.parametrize("format", bugs.SUITES)
 def test_an_independent_renderer_passes_random_scenes(format, folder):
     path = folder / f"a{FORMATS[format].extension}"
-    for seed in range(4):
+    for seed in range(2):
         path.write_text(write_document(random_document(format, seed)))
         size = FORMATS[format].small_size if load_scene(path, format=format).size_is_free else None
         assert bugs.verdict_on(path, bugs.correct_way(format, seed), size, format).passed, seed

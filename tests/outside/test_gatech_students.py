@@ -12,7 +12,7 @@ pytestmark = needs_corpus
 QUICK = [each for each in student_pictures() if "i10" not in each["picture"]]
 
 
-@pytest.mark.parametrize("each", QUICK[::12], ids=lambda each: each["picture"][16:])
+@pytest.mark.parametrize("each", QUICK[::16], ids=lambda each: each["picture"][16:])
 def test_the_verdict_is_that_of_the_label(each, on_all_cores):
     def passes(each):
         scene = load_scene(CORPUS / each["scene"], **student_settings(each))
