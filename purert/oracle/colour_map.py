@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
-from statistics import median
+from statistics import median, mode
 
 from purert.oracle.intervals import smooth_share
 from purert.oracle.marks import ROUNDING_LEVELS, At, Marking
@@ -39,6 +39,8 @@ def colour_map(marking: Marking, places: Iterable[At], varied: bool = True) -> s
         return ""
     seen = [(right[k], got[k], k) for right, got in pairs for k in changed]
     moved = sorted(each for each in seen if abs(each[0] - each[1]) > ROUNDING_LEVELS)
+    if words := _ceiling(seen, moved):
+        return words
     becomes: dict[int, list[int]] = defaultdict(list)
     for level, got, _ in moved:
         becomes[level].append(got)
@@ -60,3 +62,18 @@ def colour_map(marking: Marking, places: Iterable[At], varied: bool = True) -> s
     level = max(usual, key=lambda level: abs(usual[level] - level))
     where = "" if len(changed) == 3 else " in " + " and ".join(CHANNELS[k] for k in changed)
     return f"each level{where} follows from the right one alone: {level} becomes {usual[level]:.0f}"
+
+
+def _ceiling(seen: list[tuple[int, int, int]], moved: list[tuple[int, int, int]]) -> str:
+    """A clamp at the wrong level leaves too few levels for any other map to be told."""
+    if len({channel for _, _, channel in moved}) < 3 or len({m[0] for m in moved}) < 3:
+        return ""
+    top = mode(got for _, got, _ in moved)
+    least = min(level for level, got, _ in moved if got == top)
+    below = {level for level, _, _ in seen if level < least}
+    fits = sum(
+        abs(got - (top if level >= least else level)) <= ROUNDING_LEVELS for level, got, _ in seen
+    )
+    if fits < AGREEING * len(seen) or len(below) < 3 or top < max(below) - ROUNDING_LEVELS:
+        return ""
+    return f"each level from {least} up becomes {top}"

@@ -86,10 +86,13 @@ class _Rays:
         sky = encode(exposed([scene.background], scene), scene.conventions)
         colour = marking.got.pixel(width // 2, height // 2)
         if not alike(colour, (sky[0], sky[1], sky[2])):
-            is_extreme = set(colour) in ({0}, {255})
-            return (
-                ("output", "camera", "geometry") if is_extreme else ("camera", "geometry", "output")
+            # Rays that all go one way see something that the right picture has.
+            is_seen = set(colour) not in ({0}, {255}) and any(
+                bytes(colour) in row for row in marking.expected.rows
             )
+            return ("camera", "geometry", "output") if is_seen else ("output", "camera", "geometry")
+        if all(obj.transformed for obj in scene.objects):
+            return ("geometry", "camera", "output")
         if not any(sky) and not any(any(obj.material.ambient) for obj in scene.objects):
             return ("camera", "geometry", "lights", "shadow", "normal", "diffuse", "output")
         return ("camera", "geometry") if any(sky) else ("camera", "geometry", "output")

@@ -1,6 +1,6 @@
 """From a scene to pixels: the samples of a pixel, and the steps that a scene is drawn with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 
 from attrs import evolve
@@ -90,7 +90,7 @@ def steps_for(scene: Scene) -> Steps:
     """The steps that draw a scene: the plain ones, unless it needs something more."""
     if scene.show != "colour":
         return _showing(scene)
-    return rationed(under_conventions(STEPS, scene.conventions), scene)
+    return _rationed(under_conventions(STEPS, scene.conventions), scene)
 
 
 def may_run_away(scene: Scene) -> bool:
@@ -100,10 +100,22 @@ def may_run_away(scene: Scene) -> bool:
     )
 
 
-def rationed(plain: Steps, scene: Scene) -> Steps:
+def _rationed(plain: Steps, scene: Scene) -> Steps:
     """Steps that give up on an eye ray once it has led to too many others."""
-    if not may_run_away(scene):
-        return plain
+    return budgeted(plain, MAX_RAYS_PER_PIXEL, _refuse) if may_run_away(scene) else plain
+
+
+def _refuse(scene: Scene) -> Colour:
+    raise SceneError(
+        scene.place,
+        f"one pixel needs more than the limit of {MAX_RAYS_PER_PIXEL:,} rays, as glass "
+        f"that also reflects doubles them at each of {scene.depth} bounces; "
+        "expected a lower depth (15 always fits)",
+    )
+
+
+def budgeted(plain: Steps, budget: int, when_spent: Callable[[Scene], Colour]) -> Steps:
+    """Steps that follow only so many rays for each eye ray."""
 
     def from_eye(
         steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
@@ -115,13 +127,8 @@ def rationed(plain: Steps, scene: Scene) -> Steps:
         def counted(
             inner: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
         ) -> Colour:
-            if next(cast) >= MAX_RAYS_PER_PIXEL:
-                raise SceneError(
-                    scene.place,
-                    f"one pixel needs more than the limit of {MAX_RAYS_PER_PIXEL:,} rays, as glass "
-                    f"that also reflects doubles them at each of {scene.depth} bounces; "
-                    "expected a lower depth (15 always fits)",
-                )
+            if next(cast) >= budget:
+                return when_spent(scene)
             return steps.colour(inner, scene, origin, direction, t_min, depth)
 
         return plain.colour(evolve(steps, colour=counted), scene, origin, direction, t_min, depth)

@@ -5,7 +5,7 @@ from itertools import product
 
 from attrs import evolve
 
-from purert.limits import MAX_DEPTH
+from purert.limits import MAX_DEPTH, MAX_RAYS_PER_PIXEL
 from purert.oracle.mistakes.mistake import Mistake, in_steps
 from purert.oracle.rays.suspect import Tracer, changing_hits, lifted
 from purert.oracle.rays.weights import reweighted
@@ -21,10 +21,11 @@ from purert.physics import (
     scale,
     subtract,
 )
-from purert.tracer.picture import rationed
+from purert.tracer.picture import budgeted
 from purert.tracer.shading import Hit, Steps
 from purert.world_base import Scene
 
+LEAST_BUDGET = 200  # rays for one pixel, in a replay that goes deeper than the scene
 # As (a, b) in a·D + b·(D·N)·N, where the right one is (1, -2).
 _WRONG_MIRRORS = ((-1.0, 2.0), (1.0, 2.0), (1.0, -1.0), (0.0, -1.0))
 
@@ -35,7 +36,10 @@ def _other_depth(change: int, most: int, depth: int) -> int:
 
 def _with_depth(change: int, most: int, tracer: Tracer) -> Tracer:
     scene = evolve(tracer.scene, depth=_other_depth(change, most, tracer.scene.depth))
-    return evolve(tracer, scene=scene, steps=rationed(tracer.steps, scene))
+    # A ray that is trapped in shiny glass forks at each bounce, and would take minutes to follow.
+    budget = min(MAX_RAYS_PER_PIXEL, max(LEAST_BUDGET, 2 << tracer.scene.depth))
+    steps = budgeted(tracer.steps, budget, lambda _: BLACK) if change > 0 else tracer.steps
+    return evolve(tracer, scene=scene, steps=steps)
 
 
 def _depths_compared(change: int, most: int, scene: Scene) -> str:

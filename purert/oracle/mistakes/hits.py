@@ -7,7 +7,7 @@ from itertools import product
 from attrs import evolve
 
 from purert.oracle.mistakes.mistake import Mistake, in_steps
-from purert.oracle.rays.suspect import changing_hits, picking
+from purert.oracle.rays.suspect import changing_hits, picking, with_unit_rays
 from purert.oracle.theory import Replay, Sign
 from purert.physics import (
     BLACK,
@@ -66,14 +66,8 @@ def _with_normals(normal_of: NormalOf, in_bounces: bool, plain: Steps) -> Steps:
     def change(hit: Hit) -> Hit:
         return hit._replace(normal=normal_of(hit))
 
-    def colour(
-        steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
-    ) -> Colour:
-        unit = normalise(direction)
-        return plain.colour(steps, scene, origin, unit, t_min, depth) if any(unit) else BLACK
-
     bounce = change if in_bounces else None
-    return evolve(changing_hits(plain, change, bounce, bounce), colour=colour)
+    return with_unit_rays(changing_hits(plain, change, bounce, bounce))
 
 
 def _position_in_file(crossing: Crossing) -> int:

@@ -14,6 +14,7 @@ from purert.oracle.rays.readings import read_all
 from purert.oracle.rays.signs import signs
 from purert.oracle.rays.suspect import Tracer
 from purert.oracle.rays.tolerance import across_the_pixel, automatic_epsilon, tolerance
+from purert.oracle.rays.typos import typos
 from purert.oracle.slips import slips_in
 from purert.oracle.theory import (
     Hypothesis,
@@ -109,6 +110,7 @@ class RayCase:
             *other_conventions(tracer.scene, marking),
             *replayable(triangles=False),
             *mix_ups(slips_in(marking)),
+            *typos(tracer, marking, readings),
             *fitted_weights(tracer.scene, readings),
             *missing_objects(readings),
         ]

@@ -31,13 +31,19 @@ TERMS: tuple[tuple[Stage, str, str, tuple[Stage, ...]], ...] = (
     ("reflection", "Your mirror term", "mirror", ()),
     ("refraction", "Your refracted term", "refraction", ()),
 )
+_WHOLE: tuple[Stage, str, str, tuple[Stage, ...]] = (
+    "output",
+    "Your finished colour",
+    "brightness",
+    (),
+)
 
 
 def fitted_weights(scene: Scene, wrong: Sequence[Reading]) -> list[Hypothesis]:
     """Of those that draw the same, the likelier comes first."""
     found: list[Hypothesis] = []
     first: list[Hypothesis] = []
-    for stage, subject, aspect, suspects in TERMS:
+    for stage, subject, aspect, suspects in (*TERMS, _WHOLE):
         for weight in _weights(wrong, [_term(reading, stage) for reading in wrong]):
             if weight != BLACK:
                 detail = f"{subject} is {times_right(weight)}."
@@ -147,7 +153,7 @@ def _without(is_lost: Callable[[Object], bool], tracer: Tracer) -> Tracer:
 def _term(reading: Reading, stage: Stage) -> Colour:
     if stage == "lights":
         return add(reading.terms["diffuse"], reading.terms["highlight"])
-    return reading.terms[stage]
+    return reading.colour if stage == "output" else reading.terms[stage]
 
 
 def _weights(wrong: Sequence[Reading], terms: Sequence[Colour]) -> list[Colour]:

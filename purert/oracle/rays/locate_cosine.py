@@ -68,6 +68,17 @@ def _implied_cosines(readings: Sequence[Reading]) -> list[_Lit]:
     return [lit for lit in found if lit.share.light.place.line == counts.most_common(1)[0][0]]
 
 
+def is_only_on_back_faces(evidence: Evidence) -> Lead | None:
+    def has(reading: Reading) -> bool:
+        return "back face" in reading.events
+
+    others = [r for r in evidence.right if r.hit and not has(r) and not r.is_unlit]
+    if share_of(evidence.on_objects, has) < ALL or len(others) < LEAST_POINTS:
+        return None
+    words = "A surface is wrong only where a ray meets its back, where the normal must be turned."
+    return Lead(("normal", "geometry", "reflection"), words, lines_seen(evidence.on_objects), False)
+
+
 def what_does_shading_follow(evidence: Evidence) -> Lead:
     """The last question, which always has an answer."""
     wrong = evidence.telling

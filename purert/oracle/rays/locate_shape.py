@@ -8,6 +8,7 @@ from purert.oracle.colour_map import colour_map
 from purert.oracle.marks import alike, distance, is_between
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.evidence import INNER_SHARE, Evidence, Lead, lines_seen, share_of
+from purert.oracle.rays.locate_terms import is_one_term_reweighted
 from purert.oracle.rays.outlines import Outline, seen_behind, share_of_telling
 from purert.oracle.rays.readings import VISIBLE, Reading
 from purert.oracle.warp import best_warp
@@ -32,10 +33,17 @@ def is_one_colour_map(evidence: Evidence) -> Lead | None:
     if not words:
         return None
     # Only the output stage touches the background as well.
+    if None not in kinds and is_one_term_reweighted(evidence):
+        return None
     others: tuple[Stage, ...] = (
         () if None in kinds else ("ambient", "lights", "diffuse", "normal", "shadow")
     )
     return Lead(("output", *others), f"Wherever it stands, {words}.", sure=not others)
+
+
+def is_a_term_wrong_in_place(evidence: Evidence) -> Lead | None:
+    """A term with a wrong weight can hide an outline; but a lost object is off by one colour too."""
+    return None if is_something_missing(evidence) else is_one_term_reweighted(evidence)
 
 
 def is_smeared(evidence: Evidence) -> Lead | None:

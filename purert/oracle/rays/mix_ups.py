@@ -77,8 +77,8 @@ def mix_ups(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
 
 
 def _slipped(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
-    """Of those that draw the same, the likelier comes first. A lost channel is a fitted weight."""
-    for slip in (slip for slip in slips if slip.source is not None):
+    """Of those that draw the same, the likelier comes first."""
+    for slip in slips:
         ways: list[tuple[Stage, str, str, Callable[[Tracer], Tracer]]] = [
             (stage, _COLOURS[stage], aspect, partial(recoloured, stage, slip))
             for stage, _, aspect, _ in TERMS
@@ -88,6 +88,8 @@ def _slipped(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
             for stage, _, aspect, _ in TERMS
             if stage in ("diffuse", "highlight")
         ]
+        if slip.source is None:  # in a term, a lost channel is a fitted weight
+            ways.clear()
         ways.append(("output", "Each pixel", "channels", partial(evolve, written=slip)))
         for stage, subject, aspect, change in ways:
             detail = slip.told_of(subject)

@@ -22,10 +22,12 @@ from purert.physics import (
     dot,
     magnitude,
     multiply,
+    scale,
     subtract,
 )
 from purert.pictures.film import Pixel, uncorrected
 from purert.tracer.picture import pixel_colours, steps_for
+from purert.tracer.search import shadow_filter
 from purert.tracer.shading import (
     Bounce,
     Hit,
@@ -54,6 +56,7 @@ class Share(NamedTuple):
     to_light: Vector
     strength: float  # what the beam and the distance leave of it
     gleam: float  # (R·L)^shine
+    arriving: Colour  # the light itself, after its beam, its distance and any glass
 
     @property
     def colour(self) -> Colour:
@@ -70,6 +73,8 @@ class Reading(NamedTuple):
     terms: Mapping[str | int, Colour]
     events: frozenset[str]  # what happens further down the ray tree
     colour: Colour
+    # By a term and an object's order: what the object's weight for that term is multiplied by.
+    units: Mapping[tuple[str, int], Colour]
     low: Colour = BLACK
     high: Colour = BLACK
 
@@ -125,6 +130,7 @@ def _linear_bounds(pixel: Pixel, scene: Scene) -> tuple[Colour, Colour]:
 
 def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
     terms: dict[str | int, Colour] = defaultdict(lambda: BLACK)
+    units: dict[tuple[str, int], Colour] = {}
     events: set[str] = set()
     shares: list[Share] = []
     first: list[Hit] = []
@@ -133,6 +139,10 @@ def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
 
     def note(name: str | int, colour: Colour) -> None:
         terms[name] = add(terms[name], multiply(weights[-1], colour))
+
+    def note_unit(name: str, hit: Hit, colour: Colour) -> None:
+        key = name, hit.obj.order
+        units[key] = add(units.get(key, BLACK), multiply(weights[-1], colour))
 
     def nearest(scene: Scene, origin: Point, direction: Vector, t_min: float) -> Crossing | None:
         crossing = plain.nearest(scene, origin, direction, t_min)
@@ -144,6 +154,9 @@ def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
     def hit(origin: Point, direction: Vector, crossing: Crossing, depth: int) -> Hit:
         found = plain.hit(origin, direction, crossing, depth)
         note("ambient", found.material.ambient)
+        note_unit("ambient", found, WHITE)
+        if not found.front and found.material.transmit == BLACK:
+            events.add("back face")
         if first:
             events.add("object in a bounce")
         else:
@@ -157,6 +170,10 @@ def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
         note("diffuse", share.diffuse)
         note("highlight", share.highlight)
         note(numbers[id(lamp)], share.colour)
+        if any(share.arriving):
+            note_unit("diffuse", hit, scale(share.cosine, share.arriving))
+            note_unit("highlight", hit, scale(share.gleam, share.arriving))
+            note_unit("light", hit, share.arriving)
         if len(weights) == 1:
             shares.append(share)
         elif share.state in ("filtered", "blocked"):
@@ -173,6 +190,8 @@ def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
             weights.append(multiply(weights[-1], weight))
             colour = bounce(steps, scene, hit, depth)
             weights.pop()
+            note_unit(f"{name} cast", hit, WHITE)
+            note_unit(name, hit, colour)
             if len(weights) == 1:
                 note(name, colour)
             return colour
@@ -192,7 +211,9 @@ def read_pixel(scene: Scene, plain: Steps, at: At) -> Reading:
         colour = add(first[0].material.ambient, add(terms["reflection"], terms["refraction"]))
         for share in shares:
             colour = add(colour, share.colour)
-    return Reading(at, first[0] if first else None, tuple(shares), terms, frozenset(events), colour)
+    return Reading(
+        at, first[0] if first else None, tuple(shares), terms, frozenset(events), colour, units
+    )
 
 
 def _share(plain: Steps, steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Share:
@@ -219,8 +240,20 @@ def _share(plain: Steps, steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> S
     unshadowed = term(hit, []) if blockers else colour
     highlight = subtract(colour, diffuse)
     gleam = highlight_factor(scene, hit, to_light) if distance else 0.0
+    through = shadow_filter(scene, blockers) if cosine > 0.0 else BLACK
+    arriving = scale(strength, multiply(lamp.colour, through))
     return Share(
-        lamp, state, diffuse, highlight, unshadowed, cosine, distance, to_light, strength, gleam
+        lamp,
+        state,
+        diffuse,
+        highlight,
+        unshadowed,
+        cosine,
+        distance,
+        to_light,
+        strength,
+        gleam,
+        arriving,
     )
 
 

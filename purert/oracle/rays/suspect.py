@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from attrs import evolve, frozen
 
 from purert.oracle.slips import Slip
-from purert.physics import Colour, Light, Point, Vector, add_scaled
+from purert.physics import BLACK, Colour, Light, Point, Vector, add_scaled, normalise
 from purert.pictures.film import Pixel, corrected
 from purert.pictures.image import over_backdrop
 from purert.tracer.picture import exposed, paint, pixel_colours
@@ -100,3 +100,15 @@ def showing(crossing: Crossing | None, plain: Steps) -> Steps:
         return plain.nearest(scene, origin, direction, t_min)
 
     return evolve(plain, nearest=nearest)
+
+
+def with_unit_rays(plain: Steps) -> Steps:
+    """Steps that can follow a ray of any length, such as a wrong normal gives."""
+
+    def colour(
+        steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
+    ) -> Colour:
+        unit = normalise(direction)
+        return plain.colour(steps, scene, origin, unit, t_min, depth) if any(unit) else BLACK
+
+    return evolve(plain, colour=colour)

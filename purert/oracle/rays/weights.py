@@ -7,7 +7,7 @@ from attrs import evolve
 
 from purert.conventions import Stage
 from purert.oracle.rays.suspect import Tracer
-from purert.physics import BLACK, Colour, Light, Material, add, multiply
+from purert.physics import BLACK, Colour, Light, Material, Point, Vector, add, multiply
 from purert.tracer.materials import changing_materials
 from purert.tracer.shading import Hit, Steps
 from purert.world_base import Object, Scene
@@ -25,15 +25,29 @@ def reweighted(term: Stage, weight: Colour, tracer: Tracer) -> Tracer:
 
 
 def recoloured(term: Stage, rule: Rule, tracer: Tracer) -> Tracer:
-    """Each material's colour for a term; `lights` stands for every light's colour."""
+    """Each material's colour for a term; or for `lights` each light's, or for `output` the sum."""
     if term == "lights":
         return with_light_rules(dict.fromkeys(range(len(tracer.scene.lights)), rule), tracer)
+    if term == "output":
+        return _with_finished(rule, tracer)
     field = field_of(term)
 
     def change(obj: Object, material: Material) -> Material:
         return evolve(material, **{field: rule(getattr(material, field))})  # type: ignore[arg-type]
 
     return evolve(tracer, steps=changing_materials(tracer.steps, change))
+
+
+def _with_finished(rule: Rule, tracer: Tracer) -> Tracer:
+    plain = tracer.steps
+
+    def colour(
+        steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
+    ) -> Colour:
+        seen = plain.colour(steps, scene, origin, direction, t_min, depth)
+        return rule(seen) if depth == scene.depth else seen
+
+    return evolve(tracer, steps=evolve(plain, colour=colour))
 
 
 def with_light_rules(rules: dict[int, Rule], tracer: Tracer) -> Tracer:

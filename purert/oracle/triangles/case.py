@@ -1,6 +1,6 @@
 """One z-buffer picture, judged by the specification or by any theory of how it was drawn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import product
 from math import dist
@@ -12,7 +12,7 @@ from purert.oracle.findings import Finding
 from purert.oracle.marks import At, Marking, anywhere, mark, sample_of, unjudged
 from purert.oracle.mistakes import replayable
 from purert.oracle.mistakes.lighting import LIGHT_MISDIRECTED
-from purert.oracle.slips import Slip, slips_in
+from purert.oracle.slips import AXES, VECTOR_SLIPS, Slip, slips_in
 from purert.oracle.storage import Storage
 from purert.oracle.theory import (
     Hypothesis,
@@ -31,6 +31,7 @@ from purert.oracle.triangles.framing import Objection, recover
 from purert.oracle.triangles.locate import locate
 from purert.oracle.triangles.signs import signs
 from purert.oracle.triangles.suspect import Rasteriser
+from purert.oracle.triangles.ties import with_noisy_ties
 from purert.oracle.triangles.tolerance import Judge, Layout, blend, window
 from purert.physics import Vector, normalise, scale
 from purert.pictures.film import uncorrected
@@ -109,7 +110,7 @@ class TriangleCase:
         left_out = unjudged(drawn.size, judge.frame.scene.conventions.border, mask)
         earned = drawn.size[0] * drawn.size[1] // PIXELS_PER_PATIENCE
         patience = allow + min(MOST_PATIENCE, max(LEAST_PATIENCE, earned))
-        return mark(expected, drawn, judge.tolerates, patience, left_out)
+        return mark(expected, drawn, with_noisy_ties(judge, drawn), patience, left_out)
 
     def predictor(self, theory: Theory) -> Predictor:
         (judge, drawn), storage = self._judge(theory), storage_of(theory, self._got.size)
@@ -125,7 +126,13 @@ class TriangleCase:
         # The corner of a pixel is within the tolerance here.
         others = [h for h in other_conventions(judge.frame.scene, marking) if h.stage != "camera"]
         single: list[Theory] = [(h,) for h in (*others, *replayable(triangles=True))]
-        return [(_NO_LIGHT,), *single, *_slipped(marking), *dict.fromkeys(_fits(judge, drawn))]
+        return [
+            (_NO_LIGHT,),
+            *single,
+            *_slipped(marking),
+            *_typos(),
+            *dict.fromkeys(_fits(judge, drawn)),
+        ]
 
     def allowances(self, theory: Theory, marking: Marking, wrong: list[At]) -> list[Hypothesis]:
         return []
@@ -149,7 +156,26 @@ def _slipped(marking: Marking) -> Iterator[Theory]:
         yield (Hypothesis(detail, "", stage, replay),)
 
 
-def _with_slip(stage: Stage, slip: Slip, rasteriser: Rasteriser) -> Rasteriser:
+def _typos() -> Iterator[Theory]:
+    """Where two draw the same, the first is taken."""
+    sites: tuple[tuple[Stage, str, Callable[[Slip, Rasteriser], Rasteriser]], ...] = (
+        ("lights", "The light", partial(_with_light_slip, True)),
+        ("diffuse", "In N.L, L", partial(_with_light_slip, False)),
+        ("diffuse", "In N.L, N", partial(_with_slip, "cosine")),
+        ("normal", "The normal", partial(_with_slip, "normal")),
+    )
+    for (stage, subject, change), slip in product(sites, VECTOR_SLIPS):
+        detail = slip.told_of(subject, AXES)
+        replay = Replay("light", triangles=partial(change, slip), detail=detail)
+        yield (Hypothesis(detail, "", stage, replay, fitted=True),)
+
+
+def _with_light_slip(unit: bool, slip: Slip, rasteriser: Rasteriser) -> Rasteriser:
+    way = slip(rotated_lights(rasteriser.scene)[0][0])
+    return evolve(rasteriser, direction=normalise(way) if unit else way)
+
+
+def _with_slip(stage: str, slip: Slip, rasteriser: Rasteriser) -> Rasteriser:
     return evolve(rasteriser, slips=(*rasteriser.slips, (stage, slip)))
 
 

@@ -44,13 +44,17 @@ def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
     def finding(stages: tuple[Stage, ...], words: str, sure: bool = True) -> Finding:
         return Finding(stages[0], None, words, lines, suspects=stages[1:], sure=sure)
 
-    lost = lost_faces(judge, marking)
+    lost = lost_faces(judge, marking, wrong)
     on_lost = sum(labels[y][x] in lost for x, y in wrong) / len(wrong)
-    if on_lost >= MOST and share.get("extra", 0.0) + share.get("other", 0.0) < 1.0 - MOST:
+    if on_lost >= MOST and sum(share.get(k, 0.0) for k in ("missing", "farther", "back")) > MOST:
         names = on_lines(frame.scene.triangles[label].place.line for label in lost)
         words = f"The faces on {names} are missing altogether."
         return finding(("hiding", "coverage", "depth"), words, False)
     kind = kinds.most_common(1)[0][0]
+    # A wrong colour may be that of some other face by chance, but not all over its own face.
+    whole = [recoloured.get(labels[y][x]) == marking.got.pixel(x, y) for x, y in wrong]
+    if sum(whole) >= MOST * len(wrong) and share.get("back", 0) + share.get("farther", 0) < MOST:
+        kind, share["recoloured"] = "recoloured", sum(whole) / len(wrong)
     of_wrong = f"{share[kind]:.0%} of the {marking.count(WRONG):,} wrong pixels"
     if kind == "recoloured" and share[kind] >= MOST:
         return finding(*shading_fault(judge, marking, recoloured))

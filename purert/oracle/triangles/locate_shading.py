@@ -1,12 +1,19 @@
 """The stage in which a rasteriser's fault lies, if its faces are in place but wrongly coloured."""
 
+from collections.abc import Callable
 from math import inf, isfinite
 from statistics import median
 
 from purert.conventions import Levels, Stage
 from purert.oracle import linear
 from purert.oracle.colour_map import colour_map
-from purert.oracle.intervals import multiples_of_colour, smooth_share
+from purert.oracle.intervals import (
+    most_shared,
+    multiples,
+    multiples_of_colour,
+    plainest,
+    smooth_share,
+)
 from purert.oracle.marks import Marking, alike, anywhere
 from purert.oracle.triangles.tolerance import Judge
 from purert.physics import as_triple, dot, length, scale
@@ -82,6 +89,8 @@ def shading_fault(judge: Judge, marking: Marking, colours: dict[int, Pixel]) -> 
             f"{counts}, each by {median(levels):+.0f} levels of light.",
             True,
         )
+    if lead := _plain_law(points, max(now.ambient), max(now.intensity), counts):
+        return lead
     if (
         len({round(cosine, 2) for cosine, _, _ in points}) >= LEAST_FACES
         and smooth_share(points) >= NEARLY_ALL
@@ -99,6 +108,30 @@ def shading_fault(judge: Judge, marking: Marking, colours: dict[int, Pixel]) -> 
         for label, (_, level, slack) in by_face.items()
     }
     return _what_it_follows(list(implied.values()), counts)
+
+
+def _plain_law(
+    points: list[tuple[float, float, float]], ambient: float, strength: float, counts: str
+) -> Lead | None:
+    """One factor, or one cosine for all, needs fewer faces to show than any other law."""
+    if len({round(cosine, 2) for cosine, _, _ in points if cosine > 0.0}) < 2:
+        return None
+    laws: tuple[tuple[tuple[Stage, ...], str, Callable[[float], float]], ...] = (
+        (
+            ("lights", "diffuse", "normal"),
+            "the light is {:.2f} times as strong",
+            lambda c: max(0.0, c),
+        ),
+        (("diffuse", "normal"), "N.L is {:.2f} for each of them", lambda _: 1.0),
+    )
+    for stages, words, law in laws:
+        found, agreeing = most_shared(
+            multiples(level - ambient - slack, level - ambient + slack, strength * law(cosine))
+            for cosine, level, slack in points
+        )
+        if agreeing >= NEARLY_ALL * len(points) and (value := plainest(found)) > 0.0:
+            return stages, f"{counts}: {words.format(value)}.", True
+    return None
 
 
 def _what_it_follows(points: list[linear.Point], counts: str) -> Lead:

@@ -1,22 +1,24 @@
 """Faults of coverage and depth, known by what each wrong pixel shows instead."""
 
 from collections import Counter
+from math import floor
 
-from purert.oracle.marks import WRONG, At, Marking, alike, anywhere
+from purert.oracle.marks import WRONG, At, Marking, alike
 from purert.oracle.theory import Sign
 from purert.oracle.triangles.tolerance import REACH, Judge, window
 from purert.zbuffer import NOTHING
 
 FEW = 0.1  # of the pixels that the model covers
 LEAST_SHARE = 0.25
-FACE_SAMPLES, LEAST_SEEN = 3000, 12
+LEAST_SEEN, STRAY_SHARE = 6, 0.1  # of a face's pixels; a neighbour may reach over a few
+_GRID = [((u + 1 / 3) / 8, (v + 1 / 3) / 8) for u in range(8) for v in range(8 - u)]
 WIDEST_GAP = 24  # pixels
 
 
 def signs(judge: Judge, marking: Marking, sample: list[At]) -> dict[Sign, float]:
     covered = sum(len(row) - row.count(NOTHING) for row in judge.layout.labels)
     few = marking.count(WRONG) < FEW * covered
-    lost, labels = lost_faces(judge, marking), judge.layout.labels
+    lost, labels = lost_faces(judge, marking, sample), judge.layout.labels
     borne = [() if labels[y][x] in lost else signs_at(judge, marking, x, y, few) for x, y in sample]
     if sum(map(bool, borne)) < len(sample) / 2:
         # The colours are wrong for some other reason, and any that match a face do so by chance.
@@ -30,18 +32,26 @@ def signs(judge: Judge, marking: Marking, sample: list[At]) -> dict[Sign, float]
     return {s: n / len(sample) for s, n in counts.most_common() if n >= LEAST_SHARE * len(sample)}
 
 
-def lost_faces(judge: Judge, marking: Marking) -> set[int]:
-    """Faces of some size that are drawn nowhere, not even where nothing lies behind them."""
-    labels, seen, drawn, holed = judge.layout.labels, Counter[int](), Counter[int](), set()
-    places = anywhere(marking.got.size, FACE_SAMPLES)
-    for x, y in (at for at in places if labels[at[1]][at[0]] != NOTHING):
-        label, got = labels[y][x], marking.got.pixel(x, y)
-        seen[label] += 1
-        if alike(got, judge.background) and marking.is_wrong(x, y):
-            holed.add(label)
-        elif alike(got, marking.expected.pixel(x, y)):
-            drawn[label] += 1
-    return {label for label in holed if seen[label] >= LEAST_SEEN and not drawn[label]}
+def lost_faces(judge: Judge, marking: Marking, sample: list[At]) -> set[int]:
+    """Faces of some size that are drawn nowhere. Some must leave a hole, or they may lie behind."""
+    labels, (width, height) = judge.layout.labels, marking.got.size
+
+    def is_lost(label: int) -> bool:
+        (ax, ay, *_), (bx, by, *_), (cx, cy, *_) = judge.frame.facets[label].corners
+        inside = {
+            (floor(ax + u * (bx - ax) + v * (cx - ax)), floor(ay + u * (by - ay) + v * (cy - ay)))
+            for u, v in _GRID
+        }
+        seen = [(x, y) for x, y in inside if 0 <= x < width and 0 <= y < height]
+        seen = [(x, y) for x, y in seen if labels[y][x] == label]
+        drawn = sum(alike(marking.got.pixel(*at), marking.expected.pixel(*at)) for at in seen)
+        return len(seen) >= LEAST_SEEN and drawn <= STRAY_SHARE * len(seen)
+
+    lost = set(filter(is_lost, {labels[y][x] for x, y in sample} - {NOTHING}))
+    holes = (
+        labels[y][x] in lost and alike(marking.got.pixel(x, y), judge.background) for x, y in sample
+    )
+    return lost if any(holes) else set()
 
 
 def signs_at(judge: Judge, marking: Marking, x: int, y: int, few: bool) -> tuple[Sign, ...]:

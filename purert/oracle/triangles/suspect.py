@@ -5,9 +5,9 @@ from functools import partial
 
 from attrs import evolve, frozen
 
-from purert.conventions import Levels, Stage
+from purert.conventions import Levels
 from purert.oracle.slips import Slip
-from purert.physics import Vector, add, cross, multiply, negate, scale, subtract
+from purert.physics import Vector, add, cross, multiply, negate, normalise, scale, subtract
 from purert.pictures.film import corrected, uncorrected
 from purert.zbuffer import TriangleScene, light_level
 from purert.zbuffer.lighting import UnitLight
@@ -22,9 +22,7 @@ class Rasteriser:
     from_behind: float = 0.0  # the weight of a negative cosine's size
     tinted: bool = False  # whether the light takes the surface's colour
     wraps: bool = False
-    slips: tuple[
-        tuple[Stage, Slip], ...
-    ] = ()  # in the ambient term, the diffuse term or the output
+    slips: tuple[tuple[str, Slip], ...] = ()  # each with the place that `_slipped` knows it by
     long_normals_in: str = ""  # "model" or "screen" space, if they are not normalised
 
     def frame(self, plain: Frame) -> Frame:
@@ -69,11 +67,12 @@ def _level(
 
 
 def _slipped(
-    slips: Mapping[Stage, Slip], unlit: Shader, lit: Shader, normal: Vector, reflectance: Levels
+    slips: Mapping[str, Slip], unlit: Shader, lit: Shader, normal: Vector, reflectance: Levels
 ) -> Levels:
-    def slip(stage: Stage, colour: Levels) -> Levels:
+    def slip(stage: str, colour: Levels) -> Levels:
         return slips[stage](colour) if stage in slips else colour
 
+    normal = slip("cosine", normalise(slip("normal", normal)))
     ambient, diffuse = slip("ambient", reflectance), slip("diffuse", reflectance)
     return slip("output", add(unlit(normal, ambient), lit(normal, diffuse)))
 

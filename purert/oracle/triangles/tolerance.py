@@ -133,6 +133,12 @@ class Judge:
             ):
                 yield label
 
+    def lies_well_within(self, label: int, x: int, y: int) -> bool:
+        corners, ways = self.frame.facets[label].corners, product((-REACH, REACH), repeat=2)
+        return all(
+            _overlaps(corners, x + dx + self._offset, y + dy + self._offset, 0.0) for dx, dy in ways
+        )
+
     def front_faces_at(self, x: int, y: int) -> int:
         """How many facets that face the viewer cover a pixel."""
         near = self.layout.cells.get((x // self._cell, y // self._cell), ())
@@ -156,7 +162,7 @@ class Judge:
     def _depth_doubt(self, label: int, x: int, y: int) -> float:
         """How far behind the facet that is seen another may be, and yet win in 32-bit arithmetic.
 
-        Two facets that each have one z at all their corners get just that z, so a tie is a tie.
+        Two facets that have one z at all their corners are left to `ties`.
         """
         seen = self.layout.labels[y][x]
         pair = (self.frame.facets[label], self.frame.facets[label if seen == NOTHING else seen])
