@@ -39,8 +39,6 @@ def colour_map(marking: Marking, places: Iterable[At], varied: bool = True) -> s
         return ""
     seen = [(right[k], got[k], k) for right, got in pairs for k in changed]
     moved = sorted(each for each in seen if abs(each[0] - each[1]) > ROUNDING_LEVELS)
-    if words := _ceiling(seen, moved):
-        return words
     becomes: dict[int, list[int]] = defaultdict(list)
     for level, got, _ in moved:
         becomes[level].append(got)
@@ -64,9 +62,12 @@ def colour_map(marking: Marking, places: Iterable[At], varied: bool = True) -> s
     return f"each level{where} follows from the right one alone: {level} becomes {usual[level]:.0f}"
 
 
-def _ceiling(seen: list[tuple[int, int, int]], moved: list[tuple[int, int, int]]) -> str:
-    """A clamp at the wrong level leaves too few levels for any other map to be told."""
-    if len({channel for _, _, channel in moved}) < 3 or len({m[0] for m in moved}) < 3:
+def ceiling(marking: Marking, places: Iterable[At]) -> str:
+    """A clamp at the wrong level, in words. It leaves too few levels for `colour_map` to tell."""
+    pairs = {(marking.expected.pixel(*at), marking.got.pixel(*at)) for at in places}
+    seen = [(right[k], got[k], k) for right, got in pairs for k in range(3)]
+    moved = [each for each in seen if abs(each[0] - each[1]) > ROUNDING_LEVELS]
+    if len({channel for _, _, channel in moved}) < 2 or len({m[0] for m in moved}) < 3:
         return ""
     top = mode(got for _, got, _ in moved)
     least = min(level for level, got, _ in moved if got == top)

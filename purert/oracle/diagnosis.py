@@ -212,6 +212,8 @@ def _allowance(
 
 def _rest(case: Case, step: Step, total: int, alone: bool) -> list[Finding]:
     """Findings for the pixels that no replay mends."""
+    if not alone and step.left < max(LEAST_REST, min(PLAIN_REST, LEAST_REST_SHARE * total)):
+        return []
     wrong, share = _rest_of(step), step.left / total
     triangles = Feature.TRIANGLES in FORMATS[case.scene.format].features
     pixels = _as_stored(step.marking.wrong(), step)
@@ -227,10 +229,7 @@ def _rest(case: Case, step: Step, total: int, alone: bool) -> list[Finding]:
         ):
             named = Finding(stage, mistake.id, evidence, located.lines, mistake.advice)
             findings.append(evolve(named, share=part * share, pixels=pixels))
-    if findings:
-        return findings
-    least = max(LEAST_REST, min(PLAIN_REST, LEAST_REST_SHARE * total))
-    return [located] if alone or step.left >= least else []
+    return findings or [located]
 
 
 _SEEN = {

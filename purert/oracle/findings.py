@@ -8,6 +8,7 @@ from attrs import field, frozen
 from purert.conventions import Stage
 
 MINOR_SHARE = 0.1  # of the wrong pixels
+MINOR_GUESS = 0.3  # a replay with no name that mends less may fit by chance
 MOST_LINES = 12  # more of them would point at nothing
 
 # Each stage works on what those before it give, so a fault in an earlier one is mended first.
@@ -49,7 +50,8 @@ def in_mending_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """Bugs, then terms that are not written yet, then small doubts, then choices; each by stage."""
 
     def urgency(finding: Finding) -> tuple[bool, bool, bool, int]:
-        is_doubt = finding.share < MINOR_SHARE and not (finding.replayed and finding.cause)
+        least = (0.0 if finding.cause else MINOR_GUESS) if finding.replayed else MINOR_SHARE
+        is_doubt = finding.share < least
         return finding.is_choice, is_doubt, finding.is_absence, MENDING_ORDER.index(finding.stage)
 
     return tuple(sorted(findings, key=urgency))

@@ -21,6 +21,7 @@ from purert.oracle.theory import Case, Hypothesis, Theory
 # Where more than this share stays unexplained, a step stands only on strong evidence: it is right
 # about nearly all that it changes, in several colours.
 MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.1, 0.9, 6
+FRINGE = 8  # pixels
 MOST_DOUBTS = 2  # with more weak causes, nearly any picture can be imitated
 CLOSE_SCORE = 0.9  # of the best; the sample may have missed the pixels that tell such rivals apart
 BETTER_ON_THE_REST = 0.8  # the share of what the best left wrong that a rival must get right
@@ -98,9 +99,10 @@ def _unaccounted(case: Case, step: Step) -> float:
 
 
 def _grown(case: Case, step: Step, propose: Propose, hints: Hints) -> Step | None:
-    if not step.left:
-        return None
     theory = step.theory
+    # A guess with no name may be nearly right, and any cause could mend a pixel that it leaves.
+    if step.left <= (0 if all(hypothesis.id for hypothesis in theory) else FRINGE):
+        return None
     at_once = hints.at_once + len({hypothesis.replay.aspect for hypothesis in hints.known})
     fitting = best_additions(case, theory, step.marking, step.border.pixels, propose, at_once)
     if not fitting:

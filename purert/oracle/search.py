@@ -213,7 +213,7 @@ def _trial(case: Case, theory: Theory, addition: Theory, samples: Sequence[Sampl
         progress += weight * (_badness(was) - _badness(now))
         if now <= ROUNDING_LEVELS < was:
             mended += weight
-            colours.add(got)
+            colours.add(got if 255 not in got else None)  # any excess gives a clamped one
         elif was <= ROUNDING_LEVELS < now:
             broken += weight
         elif now > ROUNDING_LEVELS and not alike(before, after):

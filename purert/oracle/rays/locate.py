@@ -28,7 +28,7 @@ QUESTIONS = (
     locate_colour.is_highlight_wrong,
     locate_colour.is_a_bounce_wrong,
     locate_light.is_unlit_side_lit,
-    locate_light.is_light_scaled,
+    locate_light.is_diffuse_scaled,
     locate_cosine.what_does_shading_follow,
 )
 

@@ -14,7 +14,6 @@ from purert.oracle.rays.locate_colour import (
 from purert.oracle.rays.readings import VISIBLE, Reading, Share
 from purert.physics import (
     BLACK,
-    Vector,
     add,
     dot,
     magnitude,
@@ -163,31 +162,10 @@ def is_unlit_side_lit(evidence: Evidence) -> Lead | None:
     return Lead(("diffuse", "highlight", "normal"), words, lines_seen(evidence.telling))
 
 
-def is_light_scaled(evidence: Evidence) -> Lead | None:
+def is_diffuse_scaled(evidence: Evidence) -> Lead | None:
     wrong = evidence.telling
-    everything = [*wrong, *evidence.control]
-
-    def lights_reaching(reading: Reading) -> tuple[int, ...]:
-        return tuple(share.light.place.line for share in reading.shares if any(share.colour))
-
-    def all_light(reading: Reading) -> Vector:
-        return add(reading.terms["diffuse"], reading.terms["highlight"])
-
-    by_object = fitting_share(beside_their_own(evidence, wrong), lambda r: r.terms["diffuse"])
-    if by_object >= MOST and share_of(wrong, lambda r: inf in r.high or -inf in r.low) < MOST:
-        words = (
-            f"The diffuse term of each object is off by one factor ({by_object:.0%} of its pixels)."
-        )
-        return Lead(("diffuse", "lights", "normal"), words, lines_seen(wrong))
-    alone = [reading for reading in everything if len(lights_reaching(reading)) == 1]
-    places = {reading.at for reading in wrong}
-    wrong_alone = [reading for reading in alone if reading.at in places]
-    if (
-        len(wrong_alone) >= LEAST_POINTS
-        and (share := fitting_share(alone, all_light, lights_reaching)) >= ALWAYS
-    ):
-        words = f"Each light is off by a colour of its own ({share:.0%} of what it lights alone)."
-        return Lead(
-            ("lights", "diffuse"), words, {n for r in wrong_alone for n in lights_reaching(r)}
-        )
-    return None
+    share = fitting_share(beside_their_own(evidence, wrong), lambda r: r.terms["diffuse"])
+    if share < MOST or share_of(wrong, lambda r: inf in r.high or -inf in r.low) >= MOST:
+        return None
+    words = f"The diffuse term of each object is off by one factor ({share:.0%} of its pixels)."
+    return Lead(("diffuse", "lights", "normal"), words, lines_seen(wrong))

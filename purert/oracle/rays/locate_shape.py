@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 
 from purert.conventions import Stage
-from purert.oracle.colour_map import colour_map
+from purert.oracle.colour_map import ceiling, colour_map
 from purert.oracle.marks import alike, distance, is_between
 from purert.oracle.rays.descriptions import named
 from purert.oracle.rays.evidence import INNER_SHARE, Evidence, Lead, lines_seen, share_of
@@ -27,6 +27,8 @@ STRAY_PIXELS, STRAY_SHARE = 4, 0.0005
 def is_one_colour_map(evidence: Evidence) -> Lead | None:
     """A fault of shading leaves the background and the unlit side as they are; this does not."""
     wrong = evidence.wrong
+    if words := ceiling(evidence.marking, (r.at for r in (*wrong, *evidence.right))):
+        return Lead(("output",), f"Wherever it stands, {words}.")
     kinds = {r.hit and r.is_unlit and not r.bounces for r in wrong}  # sky, unlit or lit
     varied = len(kinds) > 1 and len(lines_seen(wrong)) > 1 and len(evidence.inner) >= len(wrong) / 2
     words = colour_map(evidence.marking, (r.at for r in (*wrong, *evidence.right)), varied)

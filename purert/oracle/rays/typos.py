@@ -225,6 +225,7 @@ SITES = (
         for field in ("right", "up", "forward")
     ),
     Site("camera", "The eye", partial(_in_camera, "eye")),
+    Site("shadow", "A shadow ray's start", _in_shadow_start, _LIT),
     Site("geometry", "In the sphere test, the centre", partial(_in_sphere_test, True), _FEW),
     Site("geometry", "In the sphere test, the ray's start", partial(_in_sphere_test, False), _FEW),
     Site("lights", "Each light's position", partial(_in_lights, _position), _LIT),
@@ -247,7 +248,6 @@ SITES = (
     Site("lights", "In the vector to a light, the point", partial(_in_lights, _point), _LIT),
     Site("lights", "The vector to a light", partial(_in_lights, _way), _LIT),
     Site("lights", "Each beam's axis", _in_beams, ("spot",)),
-    Site("shadow", "A shadow ray's start", _in_shadow_start, _LIT),
     Site(
         "highlight", "In the highlight, the view", partial(_in_term, "light", _arriving), ("gloss",)
     ),

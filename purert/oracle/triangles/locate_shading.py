@@ -6,7 +6,7 @@ from statistics import median
 
 from purert.conventions import Levels, Stage
 from purert.oracle import linear
-from purert.oracle.colour_map import colour_map
+from purert.oracle.colour_map import ceiling, colour_map
 from purert.oracle.intervals import (
     most_shared,
     multiples,
@@ -45,6 +45,8 @@ def shading_fault(judge: Judge, marking: Marking, colours: dict[int, Pixel]) -> 
         for at in anywhere(marking.got.size, SAMPLES)
         if colours.get(judge.layout.labels[at[1]][at[0]]) == marking.got.pixel(*at)
     ]
+    if words := ceiling(marking, places):
+        return ("output",), f"Wherever it stands, {words}.", True
     if (not unlit or unlit & off) and (words := colour_map(marking, places)):
         return ("output", "ambient"), f"Wherever it stands, {words}.", bool(unlit)
     if unlit and unlit <= off and off != unlit:
@@ -67,8 +69,10 @@ def shading_fault(judge: Judge, marking: Marking, colours: dict[int, Pixel]) -> 
     by_face = {
         label: (cosines[label], 255 * colour[k] / reflectance, 400 / reflectance)
         for label, colour in colours.items()
-        for reflectance, k in [max((r, k) for k, r in enumerate(frame.facets[label].reflectance))]
-        if reflectance and colour[k] < 255
+        for reflectance, k in [
+            max((r * (colour[k] < 255), k) for k, r in enumerate(frame.facets[label].reflectance))
+        ]
+        if reflectance
     }
     points, now = list(by_face.values()), frame.scene.conventions
     extras = [

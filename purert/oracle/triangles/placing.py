@@ -1,7 +1,7 @@
 """The placement of a model that fits a picture best."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 from math import inf, sqrt
@@ -66,7 +66,8 @@ def best_placement(
     if not ill_fitting:
         return off, refined
     # With parts missing the outline misleads, but the colours that are left still tell.
-    best = max((refined, default, *usual), key=partial(_colours_in_place, scene, got, drawn))
+    options = dict.fromkeys((refined, default, *usual, *_along_one_axis(shown or points, box)))
+    best = max(options, key=partial(_colours_in_place, scene, got, drawn))
     return (off, refined) if best is refined else scored(best)
 
 
@@ -87,6 +88,19 @@ def _filling(corners: Sequence[Sequence[float]], box: Box) -> Placement:
         (left + right - scale * (min(xs) + max(xs))) / 2,
         (top + bottom - scale * (min(ys) + max(ys))) / 2,
     )
+
+
+def _along_one_axis(corners: Sequence[Sequence[float]], box: Box) -> Iterator[Placement]:
+    """The placements under which a box lacks only one side of the corners' box."""
+    spans = [(min(c[k] for c in corners), max(c[k] for c in corners)) for k in (0, 1)]
+    scale = max(
+        (box[k + 2] - box[k]) / max(high - low, 1e-30) for k, (low, high) in enumerate(spans)
+    )
+    across, down = (
+        dict.fromkeys(round(at, 1) for at in (box[k] - scale * low, box[k + 2] - scale * high))
+        for k, (low, high) in enumerate(spans)
+    )
+    return (Placement(float(f"{scale:.6g}"), x, y) for x, y in product(across, down))
 
 
 def _balancing(known: Placement, expected: Mask, drawn: Mask) -> Placement:
