@@ -18,13 +18,14 @@ from purert.oracle.mistakes.output import BLANK_PICTURE
 from purert.oracle.pipeline import pipeline_of
 
 # What a scene's finding counts for its own stage if it is unsure, and for the first of its suspects.
-UNSURE_VOTE, SUSPECT_VOTE = 0.6, 0.35
-BLANK_VOTE, EQUAL_VOTE = 0.2, 0.45
+UNSURE_VOTE, SUSPECT_VOTE = 0.6, 0.45
+BLANK_VOTE, EQUAL_VOTE = 0.2, 0.55
 SIMPLEST_WEIGHT = 2.0  # of the simplest failure, against 1 for the fullest
 LEAST_VOTE = 0.1  # that any stage has, so that the pattern of failures can speak alone
 # Scenes are much alike, so the pattern of failures counts for less than if each spoke for itself.
-PATTERN_POWER = 0.1
+PATTERN_POWER = 0.15
 STRAY_FAILURE = 0.1  # the chance that a fault spoils a scene on which its stage leaves no mark
+SECOND_BUG = 0.35  # the chance of one, which a scene needs if it fails and points elsewhere
 ONE_KIND = 0.3  # the chance that a fault is in one kind of shape or light
 FEW_SCENES = 3
 MOST_OF_IT = 0.9  # of a scene's wrong pixels
@@ -69,6 +70,9 @@ def _pattern(
         # Whatever share of its own scenes a fault spoils, it could as well have been any others.
         fit = -log((len(own) + 1) * comb(len(own), len(own & failing)))
         fit += len(failing - own) * log(STRAY_FAILURE) + (log(ONE_KIND) if kind else 0.0)
+        fit *= PATTERN_POWER
+        if any(f.stage != stage for at in failing - own for f in outcomes[at].findings[:1]):
+            fit += log(SECOND_BUG)
         options.append(Pattern(fit, kind, cleared))
     return max(options, key=lambda pattern: pattern.fit)
 
@@ -93,7 +97,7 @@ def pooled(outcomes: Sequence[Outcome], shown: Sequence[frozenset[Stage]]) -> tu
             SIMPLEST_WEIGHT - (SIMPLEST_WEIGHT - 1.0) * n / len(rest) for n in range(len(rest))
         ]
         votes = sum(w * _vote(clue, stage) for w, clue in zip(weights, rest, strict=True))
-        return log(LEAST_VOTE + votes / sum(weights)) + PATTERN_POWER * patterns[stage].fit
+        return log(LEAST_VOTE + votes / sum(weights)) + patterns[stage].fit
 
     for finding, group in groups:
         if _is_of_the_drawing(finding):

@@ -21,6 +21,7 @@ from purert.oracle.theory import Case, Hypothesis, Theory
 # Where more than this share stays unexplained, a step stands only on strong evidence: it is right
 # about nearly all that it changes, in several colours.
 MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.1, 0.9, 6
+LATER_CARE = 0.4  # of the usual sample, where only what other scenes have shown is tried
 FRINGE = 8  # pixels
 MOST_DOUBTS = 2  # with more weak causes, nearly any picture can be imitated
 CLOSE_SCORE = 0.9  # of the best; the sample may have missed the pixels that tell such rivals apart
@@ -104,7 +105,8 @@ def _grown(case: Case, step: Step, propose: Propose, hints: Hints) -> Step | Non
     if step.left <= (0 if all(hypothesis.id for hypothesis in theory) else FRINGE):
         return None
     at_once = hints.at_once + len({hypothesis.replay.aspect for hypothesis in hints.known})
-    fitting = best_additions(case, theory, step.marking, step.border.pixels, propose, at_once)
+    care = 1.0 if hints.searching else LATER_CARE
+    fitting = best_additions(case, theory, step.marking, step.border.pixels, propose, at_once, care)
     if not fitting:
         return None
     best = fitting[0]

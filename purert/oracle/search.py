@@ -70,11 +70,12 @@ def best_additions(
     ignored: frozenset[At],
     propose: Propose,
     at_once: int,
+    care: float,
 ) -> list[Trial]:
-    """The additions that fit, the best first."""
+    """The additions that fit, the best first. `care` is the share of the usual sample to take."""
     if not propose(theory):
         return []
-    samples = _samples(case, theory, marking, ignored)
+    samples = _samples(case, theory, marking, ignored, care)
     wrong = sum(s.weight for s in samples if not alike(s.got, s.before))
     error = sum(s.weight * _badness(distance(s.got, s.before)) for s in samples)
     minimum = least_gain(round(wrong)) - 1e-9
@@ -174,16 +175,19 @@ def _distinct(trials: Sequence[Trial]) -> list[Trial]:
     return list(firsts.values())
 
 
-def _samples(case: Case, theory: Theory, marking: Marking, ignored: frozenset[At]) -> list[Sample]:
+def _samples(
+    case: Case, theory: Theory, marking: Marking, ignored: frozenset[At], care: float
+) -> list[Sample]:
     """Wrong pixels, right ones beside them, where a near miss would show, and right ones anywhere."""
     width, height = size = marking.got.size
-    picked = marking.some_wrong(WRONG_SAMPLES, ignored)
+    right_count = round(care * RIGHT_SAMPLES)
+    picked = marking.some_wrong(round(care * WRONG_SAMPLES), ignored)
     beside = [at for x, y in picked for at in marking.around(x, y) if marking.is_right(*at)]
-    scattered = anywhere(size, RIGHT_SAMPLES)
+    scattered = anywhere(size, right_count)
     each = (marking.count(WRONG) - len(ignored)) / max(1, len(picked))
     strata = (
         (picked, each),
-        (sample_of(beside, RIGHT_SAMPLES), each * max(1.0, len(beside) / RIGHT_SAMPLES)),
+        (sample_of(beside, right_count), each * max(1.0, len(beside) / right_count)),
         ([at for at in scattered if marking.is_right(*at)], width * height / len(scattered)),
     )
     # The marking is of the picture as the theory says it was drawn; a sample is of the file.

@@ -88,12 +88,21 @@ def _slipped(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
             for stage, _, aspect, _ in TERMS
             if stage in ("diffuse", "highlight")
         ]
+        ways += [
+            (stage, f"Your {stage} term", aspect, partial(_with_term_slipped, stage, slip))
+            for stage, _, aspect, _ in TERMS
+            if stage in ("diffuse", "highlight")
+        ]
         if slip.source is None:  # in a term, a lost channel is a fitted weight
             ways.clear()
         ways.append(("output", "Each pixel", "channels", partial(evolve, written=slip)))
         for stage, subject, aspect, change in ways:
             detail = slip.told_of(subject)
             yield Hypothesis(detail, "", stage, Replay(aspect, change, detail=detail))
+
+
+def _with_term_slipped(term: Stage, slip: Slip, tracer: Tracer) -> Tracer:
+    return recoloured(term, slip, with_light_in(term, slip, tracer))
 
 
 def _with_exchanged(one: Stage, other: Stage, tracer: Tracer) -> Tracer:

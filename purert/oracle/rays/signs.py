@@ -26,6 +26,8 @@ SPECKS_OF_UNLIT, ACNE_SHARE = 0.4, 0.6
 SEEN_THROUGH_SHARE = 0.8  # of the wrong pixels; others lack the shadow of what is lost
 THIN_SHARE, SMALLER_SHARE = 0.8, 0.03
 LEAST_PIXELS = 3
+SCATTERED = 0.08  # of the wrong pixels
+_RING = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
 _BLOCKED = [(0.0, Object(Plane((0.0, 0.0, 1.0), 0.0)))]
 
 
@@ -49,11 +51,15 @@ def _acne(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sign, floa
 
     # Where the light grazes, the false hit comes late enough to pass a small epsilon.
     grazed = _without_grazing_light(tracer.steps)
+    scattered = sum(_is_scattered(marking, *at) for at in sample) >= SCATTERED * len(sample)
     specks = {
         at
         for at in sample
         if has_right_neighbour(*at)
-        and (is_speck(*at) or alike(marking.got.pixel(*at), tracer.pixel(*at, grazed)))
+        and (
+            (scattered and is_speck(*at))
+            or alike(marking.got.pixel(*at), tracer.pixel(*at, grazed))
+        )
     }
     if len(specks) < LEAST_SPECKS * len(sample):
         return {}
@@ -71,6 +77,16 @@ def _acne(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sign, floa
     ):
         return {}
     return {Sign.SPECKLE: either}
+
+
+def _is_scattered(marking: Marking, x: int, y: int) -> bool:
+    """Round a pixel of a line or a patch, the wrong pixels lie in one stretch or two."""
+    width, height = marking.got.size
+    ring = [
+        0 <= x + dx < width and 0 <= y + dy < height and marking.is_wrong(x + dx, y + dy)
+        for dx, dy in _RING
+    ]
+    return not any(ring) or sum(ring[k] and not ring[k - 1] for k in range(len(ring))) > 2
 
 
 def _mirror_rehitting(plain: Steps) -> Steps:

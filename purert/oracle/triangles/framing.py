@@ -12,12 +12,13 @@ from purert.pictures.film import Pixel
 from purert.pictures.image import Image
 from purert.zbuffer import Placement, TriangleScene
 from purert.zbuffer.geometry import fit
-from purert.zbuffer.pipeline import rotated_points
+from purert.zbuffer.pipeline import paint_frame, prepare, rotated_points
 
 Objection = tuple[Sign, str]
 
 SMALLEST_MODEL = 12  # pixels across; the slack at its edges would excuse anything in a smaller one
 SPECK = 0.125  # of the size that would just fill the picture
+ROUGH = 0.02  # of the picture; a placement that covers more wrongly is not surely the program's
 LEAST_IN_VIEW = 0.5  # of the model's area
 # The border's commonest colour may be a face's, if so much of the picture fits no placement.
 ILL_FITTING, OTHER_BACKGROUNDS, MUCH_BETTER = 0.02, 3, 4
@@ -43,8 +44,9 @@ def recover(
     others = (
         [_backgrounds(filling, got)[0], *others] if differing > ill_fitting and thorough else []
     )
+    faces = _face_colours(scene) if others else set()
     for other in dict.fromkeys(others):
-        if differing > ill_fitting and other != background:
+        if differing > ill_fitting and other != background and other not in faces:
             others_differing, others_placement = best_placement(
                 scene, got, drawn_mask(got, other), thorough
             )
@@ -52,7 +54,21 @@ def recover(
                 background, differing, placement = other, others_differing, others_placement
     objection = _objection(scene, placement, differing, drawn_mask(got, background))
     placement = fit(rotated_points(scene), scene.size) if objection else placement
+    # A piece of the model, much enlarged, is roughly like nearly any picture.
+    if (
+        objection
+        and objection[0] is Sign.OFF_PICTURE
+        and differing > ROUGH * got.size[0] * got.size[1]
+    ):
+        objection = None
     return evolve(scene, background=background, placement=placement), objection
+
+
+def _face_colours(scene: TriangleScene) -> set[Pixel]:
+    small = evolve(scene, size=(_VIEW_SIDE,) * 2, placement=None)
+    frame = prepare(small)
+    picture, mask = Image(small.size, paint_frame(frame)), covered(small, frame.placement)
+    return {picture.pixel(x, y) for x, y in anywhere(small.size, _BACKGROUND_SAMPLES) if mask[y][x]}
 
 
 def _backgrounds(scene: TriangleScene, got: Image) -> list[Pixel]:
