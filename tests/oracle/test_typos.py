@@ -62,7 +62,45 @@ def drawn(format, names, changes):
             "changed places",
         ),
         ("scn/13-shadow", "2.0 - row - half", "2.0 - row - 0.8", "camera", "by a pixel or less"),
-        ("scn/08-diffuse", "n.y * way.y", "n.x * way.y", "diffuse", "is not N.L"),
+        (
+            "scn/08-diffuse",
+            "n.y * way.y",
+            "n.x * way.y",
+            "diffuse",
+            "N has its x in place of its y",
+        ),
+        ("scn/08-diffuse", "n.y * way.y", "0.4 * n.y * way.y", "diffuse", "is not N.L"),
+        ("cli/07-", "at.z - point.z", "at.z - point.x", "lights", "x in place of its z"),
+        (
+            "scn/13-shadow",
+            "v(centre.x, centre.y,",
+            "v(centre.x, -centre.y,",
+            "geometry",
+            "y negated",
+        ),
+        ("cli/23-mirror", "d.x - twice * n.x", "-d.x + twice * n.x", "reflection", "x negated"),
+        (
+            "cli/23-mirror",
+            "k->kd.z * arriving.z",
+            "k->kr.z * arriving.z",
+            "diffuse",
+            "factor in blue",
+        ),
+        ("cli/two-shadows", "c = fmin(c, 1.0)", "c = fmin(c, 0.4)", "output", "up becomes 102"),
+        (
+            "triangles/long-light",
+            "v(light.x, light.y,",
+            "v(light.x, light.x,",
+            "lights",
+            "x in place of its y",
+        ),
+        (
+            "triangles/09-",
+            "if (turn > 0.0)",
+            "if (turn > 0.0 || a.y + b.y + c.y < -0.1)",
+            "hiding",
+            "missing altogether",
+        ),
         (
             "cli/06-diffuse",
             "point.y - thing->at.y",
@@ -77,7 +115,7 @@ def drawn(format, names, changes):
             "diffuse",
             "red in place of its green",
         ),
-        ("triangles/long-light", "n.x * way.x", "n.y * way.x", "diffuse", "but L is"),
+        ("triangles/long-light", "n.x * way.x", "0.3 * n.x * way.x", "diffuse", "but L is"),
     ],
 )
 def test_one_picture_shows_the_typo(scene, old, new, stage, words, on_all_cores):
@@ -150,3 +188,34 @@ def test_a_linear_fit_takes_what_is_cut_off_at_zero_and_ignores_a_stray_point():
     points = [linear.Point(at, max(0.0, 2 * at[0] - at[1]), 0.01) for at in places]
     weights, share = linear.fit([*points, linear.Point((0.5, 0.5), 0.9, 0.01)])
     assert weights == pytest.approx([2, -1]) and share == len(points) / (len(points) + 1)
+
+
+TIES = "16-depth-ties"
+Z_ON_SPAN = "return s.near + share * (s.far - s.near);"
+
+
+def test_a_tie_that_rounding_parts_passes_unless_the_later_face_always_wins():
+    weighed = (
+        Z_ON_SPAN,
+        "return (1 - share / 3) * s.near + share / 3 * s.far + 1e-14 * (rand() % 2);",
+    )
+    ((exercise, noisy),) = drawn("triangles", TIES, [weighed])
+    ((_, exact),) = drawn("triangles", TIES, [])
+    ((_, later),) = drawn("triangles", TIES, [("z < depths[at]", "z <= depths[at]")])
+    assert noisy != exact and check(exercise.scene, noisy)
+    assert not check(exercise.scene, later)
+
+
+def test_a_depth_from_the_row_above_fails():
+    row_above = (
+        "int row) {\n    double share = (row + 0.5",
+        "int row) {\n    double share = (row - 0.5",
+    )
+    ((exercise, picture),) = drawn("triangles", "shallow-edges", [row_above])
+    assert check(exercise.scene, picture).findings[0].stage == "depth"
+
+
+def test_a_dark_rim_is_not_called_acne():
+    ((exercise, picture),) = drawn("cli", "06-diffuse", [("dot(n, d) > 0.0", "dot(n, d) > -0.3")])
+    verdict = check(exercise.scene, picture, jobs=1)
+    assert [finding.cause for finding in verdict.findings] == [None]

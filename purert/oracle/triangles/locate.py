@@ -1,9 +1,11 @@
 """The stage in which a rasteriser's fault lies, from what each wrong pixel shows instead."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from purert.conventions import Stage
 from purert.oracle.findings import Finding, on_lines
+from purert.oracle.intervals import plainest
 from purert.oracle.marks import NOT_JUDGED, WRONG, At, Marking, alike, anywhere
 from purert.oracle.triangles.locate_shading import shading_fault
 from purert.oracle.triangles.signs import lost_faces
@@ -16,6 +18,7 @@ from purert.zbuffer.pipeline import prepare, rotated_lights
 SAMPLES = 1500
 MOST, NEARLY_ALL = 0.7, 0.92
 LEAST_PIXELS = 3
+FEW_FACES = 5
 
 
 def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
@@ -44,8 +47,12 @@ def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
     def finding(stages: tuple[Stage, ...], words: str, sure: bool = True) -> Finding:
         return Finding(stages[0], None, words, lines, suspects=stages[1:], sure=sure)
 
+    cut = _cut(judge, marking, wrong) if share.get("missing", 0.0) >= 0.5 else None
     lost = lost_faces(judge, marking, wrong)
     on_lost = sum(labels[y][x] in lost for x, y in wrong) / len(wrong)
+    # Among a few whole faces, some z parts the lost from the others by chance.
+    if cut and (on_lost < NEARLY_ALL or len(lost) > FEW_FACES or cut.low <= 0.0 <= cut.high):
+        return finding(("depth", "hiding", "coverage"), str(cut))
     if on_lost >= MOST and sum(share.get(k, 0.0) for k in ("missing", "farther", "back")) > MOST:
         names = on_lines(frame.scene.triangles[label].place.line for label in lost)
         words = f"The faces on {names} are missing altogether."
@@ -63,7 +70,11 @@ def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
             ("hiding", "coverage"), f"{of_wrong} show a face that looks away from the viewer."
         )
     if kind in ("missing", "farther") and share.get("missing", 0) + share.get("farther", 0) >= MOST:
-        return finding(*_missing(judge, marking, wrong, kind, of_wrong))
+        if kind == "farther" and sum(marking.is_thin(*at) for at in wrong) < MOST * len(wrong):
+            words = f"{of_wrong} show a face that lies behind the right one."
+            return finding(("depth", "hiding", "coverage"), words)
+        words = f"{of_wrong} are holes in faces that are drawn in part."
+        return finding(("coverage", "depth", "framing", "hiding"), words)
     if share.get("extra", 0.0) + share.get("other", 0.0) >= 0.5 and _is_all_moved(judge, shown):
         words = "No face is where it should be, at any scale and place that is even in x and y."
         return finding(("framing", "coverage", "hiding"), words, False)
@@ -107,40 +118,35 @@ def _is_all_moved(judge: Judge, shown: dict[int, list[Pixel]]) -> bool:
     return whole <= 0.3 * len(faces)
 
 
-def _missing(
-    judge: Judge, marking: Marking, wrong: list[At], kind: str, of_wrong: str
-) -> tuple[tuple[Stage, ...], str, bool]:
-    labels = judge.layout.labels
+class _Cut(NamedTuple):
+    """A plane of constant z, on one side of which nothing is drawn."""
+
+    side: str
+    low: float  # the least z that it may have
+    high: float
+
+    def __str__(self) -> str:
+        z = plainest((self.low, self.high), 0.0)
+        return f"All that lies {self.side} z = {z:.3g} is missing, and the rest is drawn."
+
+
+def _cut(judge: Judge, marking: Marking, wrong: list[At]) -> _Cut | None:
+    labels, zoom = judge.layout.labels, judge.frame.placement.scale
     right = [
         (x, y)
         for x, y in anywhere(marking.got.size, SAMPLES)
         if labels[y][x] != NOTHING and alike(marking.expected.pixel(x, y), marking.got.pixel(x, y))
     ]
     lost = [(x, y) for x, y in wrong if labels[y][x] != NOTHING]
-    lost_depths, kept_depths = (
-        sorted(judge.depth(*at) for at in places) for places in (lost, right)
+    if not (lost and right) or all(marking.is_thin(*at) for at in lost):
+        return None
+    gone, kept = (sorted(judge.depth(*at) / zoom for at in places) for places in (lost, right))
+    few_gone, few_kept = len(gone) // 50, len(kept) // 50
+    options = (
+        _Cut("beyond", kept[-1 - few_kept], gone[few_gone]),
+        _Cut("before", gone[-1 - few_gone], kept[few_kept]),
     )
-    if kind == "missing" and lost and right and not all(marking.is_thin(*at) for at in lost):
-        zoom = judge.frame.placement.scale
-        for side, gone, kept in (
-            ("beyond", lost_depths[len(lost) // 50], kept_depths[-1 - len(right) // 50]),
-            ("before", -lost_depths[-1 - len(lost) // 50], -kept_depths[len(right) // 50]),
-        ):
-            if gone > kept:
-                z = (gone + kept) / 2 / zoom * (1 if side == "beyond" else -1)
-                words = f"All that lies {side} z = {z:.3g} is missing, and the rest is drawn."
-                return ("depth", "hiding", "coverage"), words, True
-    if kind == "farther" and sum(marking.is_thin(*at) for at in wrong) < MOST * len(wrong):
-        return (
-            ("depth", "hiding", "coverage"),
-            f"{of_wrong} show a face that lies behind the right one.",
-            True,
-        )
-    return (
-        ("coverage", "depth", "framing"),
-        f"{of_wrong} are holes in faces that are drawn in part.",
-        True,
-    )
+    return next((cut for cut in options if cut.low < cut.high), None)
 
 
 def stages_shown(scene: TriangleScene) -> frozenset[Stage]:
