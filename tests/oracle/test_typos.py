@@ -78,7 +78,7 @@ def drawn(format, names, changes):
             "geometry",
             "y negated",
         ),
-        ("cli/23-mirror", "d.x - twice * n.x", "-d.x + twice * n.x", "reflection", "x negated"),
+        ("scn/19-mirror", "d.x - twice * n.x", "-d.x + twice * n.x", "reflection", "x negated"),
         (
             "cli/23-mirror",
             "k->kd.z * arriving.z",
@@ -97,7 +97,7 @@ def drawn(format, names, changes):
         (
             "triangles/09-",
             "if (turn > 0.0)",
-            "if (turn > 0.0 || a.y + b.y + c.y < -0.1)",
+            "if (turn > 0.0 || a.y + b.y + c.y < 200)",
             "hiding",
             "missing altogether",
         ),
