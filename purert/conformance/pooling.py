@@ -26,7 +26,7 @@ LEAST_VOTE = 0.1  # that any stage has, so that the pattern of failures can spea
 PATTERN_POWER = 0.15
 STRAY_FAILURE = 0.1  # the chance that a fault spoils a scene on which its stage leaves no mark
 SECOND_BUG = 0.35  # the chance of one, which a scene needs if it fails and points elsewhere
-ONE_KIND = 0.3  # the chance that a fault is in one kind of shape or light
+ONE_KIND = 0.3  # the chance that a fault is in one kind of shape, light or camera
 FEW_SCENES = 3
 MOST_OF_IT = 0.9  # of a scene's wrong pixels
 # A test runs, and so can go wrong, where it has nothing to reject. Shadow rays meet shapes too.
@@ -47,7 +47,7 @@ class Pattern(NamedTuple):
     """How well the scenes that fail match those in which a stage plays a part."""
 
     fit: float  # the logarithm of the chance that a fault in it would spoil just these
-    kind: str  # the one kind of shape or light that it takes, if that fits better
+    kind: str  # the one kind of thing that it takes, if that fits better
     cleared: int  # the scenes in which it plays no part, if all of those are right
 
 
@@ -208,7 +208,7 @@ def _told(stage: Stage, group: list[Clue], pattern: Pattern) -> Finding:
     if spoilt > 1:
         evidence += f" Of the {spoilt} scenes that it spoils, {pointing} point to this stage."
     if pattern.cleared > 1 and pattern.kind:
-        evidence += f" Every one of them has {pattern.kind}s; {pattern.cleared} others are right."
+        evidence += f" Every one of them has {pattern.kind}; {pattern.cleared} others are right."
     elif pattern.cleared > 1:
         evidence += f" All {pattern.cleared} in which the stage plays no part are right."
     return evolve(best, stage=stage, cause=None, advice="", evidence=evidence, pixels=best.pixels)

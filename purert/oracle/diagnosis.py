@@ -218,6 +218,9 @@ def _rest(case: Case, step: Step, total: int, alone: bool) -> list[Finding]:
     triangles = Feature.TRIANGLES in FORMATS[case.scene.format].features
     pixels = _as_stored(step.marking.wrong(), step)
     located = evolve(case.locate(step.theory, step.marking, wrong), share=share, pixels=pixels)
+    # A guess with no name may be only nearly right, and what it leaves can bear any sign.
+    if step.left < PLAIN_REST and not all(hypothesis.id for hypothesis in step.theory):
+        return [located]
     findings = []
     for sign, part in case.signs(step.theory, step.marking, wrong).items():
         mistake = BY_SIGN[sign]

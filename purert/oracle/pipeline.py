@@ -70,7 +70,7 @@ class Pipeline(Protocol):
         """How many things of each kind the scene holds."""
 
     def kinds(self, stage: Stage) -> set[str]:
-        """The kinds of shape or light in it, if a program has a routine for each in a stage."""
+        """The kinds of thing in it that take code of their own in a stage, such as `spheres`."""
 
 
 @frozen
@@ -116,15 +116,22 @@ class _Rays:
         return {"object": len(self.scene.objects), "light": len(self.scene.lights)}
 
     def kinds(self, stage: Stage) -> set[str]:
+        lights = self.scene.lights
+        if stage == "camera":
+            return {"a turned camera"} if 1.0 not in map(abs, self.scene.camera.forward) else set()
         if stage == "lights":
             return {
-                "spot light" if light.spot else "distant light" if light.distant else "point light"
-                for light in self.scene.lights
-            }
+                "spot lights"
+                if light.spot
+                else "distant lights"
+                if light.distant
+                else "point lights"
+                for light in lights
+            } | {"a falloff" for light in lights if light.attenuation}
         if stage not in ("geometry", "normal"):
             return set()
-        shapes = {type(obj.shape).__name__.lower() for obj in self.scene.objects}
-        return shapes | {"sphere"} if "ellipsoid" in shapes else shapes
+        shapes = {f"{type(obj.shape).__name__.lower()}s" for obj in self.scene.objects}
+        return shapes | {"spheres"} if "ellipsoids" in shapes else shapes
 
 
 @frozen

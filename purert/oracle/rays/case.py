@@ -109,7 +109,7 @@ class RayCase:
         found = [
             *other_conventions(tracer.scene, marking),
             *replayable(triangles=False),
-            *mix_ups(slips_in(marking)),
+            *mix_ups(list(slips_in(marking))),
             *typos(tracer, marking, readings),
             *fitted_weights(tracer.scene, readings),
             *missing_objects(readings),

@@ -163,8 +163,9 @@ def _follows(points: list[_Lit], conventions: Conventions) -> Lead | None:
     law, factor = _another_law(points), _another_strength(points)
     # On a ball, a light's distance follows from N·L; but a wrong law changes most where that is small.
     factors = sorted(p.cosine / p.share.cosine for p in points if p.share.cosine > 0.2)
+    fades = any(p.share.strength != 1.0 for p in points)
     if factor and (
-        not law or factors[-1 - len(factors) // 20] < STEADY * factors[len(factors) // 20]
+        not law or fades or factors[-1 - len(factors) // 20] < STEADY * factors[len(factors) // 20]
     ):
         return factor
     if law:

@@ -199,6 +199,10 @@ def is_background_wrong(evidence: Evidence) -> Lead | None:
     at = next(r.at for r in evidence.wrong if r.hit is None)
     colours = (*evidence.marking.got.pixel(*at), *evidence.marking.expected.pixel(*at))
     words = "The background is {} {} {}, where it should be {} {} {}.".format(*colours)
+    if not any(r.hit and any(evidence.marking.got.pixel(*r.at)) for r in evidence.right):
+        return Lead(
+            ("geometry", "output", "camera"), f"{words} No object is right either.", sure=False
+        )
     return Lead(("output", "geometry"), words, sure=False)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from purert.conventions import Stage
 from purert.oracle import linear
 from purert.oracle.rays.evidence import Evidence, Lead, lines_seen
-from purert.oracle.rays.readings import Reading
+from purert.oracle.rays.readings import VISIBLE, Reading
 from purert.oracle.slips import CHANNELS
 from purert.physics import BLACK, Colour
 
@@ -81,6 +81,9 @@ def is_one_term_reweighted(evidence: Evidence) -> Lead | None:
     ]
     if not (fitting and channels):
         return None
+    # A fault in a term would hardly spare whole objects that show it.
+    spared = {model: _spares_an_object(model, wrong, right, channels) for model in fitting}
+    fitting = [model for model in fitting if not spared[model]] or fitting
     best = fitting[0]
     where = f" in {CHANNELS[channels[0]]}" if len(channels) == 1 else ""
     words = f"{best.words}{where} ({shares[MODELS.index(best)]:.0%} of the wrong pixels fit)."
@@ -91,6 +94,17 @@ def is_one_term_reweighted(evidence: Evidence) -> Lead | None:
         lines_seen(wrong) if best.units else {s.light.place.line for r in wrong for s in r.shares}
     )
     return Lead(stages, words, lines, sure=len(set(rivals)) == 1)
+
+
+def _spares_an_object(
+    model: Model, wrong: Sequence[Reading], right: Sequence[Reading], channels: Sequence[int]
+) -> bool:
+    spoilt = {reading.hit.obj.order for reading in wrong if reading.hit}
+    return bool(model.units) and any(
+        r.hit and r.hit.obj.order not in spoilt and r.terms[model.units[0]][k] >= 2 * VISIBLE
+        for r in right
+        for k in channels
+    )
 
 
 def _share(

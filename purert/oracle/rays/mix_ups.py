@@ -3,9 +3,9 @@
 They are always tried, so that a cause with a name must do better than they do.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 
 from attrs import evolve
 
@@ -13,7 +13,7 @@ from purert.conventions import Stage
 from purert.oracle.rays.fitting import TERMS
 from purert.oracle.rays.suspect import Tracer, changing_hits, lifted
 from purert.oracle.rays.weights import field_of, recoloured, reweighted, with_light_in
-from purert.oracle.slips import Slip
+from purert.oracle.slips import CHANNELS, Slip
 from purert.oracle.theory import Hypothesis, Replay
 from purert.physics import BLACK, WHITE, Material, magnitude, negate, scale
 from purert.shapes import Ellipsoid, Sphere
@@ -63,9 +63,11 @@ _NEIGHBOURS: tuple[tuple[Stage, Stage], ...] = (
 )
 
 
-def mix_ups(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
+def mix_ups(slips: Sequence[Slip]) -> Iterator[Hypothesis]:
     yield from _NO_LIGHT
     yield from _slipped(slips)
+    for channel in {slip.channel for slip in slips}:
+        yield from _borrowed(channel)
     for pair in _NEIGHBOURS:
         detail = "The {} and {} coefficients have changed places; look at the parser.".format(*pair)
         replay = Replay("exchange", partial(_with_exchanged, *pair), detail=detail)
@@ -99,6 +101,23 @@ def _slipped(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
         for stage, subject, aspect, change in ways:
             detail = slip.told_of(subject)
             yield Hypothesis(detail, "", stage, Replay(aspect, change, detail=detail))
+
+
+def _borrowed(channel: int) -> Iterator[Hypothesis]:
+    terms = [(stage, aspect) for stage, _, aspect, _ in TERMS if stage != "lights"]
+    for (stage, aspect), (source, _) in permutations(terms, 2):
+        detail = f"{_COLOURS[stage]} takes its {CHANNELS[channel]} from the {source} colour."
+        replay = Replay(aspect, partial(_with_borrowed, stage, source, channel), detail=detail)
+        yield Hypothesis(detail, "", stage, replay, fitted=True)
+
+
+def _with_borrowed(term: Stage, source: Stage, channel: int, tracer: Tracer) -> Tracer:
+    def borrowing(obj: Object, material: Material) -> Material:
+        own, other = (getattr(material, field_of(each)) for each in (term, source))
+        mixed = (*own[:channel], other[channel], *own[channel + 1 :])
+        return evolve(material, **{field_of(term): mixed})  # type: ignore[arg-type]
+
+    return evolve(tracer, steps=changing_materials(tracer.steps, borrowing))
 
 
 def _with_term_slipped(term: Stage, slip: Slip, tracer: Tracer) -> Tracer:

@@ -1,6 +1,8 @@
 """A ray tracer that may have mistakes, and ways to change its steps that many of them share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from math import inf
+from typing import TypeVar
 
 from attrs import evolve, frozen
 
@@ -8,11 +10,13 @@ from purert.oracle.slips import Slip
 from purert.physics import BLACK, Colour, Light, Point, Vector, add_scaled, normalise
 from purert.pictures.film import Pixel, corrected
 from purert.pictures.image import over_backdrop
+from purert.shapes import Shape, Sphere
 from purert.tracer.picture import exposed, paint, pixel_colours
 from purert.tracer.search import all_crossings
 from purert.tracer.shading import Bounce, Hit, Steps
-from purert.world_base import Crossing, Scene
+from purert.world_base import Crossing, Scene, in_order
 
+Kind = TypeVar("Kind", bound=Shape)
 HitChange = Callable[[Hit], Hit]
 Pick = Callable[[list[Crossing]], Crossing | None]
 
@@ -112,3 +116,36 @@ def with_unit_rays(plain: Steps) -> Steps:
         return plain.colour(steps, scene, origin, unit, t_min, depth) if any(unit) else BLACK
 
     return evolve(plain, colour=colour)
+
+
+def with_shapes(kind: type[Kind], change: Callable[[Kind], Shape], tracer: Tracer) -> Tracer:
+    objects = (
+        evolve(obj, shape=change(obj.shape)) if isinstance(obj.shape, kind) else obj
+        for obj in tracer.scene.objects
+    )
+    return evolve(tracer, scene=evolve(tracer.scene, objects=objects))
+
+
+def with_sphere_test(
+    times_of: Callable[[Sphere, Point, Vector], Iterable[float]], tracer: Tracer
+) -> Tracer:
+    """Every ray tries every object, and meets a sphere at these times."""
+
+    def crossings(
+        scene: Scene, origin: Point, way: Vector, t_min: float, far: float = inf, *_: object
+    ) -> list[Crossing]:
+        return in_order(
+            (time, obj)
+            for obj in scene.objects
+            for time in (
+                times_of(obj.shape, origin, way)
+                if isinstance(obj.shape, Sphere)
+                else obj.shape.crossings(origin, way, t_min, far)
+            )
+            if t_min < time <= far
+        )
+
+    def nearest(scene: Scene, origin: Point, way: Vector, t_min: float) -> Crossing | None:
+        return next(iter(crossings(scene, origin, way, t_min)), None)
+
+    return evolve(tracer, steps=evolve(tracer.steps, nearest=nearest, shadow=crossings))

@@ -1,276 +1,24 @@
-"""A typo in one component of a vector, tried at each place where a ray tracer works with one.
+"""Typos, tried at each place where a ray tracer works with a vector or a number.
 
 There are hundreds, so only those that mend the first few wrong pixels are proposed.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from math import inf
-from typing import NamedTuple
 
-from attrs import evolve
-
-from purert.conventions import Stage
 from purert.errors import SceneError
 from purert.oracle.marks import Marking, alike
+from purert.oracle.rays import number_typos, vector_typos
 from purert.oracle.rays.readings import Reading
-from purert.oracle.rays.suspect import HitChange, Tracer, changing_hits, with_unit_rays
-from purert.oracle.slips import AXES, VECTOR_SLIPS, Slip
+from purert.oracle.rays.suspect import Tracer
 from purert.oracle.theory import Hypothesis, Replay
-from purert.physics import (
-    BLACK,
-    ORIGIN,
-    Colour,
-    Light,
-    Point,
-    Vector,
-    add,
-    dot,
-    mirror,
-    negate,
-    normalise,
-    scale,
-    subtract,
-)
-from purert.shapes import Ellipsoid, Sphere
-from purert.tracer.materials import without
-from purert.tracer.shading import Hit, Steps, way_to
-from purert.world_base import Crossing, Object, Scene, in_order
+from purert.shapes import Ellipsoid, Plane, Sphere
+from purert.world_base import Scene
 
 FIRST_PIXELS, PIXELS = 2, 6  # it must mend one of the first, and half of all
 MOST_OBJECTS = 40  # a typo in a shape is replayed without the tree
-
-Change = Callable[[Slip, Tracer], Tracer]
-
-
-class Site(NamedTuple):
-    """A vector, where it is used. The `needs` are traits of the pixels, without which it is idle."""
-
-    stage: Stage
-    subject: str
-    change: Change
-    needs: tuple[str, ...] = ()
-
-
-def _in_camera(field: str, slip: Slip, tracer: Tracer) -> Tracer:
-    camera = tracer.scene.camera
-    slipped = slip(getattr(camera, field))
-    if slipped == ORIGIN and field == "forward":  # the middle ray would have no direction
-        return tracer
-    return evolve(tracer, scene=evolve(tracer.scene, camera=evolve(camera, **{field: slipped})))  # type: ignore[arg-type]
-
-
-def _in_eye_ray(slip: Slip, tracer: Tracer) -> Tracer:
-    plain = tracer.steps
-
-    def colour(
-        steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
-    ) -> Colour:
-        direction = normalise(slip(direction)) if origin is scene.camera.eye else direction
-        return plain.colour(steps, scene, origin, direction, t_min, depth)
-
-    return evolve(tracer, steps=evolve(plain, colour=colour))
-
-
-def _in_centres(slip: Slip, tracer: Tracer) -> Tracer:
-    objects = (
-        evolve(obj, shape=evolve(obj.shape, centre=slip(obj.shape.centre)))
-        if isinstance(obj.shape, Sphere)
-        else obj
-        for obj in tracer.scene.objects
-    )
-    return evolve(tracer, scene=evolve(tracer.scene, objects=objects))
-
-
-def _in_sphere_test(of_centre: bool, slip: Slip, tracer: Tracer) -> Tracer:
-    def start(obj: Object, origin: Point) -> Point:
-        if not isinstance(obj.shape, Sphere):
-            return origin
-        centre = obj.shape.centre
-        return add(origin, subtract(centre, slip(centre))) if of_centre else slip(origin)
-
-    def crossings(
-        scene: Scene, origin: Point, way: Vector, t_min: float, far: float = inf, *_: object
-    ) -> list[Crossing]:
-        return in_order(
-            (time, obj)
-            for obj in scene.objects
-            for time in obj.shape.crossings(start(obj, origin), way, t_min, far)
-        )
-
-    def nearest(scene: Scene, origin: Point, way: Vector, t_min: float) -> Crossing | None:
-        return next(iter(crossings(scene, origin, way, t_min)), None)
-
-    return evolve(tracer, steps=evolve(tracer.steps, nearest=nearest, shadow=crossings))
-
-
-def _of_balls(slip: Slip, hit: Hit, outward: Vector) -> Vector:
-    return slip(outward) if isinstance(hit.obj.shape, Sphere | Ellipsoid) else outward
-
-
-def _of_flats(slip: Slip, hit: Hit, outward: Vector) -> Vector:
-    return outward if isinstance(hit.obj.shape, Sphere | Ellipsoid) else slip(outward)
-
-
-def _of_ball_ends(of_centre: bool, slip: Slip, hit: Hit, outward: Vector) -> Vector:
-    if not isinstance(shape := hit.obj.shape, Sphere):
-        return outward
-    ends = (hit.point, slip(shape.centre)) if of_centre else (slip(hit.point), shape.centre)
-    return scale(1.0 / shape.radius, subtract(*ends))
-
-
-def _in_normals(
-    outward_of: Callable[[Slip, Hit, Vector], Vector], unit: bool, slip: Slip, tracer: Tracer
-) -> Tracer:
-    def change(hit: Hit) -> Hit:
-        outward = outward_of(slip, hit, hit.normal if hit.front else negate(hit.normal))
-        outward = normalise(outward) if unit else outward
-        front = dot(outward, hit.direction) <= 0.0
-        return hit._replace(normal=outward if front else negate(outward), front=front)
-
-    return _with_hits(change, tracer)
-
-
-def _in_turned_normals(slip: Slip, tracer: Tracer) -> Tracer:
-    return _with_hits(lambda h: h if h.front else h._replace(normal=slip(h.normal)), tracer)
-
-
-def _with_hits(change: HitChange, tracer: Tracer) -> Tracer:
-    return evolve(tracer, steps=with_unit_rays(changing_hits(tracer.steps, change, change, change)))
-
-
-def _in_lights(
-    position_of: Callable[[Slip, Point, Light], Point], slip: Slip, tracer: Tracer
-) -> Tracer:
-    plain = tracer.steps
-
-    def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
-        position = position_of(slip, ORIGIN if lamp.distant else hit.point, lamp)
-        return plain.light(steps, scene, hit, evolve(lamp, position=position))
-
-    return evolve(tracer, steps=evolve(plain, light=light))
-
-
-def _position(slip: Slip, point: Point, light: Light) -> Point:
-    return slip(light.position)
-
-
-def _point(slip: Slip, point: Point, light: Light) -> Point:
-    return add(light.position, subtract(point, slip(point)))
-
-
-def _way(slip: Slip, point: Point, light: Light) -> Point:
-    return add(point, slip(subtract(light.position, point)))
-
-
-def _in_beams(slip: Slip, tracer: Tracer) -> Tracer:
-    lights = (
-        evolve(light, spot=light.spot and evolve(light.spot, direction=slip(light.spot.direction)))
-        for light in tracer.scene.lights
-    )
-    return evolve(tracer, scene=evolve(tracer.scene, lights=lights))
-
-
-def _in_cosine(of_normal: bool, shadowed: bool, slip: Slip, tracer: Tracer) -> Tracer:
-    """The side that faces away is in its object's own shadow, if a shadow ray is cast from there."""
-    plain = tracer.steps
-
-    def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
-        way, normal, material = way_to(lamp, hit.point)[0], hit.normal, hit.material
-        cosine = dot(slip(normal), way) if of_normal else dot(normal, slip(way))
-        matte = hit._replace(normal=scale(cosine, way), material=evolve(material, highlight=BLACK))
-        gloss = hit._replace(material=evolve(material, diffuse=BLACK))
-        if not shadowed and dot(normal, way) <= 0.0:
-            return plain.light(without("shadows", steps), scene, matte, lamp)
-        return add(*(plain.light(steps, scene, part, lamp) for part in (matte, gloss)))
-
-    return evolve(tracer, steps=evolve(plain, light=light))
-
-
-def _in_term(term: str, change: Callable[[Slip, Hit], Hit], slip: Slip, tracer: Tracer) -> Tracer:
-    steps = changing_hits(tracer.steps, **{term: partial(change, slip)})
-    return evolve(tracer, steps=steps if term == "light" else with_unit_rays(steps))
-
-
-def _arriving(slip: Slip, hit: Hit) -> Hit:
-    return hit._replace(direction=slip(hit.direction))
-
-
-def _leaving(slip: Slip, hit: Hit) -> Hit:
-    return hit._replace(direction=mirror(slip(mirror(hit.direction, hit.normal)), hit.normal))
-
-
-def _normal(slip: Slip, hit: Hit) -> Hit:
-    return hit._replace(normal=slip(hit.normal))
-
-
-def _in_shadow_start(slip: Slip, tracer: Tracer) -> Tracer:
-    plain = tracer.steps
-
-    def shadow(
-        scene: Scene, origin: Point, way: Vector, t_min: float, far: float, end: Point | None
-    ) -> list[Crossing]:
-        return plain.shadow(scene, slip(origin), way, t_min, far, None)
-
-    return evolve(tracer, steps=evolve(plain, shadow=shadow))
-
-
-_FEW, _LIT = ("few objects", "ball"), ("hit",)
 # Of those that draw the same, the likelier comes first.
-SITES = (
-    Site("geometry", "Each sphere's centre", _in_centres, _FEW),
-    Site("camera", "The eye ray", _in_eye_ray),
-    *(
-        Site("camera", f"The camera's {field} vector", partial(_in_camera, field))
-        for field in ("right", "up", "forward")
-    ),
-    Site("camera", "The eye", partial(_in_camera, "eye")),
-    Site("shadow", "A shadow ray's start", _in_shadow_start, _LIT),
-    Site("geometry", "In the sphere test, the centre", partial(_in_sphere_test, True), _FEW),
-    Site("geometry", "In the sphere test, the ray's start", partial(_in_sphere_test, False), _FEW),
-    Site("lights", "Each light's position", partial(_in_lights, _position), _LIT),
-    *(
-        Site("diffuse", f"In N.L, {vector}", partial(_in_cosine, vector == "N", shadowed), _LIT)
-        for vector in "NL"
-        for shadowed in (True, False)
-    ),
-    *(
-        Site("normal", subject, partial(_in_normals, outward_of, unit), (needs,))
-        for subject, outward_of, needs in (
-            ("A sphere's normal", _of_balls, "ball"),
-            ("A flat surface's normal", _of_flats, "flat"),
-            ("In a sphere's normal, the centre", partial(_of_ball_ends, True), "ball"),
-            ("In a sphere's normal, the point", partial(_of_ball_ends, False), "ball"),
-        )
-        for unit in (False, True)
-    ),
-    Site("normal", "Once turned to face the ray, a normal", _in_turned_normals, _LIT),
-    Site("lights", "In the vector to a light, the point", partial(_in_lights, _point), _LIT),
-    Site("lights", "The vector to a light", partial(_in_lights, _way), _LIT),
-    Site("lights", "Each beam's axis", _in_beams, ("spot",)),
-    Site(
-        "highlight", "In the highlight, the view", partial(_in_term, "light", _arriving), ("gloss",)
-    ),
-    Site("reflection", "The mirror ray", partial(_in_term, "reflected", _leaving), ("mirror",)),
-    *(
-        Site(
-            "reflection",
-            f"In the mirror ray, {vector}",
-            partial(_in_term, "reflected", way),
-            ("mirror",),
-        )
-        for vector, way in (("D", _arriving), ("N", _normal))
-    ),
-    *(
-        Site(
-            "refraction",
-            f"In the refracted ray, {vector}",
-            partial(_in_term, "refracted", way),
-            ("glass",),
-        )
-        for vector, way in (("D", _arriving), ("N", _normal))
-    ),
-)
+SITES = (*vector_typos.SITES, *number_typos.SITES)
 
 
 def typos(tracer: Tracer, marking: Marking, wrong: Sequence[Reading]) -> Iterator[Hypothesis]:
@@ -289,15 +37,16 @@ def typos(tracer: Tracer, marking: Marking, wrong: Sequence[Reading]) -> Iterato
         return bool(pixels)
 
     for number, site in enumerate(SITES):
-        for slip in VECTOR_SLIPS if traits.issuperset(site.needs) else ():
+        for slip in site.slips if traits.issuperset(site.needs) else ():
             change = partial(site.change, slip)
             try:
                 if not mends(change(tracer)):
                     continue
             except (SceneError, ArithmeticError):
                 continue
-            replay = Replay("typo", change, detail=slip.told_of(site.subject, AXES))
-            yield Hypothesis(f"typo {number} {slip}", "", site.stage, replay, fitted=True)
+            detail = slip.told_of(site.subject)
+            replay = Replay("typo", change, detail=detail)
+            yield Hypothesis(f"typo {number} {detail}", "", site.stage, replay, fitted=True)
 
 
 def _traits(scene: Scene, wrong: Sequence[Reading]) -> set[str]:
@@ -306,6 +55,8 @@ def _traits(scene: Scene, wrong: Sequence[Reading]) -> set[str]:
         "few objects": len(scene.objects) <= MOST_OBJECTS,
         "ball": True in balls,
         "flat": False in balls,
+        "plane": any(isinstance(obj.shape, Plane) for obj in scene.objects[:MOST_OBJECTS]),
+        "falloff": scene.conventions.falloff != "none" or any(x.attenuation for x in scene.lights),
         "spot": any(light.spot for light in scene.lights),
         "hit": 2 * sum(reading.hit is not None for reading in wrong) > len(wrong),
         "gloss": any(reading.hit and any(reading.hit.material.highlight) for reading in wrong),

@@ -7,9 +7,9 @@ from attrs import evolve
 
 from purert.conventions import Stage
 from purert.oracle.rays.suspect import Tracer
-from purert.physics import BLACK, Colour, Light, Material, Point, Vector, add, multiply
-from purert.tracer.materials import changing_materials
-from purert.tracer.shading import Hit, Steps
+from purert.physics import BLACK, Colour, Light, Material, Point, Vector, add, dot, multiply, scale
+from purert.tracer.materials import changing_materials, without
+from purert.tracer.shading import Hit, Steps, way_to
 from purert.world_base import Object, Scene
 
 Rule = Callable[[Colour], Colour]
@@ -71,5 +71,27 @@ def with_light_in(term: Stage, rule: Rule, tracer: Tracer) -> Tracer:
             plain.light(steps, scene, changed, evolve(lamp, colour=rule(lamp.colour))),
             plain.light(steps, scene, kept, lamp),
         )
+
+    return evolve(tracer, steps=evolve(plain, light=light))
+
+
+def with_cosine(
+    cosine: Callable[[Vector, Vector], float], shadowed: bool, tracer: Tracer
+) -> Tracer:
+    """The diffuse term has another function of N and L for their product.
+
+    The side that faces away is in its object's own shadow, if it is `shadowed` at all.
+    """
+    plain = tracer.steps
+
+    def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
+        way, normal, material = way_to(lamp, hit.point)[0], hit.normal, hit.material
+        matte = hit._replace(
+            normal=scale(cosine(normal, way), way), material=evolve(material, highlight=BLACK)
+        )
+        gloss = hit._replace(material=evolve(material, diffuse=BLACK))
+        if not shadowed and dot(normal, way) <= 0.0:
+            return plain.light(without("shadows", steps), scene, matte, lamp)
+        return add(*(plain.light(steps, scene, part, lamp) for part in (matte, gloss)))
 
     return evolve(tracer, steps=evolve(plain, light=light))

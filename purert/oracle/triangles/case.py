@@ -12,7 +12,7 @@ from purert.oracle.findings import Finding
 from purert.oracle.marks import At, Marking, anywhere, mark, sample_of, unjudged
 from purert.oracle.mistakes import replayable
 from purert.oracle.mistakes.lighting import LIGHT_MISDIRECTED
-from purert.oracle.slips import AXES, VECTOR_SLIPS, Slip, slips_in
+from purert.oracle.slips import VECTOR_SLIPS, Slip, slips_in
 from purert.oracle.storage import Storage
 from purert.oracle.theory import (
     Hypothesis,
@@ -165,7 +165,7 @@ def _typos() -> Iterator[Theory]:
         ("normal", "The normal", partial(_with_slip, "normal")),
     )
     for (stage, subject, change), slip in product(sites, VECTOR_SLIPS):
-        detail = slip.told_of(subject, AXES)
+        detail = slip.told_of(subject)
         replay = Replay("light", triangles=partial(change, slip), detail=detail)
         yield (Hypothesis(detail, "", stage, replay, fitted=True),)
 
