@@ -34,7 +34,7 @@ WRONG_SAMPLES, RIGHT_SAMPLES = 150, 60
 # Every proposal is tried on a few wrong pixels, the best on a quarter of the sample, and the best
 # of those on all of it.
 GLANCE, LONGLIST, QUARTER, SHORTLIST = 14, 18, 4, 8
-MOST_TIED = 20
+MOST_TIED, MOST_TIED_AT_A_GLANCE = 20, 80  # many a guess blackens a few pixels
 BEAM = 2
 
 
@@ -132,14 +132,17 @@ def _best_of(
         for sample, now in zip(samples, parent.predictions, strict=True)
         if not alike(sample.got, now)
     ]
-    rounds = ((unmended[:GLANCE], LONGLIST), (samples[::QUARTER], SHORTLIST))
-    for few, kept in rounds:
+    rounds = (
+        (unmended[:GLANCE], LONGLIST, MOST_TIED_AT_A_GLANCE),
+        (samples[::QUARTER], SHORTLIST, MOST_TIED),
+    )
+    for few, kept, most_tied in rounds:
         if len(additions) > kept:
             glances = [(_trial(case, theory, each, few).progress, each) for each in additions]
             glances.sort(key=lambda glance: -round(glance[0], 6))
             # A tie for the best is never cut short, or the one that was left would be named.
             tied = sum(progress >= NEARLY_ALL * glances[0][0] > 0.0 for progress, _ in glances)
-            kept = max(kept, min(tied, MOST_TIED))
+            kept = max(kept, min(tied, most_tied))
             additions = [addition for progress, addition in glances[:kept] if progress]
     trials = (_trial(case, theory, addition, samples) for addition in additions)
     return [trial for trial in trials if trial.predictions != parent.predictions]

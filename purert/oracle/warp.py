@@ -26,7 +26,7 @@ class Warp(NamedTuple):
         parts = []
         if abs(self.a - 1.0) > 0.015 or abs(self.e - 1.0) > 0.015:
             parts.append(f"{1 / self.a:.2f} times as wide and {1 / self.e:.2f} times as high")
-        if self.b or self.d:
+        if max(abs(self.b), abs(self.d)) > 0.015:
             parts.append("sheared")
         for amount, ways in ((-self.c / self.a, "left right"), (-self.f / self.e, "up down")):
             if abs(amount) >= 0.4:
@@ -95,6 +95,8 @@ def _polished(warp: Warp, cost: Callable[[Warp], int]) -> Warp:
                 Warp(a=grown, e=grown),
                 Warp(a=grown),
                 Warp(e=grown),
+                Warp(b=0.02 * sign),
+                Warp(d=0.02 * sign),
                 Warp(c=sign),
                 Warp(f=sign),
             ):

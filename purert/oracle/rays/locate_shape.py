@@ -73,11 +73,11 @@ def is_slightly_shifted(evidence: Evidence) -> Lead | None:
         )
         return is_between(marking.got.pixel(x, y), [marking.expected.pixel(*at) for at in near])
 
-    if (share := share_of(evidence.wrong, is_from_nearby)) < NEARBY_SHARE:
-        return None
     judged = [o for o in evidence.outlines if o.crossed >= LEAST_CROSSED]
     off = [o for o in judged if o.exact < o.crossed]
     if len(off) <= len(judged) / 2 or sum(o.crossed - o.exact for o in off) < LEAST_SHIFTED:
+        return None
+    if (share := share_of(evidence.wrong, is_from_nearby)) < NEARBY_SHARE:
         return None
     words = (
         f"{share:.0%} of the wrong pixels have a colour from just beside them, and the outlines "
@@ -108,7 +108,9 @@ def have_outlines_moved(evidence: Evidence) -> Lead | None:
     if not (
         grown or lost >= max(LEAST_CROSSED, MOVED / 2 * crossed) or _is_most_wrong(evidence, moved)
     ):
-        return None
+        # Before a black background, an outline that has shrunk is not lost: it may only be unlit.
+        exact = sum(outline.exact for outline in evidence.outlines)
+        return _warped(evidence, len(judged)) if 2 * exact < crossed - LEAST_CROSSED else None
     if missing := is_something_missing(evidence):
         return missing
     intact = [o.obj for o in judged if o.exact >= INTACT * o.crossed]
@@ -121,18 +123,21 @@ def have_outlines_moved(evidence: Evidence) -> Lead | None:
             else "Something is drawn where nothing is"
         )
         return Lead(("geometry",), f"{what}, while that of {named(intact)} is right.", lines)
-    warp, share = best_warp(evidence.marking, evidence.places)
-    all_transformed = all(obj.transformed for obj in evidence.tracer.scene.objects)
-    if share >= WARP_SHARE and not all_transformed:
-        words = (
-            f"The picture is the right one, but {warp}; that fits {share:.0%} of the wrong pixels."
-        )
-        return Lead(("camera", "geometry"), words, sure=len(judged) > 1)
+    if lead := _warped(evidence, len(judged)):
+        return lead
     words = f"No outline is where it should be ({lost:,} of {crossed:,} edges are lost)"
     # Each kind of shape has its own routine, but all have the one camera.
     if len({type(obj.shape) for obj in objects}) > 1 and not any(o.transformed for o in objects):
         return Lead(("camera", "geometry"), f"{words}, whatever the object.", sure=False)
     return Lead(("geometry", "camera"), f"{words}, and no zoom or shift mends that.", lines, False)
+
+
+def _warped(evidence: Evidence, outlines: int) -> Lead | None:
+    if all(obj.transformed for obj in evidence.tracer.scene.objects):
+        return None
+    warp, share = best_warp(evidence.marking, evidence.places)
+    words = f"The picture is the right one, but {warp}; that fits {share:.0%} of the wrong pixels."
+    return Lead(("camera", "geometry"), words, sure=outlines > 1) if share >= WARP_SHARE else None
 
 
 def _is_most_wrong(evidence: Evidence, moved: list[Outline]) -> bool:

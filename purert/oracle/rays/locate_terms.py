@@ -100,9 +100,11 @@ def _spares_an_object(
     model: Model, wrong: Sequence[Reading], right: Sequence[Reading], channels: Sequence[int]
 ) -> bool:
     spoilt = {reading.hit.obj.order for reading in wrong if reading.hit}
-    return bool(model.units) and any(
-        r.hit and r.hit.obj.order not in spoilt and r.terms[model.units[0]][k] >= 2 * VISIBLE
+    return any(
+        r.terms[term][k] >= 2 * VISIBLE or (f"{term} cast", r.hit.obj.order) in r.units
+        for term in model.units[:1]
         for r in right
+        if r.hit and r.hit.obj.order not in spoilt
         for k in channels
     )
 

@@ -10,7 +10,8 @@ from purert.camera import pixel_step
 from purert.oracle.rays.site import Site
 from purert.oracle.rays.suspect import (
     Tracer,
-    changing_hits,
+    uncapped,
+    with_hits,
     with_shapes,
     with_sphere_test,
     with_unit_rays,
@@ -27,7 +28,18 @@ from purert.oracle.slips import (
     NumberSlip,
     Slip,
 )
-from purert.physics import Colour, Light, Material, Point, Vector, add_scaled, dot, scale, subtract
+from purert.physics import (
+    Colour,
+    Light,
+    Material,
+    Point,
+    Vector,
+    add_scaled,
+    dot,
+    length,
+    scale,
+    subtract,
+)
 from purert.shapes import Plane, Sphere
 from purert.tracer.materials import changing_materials
 from purert.tracer.shading import Hit, Steps, light_strength, way_to
@@ -69,7 +81,7 @@ def _in_eye_ray_length(in_sphere_test: bool, slip: NumberSlip, tracer: Tracer) -
         return found._replace(direction=scale(length_left(origin, way), way))
 
     plain = (with_sphere_test(times, tracer) if in_sphere_test else tracer).steps
-    return evolve(tracer, steps=with_unit_rays(evolve(plain, hit=hit)))
+    return evolve(tracer, steps=with_unit_rays(uncapped(evolve(plain, hit=hit))))
 
 
 def _in_radii(slip: NumberSlip, tracer: Tracer) -> Tracer:
@@ -83,20 +95,24 @@ def _in_planes(slip: NumberSlip, tracer: Tracer) -> Tracer:
     return with_shapes(Plane, lambda plane: evolve(plane, distance=slip(plane.distance)), tracer)
 
 
-def _in_sphere_times(slip: NumberSlip, tracer: Tracer) -> Tracer:
+def _in_sphere_times(by_radius: bool, slip: NumberSlip, tracer: Tracer) -> Tracer:
+    """The point then lies off the sphere, where a normal divided by the radius is not of length 1."""
+
     def times(ball: Sphere, origin: Point, way: Vector) -> Iterable[float]:
         return map(slip, ball.crossings(origin, way, 0.0, inf))
 
-    return with_sphere_test(times, tracer)
+    tracer = with_sphere_test(times, tracer)
+    return _in_normals_radius(float, tracer) if by_radius else tracer
 
 
-def _in_normals_radius(slip: NumberSlip, tracer: Tracer) -> Tracer:
+def _in_normals_radius(slip: Callable[[float], float], tracer: Tracer) -> Tracer:
     def change(hit: Hit) -> Hit:
         if not isinstance(ball := hit.obj.shape, Sphere):
             return hit
-        return hit._replace(normal=scale(ball.radius / slip(ball.radius), hit.normal))
+        size = length(subtract(hit.point, ball.centre)) / slip(ball.radius)
+        return hit._replace(normal=scale(size, hit.normal))
 
-    return evolve(tracer, steps=with_unit_rays(changing_hits(tracer.steps, change, change, change)))
+    return with_hits(change, tracer)
 
 
 def _in_cosine(slip: NumberSlip, tracer: Tracer) -> Tracer:
@@ -160,21 +176,21 @@ SITES = (
     *(
         Site(
             "camera",
-            f"In the eye ray, half the {side}",
+            f"In the eye ray, the offset to the middle {line}",
             partial(_in_middle, axis),
             (),
             (*SIGNS, *FACTORS),
         )
-        for axis, side in enumerate(("width", "height"))
+        for axis, line in enumerate(("column", "row"))
     ),
     Site("camera", "The field of view", _in_fov, (), (TRUNCATED,)),
     *(
         Site(
             "camera",
-            "The length of the eye ray",
+            "The eye ray",
             partial(_in_eye_ray_length, in_test),
             needs,
-            (IGNORED,),
+            (evolve(IGNORED, words="not normalised"),),
         )
         for in_test, needs in ((False, ()), (True, _BALLS))
     ),
@@ -186,7 +202,16 @@ SITES = (
         ("few objects", "plane"),
         (*SIGNS, *FACTORS, TRUNCATED),
     ),
-    Site("geometry", "The time at which a ray meets a sphere", _in_sphere_times, _BALLS, FACTORS),
+    *(
+        Site(
+            "geometry",
+            "The time at which a ray meets a sphere",
+            partial(_in_sphere_times, by_radius),
+            _BALLS,
+            FACTORS,
+        )
+        for by_radius in (False, True)
+    ),
     Site(
         "normal",
         "In a sphere's normal, the radius",
@@ -209,10 +234,10 @@ SITES = (
     ),
     Site(
         "lights",
-        "What is left of a light at a distance",
+        "Each light's falloff",
         partial(_in_falloff, False),
         ("falloff",),
-        (IGNORED, INVERTED),
+        (evolve(IGNORED, words="ignored"), INVERTED),
     ),
     Site(
         "lights",

@@ -1,20 +1,34 @@
 """A ray tracer that may have mistakes, and ways to change its steps that many of them share."""
 
 from collections.abc import Callable, Iterable, Sequence
-from math import inf
+from math import exp, inf, log
 from typing import TypeVar
 
 from attrs import evolve, frozen
 
 from purert.oracle.slips import Slip
-from purert.physics import BLACK, Colour, Light, Point, Vector, add_scaled, normalise
+from purert.physics import (
+    BLACK,
+    Colour,
+    Light,
+    Point,
+    Vector,
+    add_scaled,
+    dot,
+    mirror,
+    normalise,
+    scale,
+    subtract,
+)
 from purert.pictures.film import Pixel, corrected
 from purert.pictures.image import over_backdrop
 from purert.shapes import Shape, Sphere
 from purert.tracer.picture import exposed, paint, pixel_colours
 from purert.tracer.search import all_crossings
-from purert.tracer.shading import Bounce, Hit, Steps
+from purert.tracer.shading import Bounce, Hit, Steps, way_to
 from purert.world_base import Crossing, Scene, in_order
+
+_MOST_GROWTH = 200.0  # of a highlight, as a logarithm
 
 Kind = TypeVar("Kind", bound=Shape)
 HitChange = Callable[[Hit], Hit]
@@ -116,6 +130,32 @@ def with_unit_rays(plain: Steps) -> Steps:
         return plain.colour(steps, scene, origin, unit, t_min, depth) if any(unit) else BLACK
 
     return evolve(plain, colour=colour)
+
+
+def uncapped(plain: Steps) -> Steps:
+    """Steps in which a vector that is too long can take the highlight's cosine past 1."""
+
+    def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
+        if any((material := hit.material).highlight):
+            way = way_to(lamp, hit.point)[0]
+            if scene.conventions.highlight == "blinn":
+                cosine = dot(hit.normal, normalise(subtract(way, hit.direction)))
+            else:
+                cosine = dot(mirror(hit.direction, hit.normal), way)
+            if cosine > 1.0:
+                excess = exp(min(material.shine * log(cosine), _MOST_GROWTH))
+                hit = hit._replace(
+                    material=evolve(material, highlight=scale(excess, material.highlight))
+                )
+        return plain.light(steps, scene, hit, lamp)
+
+    return evolve(plain, light=light)
+
+
+def with_hits(change: HitChange, tracer: Tracer) -> Tracer:
+    """Every term sees the changed hit, whose vectors may be of any length."""
+    steps = changing_hits(uncapped(tracer.steps), change, change, change)
+    return evolve(tracer, steps=with_unit_rays(steps))
 
 
 def with_shapes(kind: type[Kind], change: Callable[[Kind], Shape], tracer: Tracer) -> Tracer:

@@ -8,9 +8,10 @@ from attrs import evolve
 
 from purert.oracle.rays.site import Site
 from purert.oracle.rays.suspect import (
-    HitChange,
     Tracer,
     changing_hits,
+    uncapped,
+    with_hits,
     with_shapes,
     with_sphere_test,
     with_unit_rays,
@@ -92,15 +93,11 @@ def _in_normals(
         front = dot(outward, hit.direction) <= 0.0
         return hit._replace(normal=outward if front else negate(outward), front=front)
 
-    return _with_hits(change, tracer)
+    return with_hits(change, tracer)
 
 
 def _in_turned_normals(slip: Slip, tracer: Tracer) -> Tracer:
-    return _with_hits(lambda h: h if h.front else h._replace(normal=slip(h.normal)), tracer)
-
-
-def _with_hits(change: HitChange, tracer: Tracer) -> Tracer:
-    return evolve(tracer, steps=with_unit_rays(changing_hits(tracer.steps, change, change, change)))
+    return with_hits(lambda h: h if h.front else h._replace(normal=slip(h.normal)), tracer)
 
 
 def _in_lights(
@@ -143,7 +140,7 @@ def _in_cosine(of_normal: bool, shadowed: bool, slip: Slip, tracer: Tracer) -> T
 
 
 def _in_term(term: str, change: Callable[[Slip, Hit], Hit], slip: Slip, tracer: Tracer) -> Tracer:
-    steps = changing_hits(tracer.steps, **{term: partial(change, slip)})
+    steps = changing_hits(uncapped(tracer.steps), **{term: partial(change, slip)})
     return evolve(tracer, steps=steps if term == "light" else with_unit_rays(steps))
 
 
