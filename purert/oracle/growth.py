@@ -22,7 +22,11 @@ from purert.oracle.theory import Case, Hypothesis, Theory
 # about nearly all that it changes, in several colours.
 MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.1, 0.9, 6
 LATER_CARE = 0.4  # of the usual sample, where only what other scenes have shown is tried
-FRINGE = 8  # pixels
+FRINGE, PLAIN_FRINGE, FRINGE_SHARE = (
+    8,
+    100,
+    0.03,
+)  # the least and most pixels, and of the wrong ones
 MOST_DOUBTS = 2  # with more weak causes, nearly any picture can be imitated
 CLOSE_SCORE = 0.9  # of the best; the sample may have missed the pixels that tell such rivals apart
 BETTER_ON_THE_REST = 0.8  # the share of what the best left wrong that a rival must get right
@@ -66,6 +70,7 @@ def grow(
 ) -> list[Step]:
     """The steps from no theory to the best one."""
     known: list[Theory] = [(h,) for h in hints.known if h.key not in hints.ruled_out]
+    fringe = max(FRINGE, min(PLAIN_FRINGE, FRINGE_SHARE * first.count(WRONG)))
 
     def everything(marking: Marking, theory: Theory) -> list[Theory]:
         return known + [
@@ -77,7 +82,9 @@ def grow(
     def grown_by(propose: Callable[[Marking, Theory], list[Theory]]) -> list[Step]:
         steps = [Step((), first, unwritten_border(first))]
         while steps[-1].doubts <= MOST_DOUBTS and (
-            further := _grown(case, steps[-1], cache(partial(propose, steps[-1].marking)), hints)
+            further := _grown(
+                case, steps[-1], cache(partial(propose, steps[-1].marking)), hints, fringe
+            )
         ):
             steps.append(further)
         # Something unknown is at work, and a weak step may only have soaked up a little of it.
@@ -99,10 +106,10 @@ def _unaccounted(case: Case, step: Step) -> float:
     return step.left * (1.0 - sum(signs.values()))
 
 
-def _grown(case: Case, step: Step, propose: Propose, hints: Hints) -> Step | None:
+def _grown(case: Case, step: Step, propose: Propose, hints: Hints, fringe: float) -> Step | None:
     theory = step.theory
     # A guess with no name may be nearly right, and any cause could mend a pixel that it leaves.
-    if step.left <= (0 if all(hypothesis.id for hypothesis in theory) else FRINGE):
+    if step.left <= (0 if all(hypothesis.id for hypothesis in theory) else fringe):
         return None
     at_once = hints.at_once + len({hypothesis.replay.aspect for hypothesis in hints.known})
     care = 1.0 if hints.searching else LATER_CARE

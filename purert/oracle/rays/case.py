@@ -15,7 +15,6 @@ from purert.oracle.rays.signs import signs
 from purert.oracle.rays.suspect import Tracer
 from purert.oracle.rays.tolerance import across_the_pixel, automatic_epsilon, tolerance
 from purert.oracle.rays.typos import typos
-from purert.oracle.slips import slips_in
 from purert.oracle.theory import (
     Hypothesis,
     Predictor,
@@ -109,7 +108,7 @@ class RayCase:
         found = [
             *other_conventions(tracer.scene, marking),
             *replayable(triangles=False),
-            *mix_ups(list(slips_in(marking))),
+            *mix_ups(marking),
             *typos(tracer, marking, readings),
             *fitted_weights(tracer.scene, readings),
             *missing_objects(readings),

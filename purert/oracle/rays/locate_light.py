@@ -92,7 +92,7 @@ def are_lights_switched(evidence: Evidence) -> Lead | None:
     ]
     if all(each.light.spot for each in out) and _parts(out, kept, off_axis):
         return Lead(("lights",), f"{words} The beam is cut off too soon.", lines)
-    return Lead(("shadow", "normal", "diffuse"), words, lines)
+    return Lead(("shadow", "geometry", "normal", "diffuse"), words, lines, sure=False)
 
 
 def off_axis(share: Share) -> float:

@@ -83,6 +83,8 @@ def is_slightly_shifted(evidence: Evidence) -> Lead | None:
         f"{share:.0%} of the wrong pixels have a colour from just beside them, and the outlines "
         "are off by a pixel or less."
     )
+    if len(off) < len(judged) and all(outline.obj.transformed for outline in off):
+        return Lead(("geometry", "camera"), words, [o.obj.place.line for o in off], sure=False)
     return Lead(("camera", "geometry"), words, sure=len(off) > 1)
 
 
@@ -204,7 +206,10 @@ def is_background_wrong(evidence: Evidence) -> Lead | None:
     at = next(r.at for r in evidence.wrong if r.hit is None)
     colours = (*evidence.marking.got.pixel(*at), *evidence.marking.expected.pixel(*at))
     words = "The background is {} {} {}, where it should be {} {} {}.".format(*colours)
-    if not any(r.hit and any(evidence.marking.got.pixel(*r.at)) for r in evidence.right):
+    # Something that hides all else may be unlit, or lit from too near.
+    if set(colours[:3]) <= {0, 255} and not any(
+        r.hit and any(evidence.marking.got.pixel(*r.at)) for r in evidence.right
+    ):
         return Lead(
             ("geometry", "output", "camera"), f"{words} No object is right either.", sure=False
         )

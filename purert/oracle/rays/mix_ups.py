@@ -3,17 +3,18 @@
 They are always tried, so that a cause with a name must do better than they do.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import permutations, product
 
 from attrs import evolve
 
 from purert.conventions import Stage
+from purert.oracle.marks import Marking
 from purert.oracle.rays.fitting import TERMS
 from purert.oracle.rays.suspect import Tracer, changing_hits, lifted
-from purert.oracle.rays.weights import field_of, recoloured, reweighted, with_light_in
-from purert.oracle.slips import CHANNELS, Slip
+from purert.oracle.rays.weights import field_of, recoloured, reweighted, with_light_in, with_seen_in
+from purert.oracle.slips import CHANNELS, SAMPLES, Slip, slips_in
 from purert.oracle.theory import Hypothesis, Replay
 from purert.physics import BLACK, WHITE, Material, magnitude, negate, scale
 from purert.shapes import Ellipsoid, Sphere
@@ -63,11 +64,14 @@ _NEIGHBOURS: tuple[tuple[Stage, Stage], ...] = (
 )
 
 
-def mix_ups(slips: Sequence[Slip]) -> Iterator[Hypothesis]:
+def mix_ups(marking: Marking) -> Iterator[Hypothesis]:
+    slips = list(slips_in(marking))
     yield from _NO_LIGHT
     yield from _slipped(slips)
     for channel in {slip.channel for slip in slips}:
-        yield from _borrowed(channel)
+        levels = [marking.got.pixel(*at)[channel] for at in marking.some_wrong(SAMPLES)]
+        if 2 * levels.count(255) < len(levels):  # any large colour would fit those
+            yield from _borrowed(channel)
     for pair in _NEIGHBOURS:
         detail = "The {} and {} coefficients have changed places; look at the parser.".format(*pair)
         replay = Replay("exchange", partial(_with_exchanged, *pair), detail=detail)
@@ -75,6 +79,10 @@ def mix_ups(slips: Sequence[Slip]) -> Iterator[Hypothesis]:
     for only_balls, lift in product((False, True), (0.0, 1e-5)):
         detail = f"The normals {'of spheres ' * only_balls}point inward."
         replay = Replay("normal", partial(_with_normals_inward, only_balls, lift), detail=detail)
+        yield Hypothesis(f"{detail} {lift}", "", "normal", replay)
+    for lift in (0.0, 1e-5):
+        detail = "A normal is not turned to face a ray that meets a surface from behind."
+        replay = Replay("normal", partial(_with_normals_unturned, lift), detail=detail)
         yield Hypothesis(f"{detail} {lift}", "", "normal", replay)
 
 
@@ -95,8 +103,16 @@ def _slipped(slips: Iterable[Slip]) -> Iterator[Hypothesis]:
             for stage, _, aspect, _ in TERMS
             if stage in ("diffuse", "highlight")
         ]
-        if slip.source is None:  # in a term, a lost channel is a fitted weight
-            ways.clear()
+        ways += [
+            (
+                stage,
+                f"In your {stage} term, what is seen",
+                aspect,
+                partial(with_seen_in, stage, slip),
+            )
+            for stage, _, aspect, _ in TERMS
+            if stage in ("reflection", "refraction")
+        ]
         ways.append(("output", "Each pixel", "channels", partial(evolve, written=slip)))
         for stage, subject, aspect, change in ways:
             detail = slip.told_of(subject)
@@ -143,3 +159,11 @@ def _with_normals_inward(only_balls: bool, lift: float, tracer: Tracer) -> Trace
 
     steps = changing_hits(tracer.steps, partial(inward, 1e-5), partial(inward, lift))
     return evolve(tracer, steps=steps)
+
+
+def _with_normals_unturned(lift: float, tracer: Tracer) -> Tracer:
+    def unturned(lift: float, hit: Hit) -> Hit:
+        return hit if hit.front else lifted(lift)(hit._replace(normal=negate(hit.normal)))
+
+    changes = (partial(unturned, each) for each in (lift, lift, -lift))
+    return evolve(tracer, steps=changing_hits(tracer.steps, *changes))

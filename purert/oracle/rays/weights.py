@@ -7,7 +7,19 @@ from attrs import evolve
 
 from purert.conventions import Stage
 from purert.oracle.rays.suspect import Tracer
-from purert.physics import BLACK, Colour, Light, Material, Point, Vector, add, dot, multiply, scale
+from purert.physics import (
+    BLACK,
+    WHITE,
+    Colour,
+    Light,
+    Material,
+    Point,
+    Vector,
+    add,
+    dot,
+    multiply,
+    scale,
+)
 from purert.tracer.materials import changing_materials, without
 from purert.tracer.shading import Hit, Steps, way_to
 from purert.world_base import Object, Scene
@@ -73,6 +85,18 @@ def with_light_in(term: Stage, rule: Rule, tracer: Tracer) -> Tracer:
         )
 
     return evolve(tracer, steps=evolve(plain, light=light))
+
+
+def with_seen_in(term: Stage, rule: Rule, tracer: Tracer) -> Tracer:
+    """The colour that a mirror ray or a refracted ray brings back is changed before it is weighed."""
+    name, field = {"reflection": "reflected", "refraction": "refracted"}[term], field_of(term)
+    plain = getattr(tracer.steps, name)
+
+    def bounced(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
+        whole = hit._replace(material=evolve(hit.material, **{field: WHITE}))  # type: ignore[arg-type]
+        return multiply(getattr(hit.material, field), rule(plain(steps, scene, whole, depth)))
+
+    return evolve(tracer, steps=evolve(tracer.steps, **{name: bounced}))  # type: ignore[arg-type]
 
 
 def with_cosine(

@@ -4,7 +4,7 @@ from collections import Counter
 
 from attrs import evolve
 
-from purert.oracle.marks import anywhere
+from purert.oracle.marks import alike, anywhere
 from purert.oracle.theory import Sign
 from purert.oracle.triangles.masks import covered, drawn_mask, solid_box
 from purert.oracle.triangles.placing import best_placement
@@ -22,6 +22,7 @@ ROUGH = 0.02  # of the picture; a placement that covers more wrongly is not sure
 LEAST_IN_VIEW = 0.5  # of the model's area
 # The border's commonest colour may be a face's, if so much of the picture fits no placement.
 ILL_FITTING, OTHER_BACKGROUNDS, MUCH_BETTER = 0.02, 3, 4
+LEAST_STRETCH, STRETCH_FITS = 4, 0.92  # in pixels, and the share that must then match
 _BACKGROUND_SAMPLES, _VIEW_SIDE = 2000, 96
 
 
@@ -62,6 +63,30 @@ def recover(
     ):
         objection = None
     return evolve(scene, background=background, placement=placement), objection
+
+
+def stretch(scene: TriangleScene, got: Image) -> float | None:
+    """How much more x is scaled than y, if the picture is the whole model with unequal scales."""
+    assert scene.background
+    frame = prepare(evolve(scene, placement=None))
+    right = Image(scene.size, paint_frame(frame))
+    boxes = solid_box(drawn_mask(got, scene.background)), solid_box(covered(scene, frame.placement))
+    if not (boxes[0] and boxes[1]):
+        return None
+    (left, top, *_), (right_left, right_top, *_) = boxes[0], boxes[1]
+    (width, height), (right_width, right_height) = (
+        (x1 - x0, y1 - y0) for x0, y0, x1, y1 in (boxes[0], boxes[1])
+    )
+    across, down = right_width / width, right_height / height
+    fits = [
+        alike(
+            got.pixel(left + x, top + y),
+            right.pixel(right_left + int((x + 0.5) * across), right_top + int((y + 0.5) * down)),
+        )
+        for x, y in anywhere((width, height), _BACKGROUND_SAMPLES)
+    ]
+    is_stretched = abs(down / across - 1.0) * min(width, height) >= LEAST_STRETCH
+    return down / across if is_stretched and sum(fits) >= STRETCH_FITS * len(fits) else None
 
 
 def _face_colours(scene: TriangleScene) -> set[Pixel]:

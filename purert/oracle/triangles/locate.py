@@ -7,6 +7,7 @@ from purert.conventions import Stage
 from purert.oracle.findings import Finding, on_lines
 from purert.oracle.intervals import plainest
 from purert.oracle.marks import NOT_JUDGED, WRONG, At, Marking, alike, anywhere
+from purert.oracle.triangles.framing import stretch
 from purert.oracle.triangles.locate_shading import shading_fault
 from purert.oracle.triangles.signs import lost_faces
 from purert.oracle.triangles.tolerance import Judge, Layout, window
@@ -65,6 +66,9 @@ def locate(judge: Judge, marking: Marking, wrong: list[At]) -> Finding:
     of_wrong = f"{share[kind]:.0%} of the {marking.count(WRONG):,} wrong pixels"
     if kind == "recoloured" and share[kind] >= MOST:
         return finding(*shading_fault(judge, marking, recoloured))
+    if ratio := stretch(frame.scene, marking.got):
+        words = f"The model is stretched: x is scaled {ratio:.2f} times as much as y."
+        return finding(("framing", "coverage"), words)
     if kind == "back":
         return finding(
             ("hiding", "coverage"), f"{of_wrong} show a face that looks away from the viewer."
