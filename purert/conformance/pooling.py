@@ -19,7 +19,7 @@ from purert.oracle.pipeline import pipeline_of
 
 # What a scene's finding counts for its own stage if it is unsure, and for the first of its suspects.
 UNSURE_VOTE, SUSPECT_VOTE = 0.6, 0.45
-BLANK_VOTE, EQUAL_VOTE = 0.2, 0.55
+BLANK_VOTE, BLANK_SUSPECT_VOTE, EQUAL_VOTE = 0.2, 0.17, 0.55
 SIMPLEST_WEIGHT = 2.0  # of the simplest failure, against 1 for the fullest
 LEAST_VOTE = 0.1  # that any stage has, so that the pattern of failures can speak alone
 # Scenes are much alike, so the pattern of failures counts for less than if each spoke for itself.
@@ -29,10 +29,12 @@ SECOND_BUG = 0.35  # the chance of one, which a scene needs if it fails and poin
 ONE_KIND = 0.3  # the chance that a fault is in one kind of shape, light or camera
 FEW_SCENES = 3
 MOST_OF_IT = 0.9  # of a scene's wrong pixels
-# A test runs, and so can go wrong, where it has nothing to reject. Shadow rays meet shapes too.
+# A test runs, and so can go wrong, where it has nothing to reject. Shadow rays meet shapes too,
+# and what is shiny may cast a mirror ray that sees nothing.
 _RUNS_WITH: Mapping[Stage, tuple[Stage, ...]] = {
     "shadow": ("lights",),
     "geometry": ("lights",),
+    "reflection": ("highlight",),
     "hiding": ("coverage",),
     "depth": ("coverage",),
 }
@@ -180,7 +182,7 @@ def _vote(clue: Clue, stage: Stage) -> float:
     if stage not in _stages(clue):
         return 0.0
     if _is_blank(clue):
-        return BLANK_VOTE if stage == finding.stage else 0.0
+        return BLANK_VOTE if stage == finding.stage else BLANK_SUSPECT_VOTE
     if stage == finding.stage:
         return 1.0 if finding.sure else UNSURE_VOTE
     if finding.replayed and not finding.sure:  # the others draw the very same picture
@@ -211,7 +213,8 @@ def _told(stage: Stage, group: list[Clue], pattern: Pattern) -> Finding:
         evidence += f" Every one of them has {pattern.kind}; {pattern.cleared} others are right."
     elif pattern.cleared > 1:
         evidence += f" All {pattern.cleared} in which the stage plays no part are right."
-    return evolve(best, stage=stage, cause=None, advice="", evidence=evidence, pixels=best.pixels)
+    suspects = tuple(other for other in (best.stage, *best.suspects) if other != stage)
+    return evolve(best, stage=stage, cause=None, advice="", evidence=evidence, suspects=suspects)
 
 
 def _positions(finding: Finding, group: list[Clue]) -> list[int]:

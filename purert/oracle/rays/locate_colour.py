@@ -49,6 +49,11 @@ def is_only_where_clamped(evidence: Evidence) -> Lead | None:
 def is_ambient_wrong(evidence: Evidence) -> Lead | None:
     if not evidence.is_direct or not any(any(r.terms["ambient"]) for r in evidence.telling):
         return None
+    # Mirrors that show only the sky are off by one colour too, but they spare what is matte.
+    if all(reading.bounces for reading in evidence.telling) and any(
+        not r.bounces and magnitude(r.terms["ambient"]) >= 2 * VISIBLE for r in evidence.right
+    ):
+        return None
     unlit = [reading for reading in evidence.telling if reading.is_unlit]
     if len(unlit) >= LEAST_DIRECT:
         compared = [reading for reading in beside_their_own(evidence, unlit) if reading.is_unlit]

@@ -93,7 +93,8 @@ def what_does_shading_follow(evidence: Evidence) -> Lead:
         return Lead(("ambient", "output", "diffuse"), words, objects, False)
     if channel := evidence.lone_channel:
         words = f"Only the {channel} of what is lit is off."
-        return Lead(("diffuse", "lights", "highlight", "shadow"), words, objects, False)
+        hidden: tuple[Stage, ...] = () if unlit is not None else ("ambient",)
+        return Lead(("diffuse", "lights", *hidden, "highlight", "shadow"), words, objects, False)
     lit_is_right = {
         line
         for line in lines_seen(evidence.control) - objects

@@ -10,7 +10,7 @@ from purert.camera import pixel_step
 from purert.oracle.rays.site import Site
 from purert.oracle.rays.suspect import (
     Tracer,
-    uncapped,
+    trusting,
     with_hits,
     with_shapes,
     with_sphere_test,
@@ -81,7 +81,7 @@ def _in_eye_ray_length(in_sphere_test: bool, slip: NumberSlip, tracer: Tracer) -
         return found._replace(direction=scale(length_left(origin, way), way))
 
     plain = (with_sphere_test(times, tracer) if in_sphere_test else tracer).steps
-    return evolve(tracer, steps=with_unit_rays(uncapped(evolve(plain, hit=hit))))
+    return evolve(tracer, steps=with_unit_rays(trusting(evolve(plain, hit=hit))))
 
 
 def _in_radii(slip: NumberSlip, tracer: Tracer) -> Tracer:

@@ -1,7 +1,7 @@
 """A ray tracer that may have mistakes, and ways to change its steps that many of them share."""
 
 from collections.abc import Callable, Iterable, Sequence
-from math import exp, inf, log
+from math import exp, inf, isclose, log, sqrt
 from typing import TypeVar
 
 from attrs import evolve, frozen
@@ -15,7 +15,9 @@ from purert.physics import (
     Vector,
     add_scaled,
     dot,
+    length,
     mirror,
+    multiply,
     normalise,
     scale,
     subtract,
@@ -132,8 +134,8 @@ def with_unit_rays(plain: Steps) -> Steps:
     return evolve(plain, colour=colour)
 
 
-def uncapped(plain: Steps) -> Steps:
-    """Steps in which a vector that is too long can take the highlight's cosine past 1."""
+def trusting(plain: Steps) -> Steps:
+    """Steps that trust any vector to be of length 1, as the usual formulas do."""
 
     def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
         if any((material := hit.material).highlight):
@@ -149,12 +151,25 @@ def uncapped(plain: Steps) -> Steps:
                 )
         return plain.light(steps, scene, hit, lamp)
 
-    return evolve(plain, light=light)
+    def refracted(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
+        _, material, point, normal, direction, front, t_min = hit
+        if isclose(length(normal), 1.0) and isclose(length(direction), 1.0):
+            return plain.refracted(steps, scene, hit, depth)
+        ratio, cosine = 1.0 / material.index if front else material.index, -dot(direction, normal)
+        if (rest := 1.0 - ratio * ratio * (1.0 - cosine * cosine)) >= 0.0:
+            way = add_scaled(scale(ratio, direction), ratio * cosine - sqrt(rest), normal)
+        elif scene.conventions.total_reflection == "black":
+            return BLACK
+        else:
+            way = mirror(direction, normal)
+        return multiply(material.transmit, steps.colour(steps, scene, point, way, t_min, depth - 1))
+
+    return evolve(plain, light=light, refracted=refracted)
 
 
 def with_hits(change: HitChange, tracer: Tracer) -> Tracer:
     """Every term sees the changed hit, whose vectors may be of any length."""
-    steps = changing_hits(uncapped(tracer.steps), change, change, change)
+    steps = changing_hits(trusting(tracer.steps), change, change, change)
     return evolve(tracer, steps=with_unit_rays(steps))
 
 

@@ -10,7 +10,7 @@ from purert.oracle.rays.site import Site
 from purert.oracle.rays.suspect import (
     Tracer,
     changing_hits,
-    uncapped,
+    trusting,
     with_hits,
     with_shapes,
     with_sphere_test,
@@ -140,7 +140,7 @@ def _in_cosine(of_normal: bool, shadowed: bool, slip: Slip, tracer: Tracer) -> T
 
 
 def _in_term(term: str, change: Callable[[Slip, Hit], Hit], slip: Slip, tracer: Tracer) -> Tracer:
-    steps = changing_hits(uncapped(tracer.steps), **{term: partial(change, slip)})
+    steps = changing_hits(trusting(tracer.steps), **{term: partial(change, slip)})
     return evolve(tracer, steps=steps if term == "light" else with_unit_rays(steps))
 
 
