@@ -3,8 +3,9 @@
 from tempfile import TemporaryDirectory
 
 import pytest
+from attrs import evolve
 
-from purert import check
+from purert import check, load_scene
 from purert.conformance.marking import judge_all
 from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
@@ -12,6 +13,8 @@ from purert.conformance.suite import only, suite_exercises
 from purert.loading.settings import Settings
 from purert.oracle import linear
 from purert.oracle.gallery import Gallery
+from purert.oracle.rays.case import tracer_of
+from purert.oracle.rays.typos import SITES
 from purert.oracle.theory import Terms
 from tests.support import mutants
 from tests.support.scenes import SCENES
@@ -84,7 +87,7 @@ def drawn(format, names, changes):
             "k->kd.z * arriving.z",
             "k->kr.z * arriving.z",
             "diffuse",
-            "factor in blue",
+            "takes its blue from the reflection colour",
         ),
         ("cli/two-shadows", "c = fmin(c, 1.0)", "c = fmin(c, 0.4)", "output", "up becomes 102"),
         (
@@ -116,6 +119,37 @@ def drawn(format, names, changes):
             "red in place of its green",
         ),
         ("triangles/long-light", "n.x * way.x", "0.3 * n.x * way.x", "diffuse", "but L is"),
+        ("cli/09-highlight", "d = unit(d);", "", "camera", "eye ray is not normalised"),
+        ("rt2/22-refraction", "d = unit(d);", "", "camera", "eye ray is not normalised"),
+        ("scn/13-shadow", "half - width / 2.0", "half", "camera", "middle column is taken as 0"),
+        ("ucsd/camera", "right = unit(cross", "right = (cross", "camera", "times as wide"),
+        ("scn/13-shadow", "- radius * radius", "- radius", "geometry", "its square root"),
+        ("scn/13-shadow", "t->d = d;", "t->d = d / 2;", "geometry", "distance is halved"),
+        (
+            "scn/08-diffuse",
+            "- sqrt(disc)) / (2.0 * a)",
+            "- sqrt(disc)) / (4.0 * a)",
+            "geometry",
+            "is halved",
+        ),
+        (
+            "ucsd/attenuation",
+            "fade = of(n)",
+            "fade = v(n[0], n[2], n[1])",
+            "lights",
+            "linear term and its quadratic term exchanged",
+        ),
+        (
+            "cli/odd-numbers",
+            "look.shine = shine",
+            "look.shine = (int)shine",
+            "highlight",
+            "whole number",
+        ),
+        ("rt2/shiny-glass", "if (dot(n, d) > 0.0) n = times(-1.0, n);", "", "normal", "not turned"),
+        ("rt2/17-mirror", "k->kr.y * seen.y", "k->kr.y * seen.z", "reflection", "what is seen"),
+        ("scn/01-", "v(k->ka.x,", "v(0,", "ambient", "no red"),
+        ("triangles/12-", "x = scale *", "x = 0.8 * scale *", "framing", "x is scaled 0.8"),
     ],
 )
 def test_one_picture_shows_the_typo(scene, old, new, stage, words, on_all_cores):
@@ -219,3 +253,12 @@ def test_a_dark_rim_is_not_called_acne():
     ((exercise, picture),) = drawn("cli", "06-diffuse", [("dot(n, d) > 0.0", "dot(n, d) > -0.3")])
     verdict = check(exercise.scene, picture, jobs=1)
     assert [finding.cause for finding in verdict.findings] == [None]
+
+
+@pytest.mark.parametrize("format", ["rt2", "ucsd", "illinois", "scn"])
+def test_every_typo_can_be_drawn_in_any_scene(format):
+    scene = evolve(load_scene(next((SCENES / format).glob("*everything*"))), size=(6, 5), depth=2)
+    plain = tracer_of(scene, (), None)
+    for site in SITES:
+        rows = {site.change(slip, plain).row(range(6), 3) for slip in site.slips}
+        assert {len(row) for row in rows} == {18}, site.subject

@@ -91,6 +91,13 @@ def _in_radii(slip: NumberSlip, tracer: Tracer) -> Tracer:
     return with_shapes(Sphere, changed, tracer)
 
 
+def _in_tests_radius(slip: NumberSlip, tracer: Tracer) -> Tracer:
+    def times(ball: Sphere, origin: Point, way: Vector) -> Iterable[float]:
+        return evolve(ball, radius=slip(ball.radius)).crossings(origin, way, 0.0, inf)
+
+    return _in_normals_radius(float, with_sphere_test(times, tracer))
+
+
 def _in_planes(slip: NumberSlip, tracer: Tracer) -> Tracer:
     return with_shapes(Plane, lambda plane: evolve(plane, distance=slip(plane.distance)), tracer)
 
@@ -195,6 +202,7 @@ SITES = (
         for in_test, needs in ((False, ()), (True, _BALLS))
     ),
     Site("geometry", "Each sphere's radius", _in_radii, _BALLS, _SIZES),
+    Site("geometry", "In the sphere test, the radius", _in_tests_radius, _BALLS, POWERS),
     Site(
         "geometry",
         "Each plane's distance",
