@@ -14,7 +14,7 @@ from purert.loading.settings import Settings
 from purert.oracle import linear
 from purert.oracle.gallery import Gallery
 from purert.oracle.rays.case import tracer_of
-from purert.oracle.rays.typos import SITES
+from purert.oracle.rays.typos import SITES, with_typo
 from purert.oracle.theory import Terms
 from tests.support import mutants
 from tests.support.scenes import SCENES
@@ -255,10 +255,10 @@ def test_a_dark_rim_is_not_called_acne():
     assert [finding.cause for finding in verdict.findings] == [None]
 
 
-@pytest.mark.parametrize("format", ["rt2", "ucsd", "illinois", "scn"])
+@pytest.mark.parametrize("format", ["rt2", "ucsd", "illinois", "cli"])
 def test_every_typo_can_be_drawn_in_any_scene(format):
-    scene = evolve(load_scene(next((SCENES / format).glob("*everything*"))), size=(6, 5), depth=2)
-    plain = tracer_of(scene, (), None)
+    scene = evolve(load_scene(next((SCENES / format).glob("*everything*"))), size=(5, 5), depth=2)
+    plain = tracer_of(scene, (), None)  # its middle ray has no x and no y
     for site in SITES:
-        rows = {site.change(slip, plain).row(range(6), 3) for slip in site.slips}
-        assert {len(row) for row in rows} == {18}, site.subject
+        rows = {with_typo(site, slip, plain).row(range(5), 2) for slip in site.slips}
+        assert {len(row) for row in rows} == {15}, site.subject

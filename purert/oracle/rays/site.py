@@ -7,6 +7,8 @@ from purert.conventions import Stage
 from purert.oracle.rays.suspect import Tracer
 from purert.oracle.slips import VECTOR_SLIPS, Exchange, NumberSlip, Slip
 
+AnySlip = Slip | Exchange | NumberSlip
+
 
 class Site(NamedTuple):
     """A value, where it is used. The `needs` are traits of the pixels, without which it is idle."""
@@ -15,4 +17,4 @@ class Site(NamedTuple):
     subject: str
     change: Callable[[Any, Tracer], Tracer]  # it takes one of the slips
     needs: tuple[str, ...] = ()
-    slips: Sequence[Slip | Exchange | NumberSlip] = VECTOR_SLIPS
+    slips: Sequence[AnySlip] = VECTOR_SLIPS

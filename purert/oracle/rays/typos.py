@@ -6,13 +6,18 @@ There are hundreds, so only those that mend the first few wrong pixels are propo
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from attrs import evolve
+
 from purert.errors import SceneError
 from purert.oracle.marks import Marking, alike
 from purert.oracle.rays import number_typos, vector_typos
 from purert.oracle.rays.readings import Reading
+from purert.oracle.rays.site import AnySlip, Site
 from purert.oracle.rays.suspect import Tracer
 from purert.oracle.theory import Hypothesis, Replay
+from purert.physics import BLACK, Colour, Point, Vector
 from purert.shapes import Ellipsoid, Plane, Sphere
+from purert.tracer.shading import Steps
 from purert.world_base import Scene
 
 FIRST_PIXELS, PIXELS = 2, 6  # it must mend one of the first, and half of all
@@ -38,15 +43,31 @@ def typos(tracer: Tracer, marking: Marking, wrong: Sequence[Reading]) -> Iterato
 
     for number, site in enumerate(SITES):
         for slip in site.slips if traits.issuperset(site.needs) else ():
-            change = partial(site.change, slip)
+            change = partial(with_typo, site, slip)
             try:
                 if not mends(change(tracer)):
                     continue
-            except (SceneError, ArithmeticError):
+            except SceneError:
                 continue
             detail = slip.told_of(site.subject)
             replay = Replay("typo", change, detail=detail)
             yield Hypothesis(f"typo {number} {detail}", "", site.stage, replay, fitted=True)
+
+
+def with_typo(site: Site, slip: AnySlip, tracer: Tracer) -> Tracer:
+    """A typo can divide by zero. A program's NaN mostly comes out black."""
+    changed = site.change(slip, tracer)
+    plain = changed.steps.colour
+
+    def colour(
+        steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
+    ) -> Colour:
+        try:
+            return plain(steps, scene, origin, direction, t_min, depth)
+        except ArithmeticError:
+            return BLACK
+
+    return evolve(changed, steps=evolve(changed.steps, colour=colour))
 
 
 def _traits(scene: Scene, wrong: Sequence[Reading]) -> set[str]:

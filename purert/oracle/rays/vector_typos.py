@@ -46,12 +46,12 @@ def _in_camera(field: str, slip: Slip, tracer: Tracer) -> Tracer:
 
 
 def _in_eye_ray(slip: Slip, tracer: Tracer) -> Tracer:
-    plain = tracer.steps
+    plain = with_unit_rays(tracer.steps)
 
     def colour(
         steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
     ) -> Colour:
-        direction = normalise(slip(direction)) if origin is scene.camera.eye else direction
+        direction = slip(direction) if origin is scene.camera.eye else direction
         return plain.colour(steps, scene, origin, direction, t_min, depth)
 
     return evolve(tracer, steps=evolve(plain, colour=colour))
