@@ -12,6 +12,7 @@ from purert.oracle.rays.suspect import (
     Tracer,
     trusting,
     with_hits,
+    with_lights,
     with_shapes,
     with_sphere_test,
     with_unit_rays,
@@ -133,16 +134,12 @@ def _in_materials(field: str, slip: NumberSlip, tracer: Tracer) -> Tracer:
     return evolve(tracer, steps=changing_materials(tracer.steps, change))
 
 
-def _with_lights(change: Callable[[Light], Light], tracer: Tracer) -> Tracer:
-    return evolve(tracer, scene=evolve(tracer.scene, lights=map(change, tracer.scene.lights)))
-
-
 def _in_beams(field: str, slip: NumberSlip, tracer: Tracer) -> Tracer:
     def change(light: Light) -> Light:
         spot = light.spot and evolve(light.spot, **{field: slip(getattr(light.spot, field))})  # type: ignore[arg-type]
         return evolve(light, spot=spot)
 
-    return _with_lights(change, tracer)
+    return with_lights(change, tracer)
 
 
 def _in_attenuation(slip: Slip, tracer: Tracer) -> Tracer:
@@ -150,7 +147,7 @@ def _in_attenuation(slip: Slip, tracer: Tracer) -> Tracer:
         slipped = light.attenuation and slip(light.attenuation)
         return evolve(light, attenuation=slipped if slipped and any(slipped) else None)
 
-    return _with_lights(change, tracer)
+    return with_lights(change, tracer)
 
 
 def _in_falloff(of_distance: bool, slip: NumberSlip, tracer: Tracer) -> Tracer:

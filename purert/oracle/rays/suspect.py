@@ -173,6 +173,10 @@ def with_hits(change: HitChange, tracer: Tracer) -> Tracer:
     return evolve(tracer, steps=with_unit_rays(steps))
 
 
+def with_lights(change: Callable[[Light], Light], tracer: Tracer) -> Tracer:
+    return evolve(tracer, scene=evolve(tracer.scene, lights=map(change, tracer.scene.lights)))
+
+
 def with_shapes(kind: type[Kind], change: Callable[[Kind], Shape], tracer: Tracer) -> Tracer:
     objects = (
         evolve(obj, shape=change(obj.shape)) if isinstance(obj.shape, kind) else obj

@@ -12,6 +12,7 @@ from purert.oracle.rays.suspect import (
     changing_hits,
     trusting,
     with_hits,
+    with_lights,
     with_shapes,
     with_sphere_test,
     with_unit_rays,
@@ -125,11 +126,11 @@ def _way(slip: Slip, point: Point, light: Light) -> Point:
 
 
 def _in_beams(slip: Slip, tracer: Tracer) -> Tracer:
-    lights = (
-        evolve(light, spot=light.spot and evolve(light.spot, direction=slip(light.spot.direction)))
-        for light in tracer.scene.lights
-    )
-    return evolve(tracer, scene=evolve(tracer.scene, lights=lights))
+    def change(light: Light) -> Light:
+        spot = light.spot and evolve(light.spot, direction=slip(light.spot.direction))
+        return evolve(light, spot=spot)
+
+    return with_lights(change, tracer)
 
 
 def _in_cosine(of_normal: bool, shadowed: bool, slip: Slip, tracer: Tracer) -> Tracer:
