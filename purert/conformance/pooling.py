@@ -30,10 +30,11 @@ ONE_KIND = 0.3  # the chance that a fault is in one kind of shape, light or came
 FEW_SCENES = 3
 MOST_OF_IT = 0.9  # of a scene's wrong pixels
 # A test runs, and so can go wrong, where it has nothing to reject. Shadow rays meet shapes too,
-# and what is shiny may cast a mirror ray that sees nothing.
+# a matte highlight is worked out before its weight hides it, and a mirror ray may see nothing.
 _RUNS_WITH: Mapping[Stage, tuple[Stage, ...]] = {
     "shadow": ("lights",),
     "geometry": ("lights",),
+    "highlight": ("lights",),
     "reflection": ("highlight",),
     "hiding": ("coverage",),
     "depth": ("coverage",),
