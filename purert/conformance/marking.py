@@ -31,7 +31,9 @@ Sheet = tuple[Answer, Verdict]
 # causes leave unexplained. The other scenes only try what those have shown.
 FIRST_SEARCHES, LATER_SEARCHES = 2, 4
 TRIED_AGAIN = 4
-LATER_AT_ONCE = 2  # new causes; those that every scene needs have shown in the simplest
+# Many causes at once are those that every scene needs. They show in the simplest, and there are
+# none if a fair share of the scenes pass.
+FEW_AT_ONCE, NARROW = 2, 0.25
 PROBES, TRIED_VALUES = 6, 3  # scenes that are asked for accepted values, and answers tried on all
 WELL_SUPPORTED = 4  # scenes; a cause that mends so many stands, even where another bug hides it
 LEAST_HELPED = 0.2  # but a mistake must also mend so many for each scene that it fails to
@@ -192,11 +194,13 @@ def _diagnosed(sheets: list[Sheet], jobs: int) -> list[Sheet]:
             table.update(zip(new, zip(*rows, strict=True), strict=True))
 
     searched = failing[:FIRST_SEARCHES]
-    diagnose(searched, Hints())
+    is_narrow = sum(verdict.passed for _, verdict in sheets) >= NARROW * len(sheets)
+    diagnose(searched, Hints(at_once=FEW_AT_ONCE) if is_narrow else Hints())
     first = known()
     diagnose(failing[FIRST_SEARCHES:], Hints(first, searching=False))
     later = _worth_searching({at: found[at] for at in unmended()}, searched)
-    diagnose(later, Hints(first, at_once=LATER_AT_ONCE))
+    shared = len({hypothesis.replay.aspect for hypothesis in first})
+    diagnose(later, Hints(first, at_once=1 if is_narrow else FEW_AT_ONCE + shared))
     weigh()
     refuted = {h for h, row in table.items() if row.count(Bearing.AGAINST) > 1}
     news = [

@@ -42,7 +42,7 @@ class Hints:
     known: Theory = ()  # tried first
     ruled_out: frozenset[str] = frozenset()  # keys of hypotheses
     searching: bool = True  # whether to try all else, if what is known does not explain the picture
-    at_once: int = MOST_AT_ONCE  # the most causes beyond the known ones that are tried together
+    at_once: int = MOST_AT_ONCE  # the most causes that are tried together
 
 
 @frozen
@@ -111,9 +111,10 @@ def _grown(case: Case, step: Step, propose: Propose, hints: Hints, fringe: float
     # A guess with no name may be nearly right, and any cause could mend a pixel that it leaves.
     if step.left <= (0 if all(hypothesis.id for hypothesis in theory) else fringe):
         return None
-    at_once = hints.at_once + len({hypothesis.replay.aspect for hypothesis in hints.known})
     care = 1.0 if hints.searching else LATER_CARE
-    fitting = best_additions(case, theory, step.marking, step.border.pixels, propose, at_once, care)
+    fitting = best_additions(
+        case, theory, step.marking, step.border.pixels, propose, hints.at_once, care
+    )
     if not fitting:
         return None
     best = fitting[0]
