@@ -65,8 +65,8 @@ def test_the_stage_and_the_evidence(scene, bug, stage, words, on_all_cores):
     def first(scene, bug, **_):
         return check(
             SCENES / scene,
-            bugs.renderer(SCENES / scene, [bug], (120, 90)).ppm(),
-            size=(120, 90),
+            bugs.renderer(SCENES / scene, [bug], (80, 60)).ppm(),
+            size=(80, 60),
             jobs=1,
         ).findings[0]
 
