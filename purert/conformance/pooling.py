@@ -211,7 +211,7 @@ def _told(stage: Stage, group: list[Clue], pattern: Pattern) -> Finding:
     if spoilt > 1:
         evidence += f" Of the {spoilt} scenes that it spoils, {pointing} point to this stage."
     if pattern.cleared > 1 and pattern.kind:
-        evidence += f" Every one of them has {pattern.kind}; {pattern.cleared} others are right."
+        evidence += f" Each that fails has {pattern.kind}; {pattern.cleared} others are right."
     elif pattern.cleared > 1:
         evidence += f" All {pattern.cleared} in which the stage plays no part are right."
     suspects = tuple(other for other in (best.stage, *best.suspects) if other != stage)

@@ -22,11 +22,8 @@ from purert.oracle.theory import Case, Hypothesis, Theory
 # about nearly all that it changes, in several colours.
 MOST_LEFT_OVER, SURE_PRECISION, SURE_VARIETY = 0.1, 0.9, 6
 LATER_CARE = 0.4  # of the usual sample, where only what other scenes have shown is tried
-FRINGE, PLAIN_FRINGE, FRINGE_SHARE = (
-    8,
-    100,
-    0.03,
-)  # the least and most pixels, and of the wrong ones
+FRINGE_SHARE = 0.03  # of the wrong pixels
+FRINGE, PLAIN_FRINGE = 8, 100  # its least and its most, in pixels
 MOST_DOUBTS = 2  # with more weak causes, nearly any picture can be imitated
 CLOSE_SCORE = 0.9  # of the best; the sample may have missed the pixels that tell such rivals apart
 BETTER_ON_THE_REST = 0.8  # the share of what the best left wrong that a rival must get right
