@@ -87,11 +87,11 @@ def what_does_shading_follow(evidence: Evidence) -> Lead:
         return Lead(
             ("geometry", "camera", "output"), "Something is drawn where nothing is.", sure=False
         )
-    unlit = evidence.wrong_rate(lambda r: r.is_unlit)
-    if (unlit or 0.0) >= ALL and evidence.lone_channel:
-        words = f"The {evidence.lone_channel} is off, even where no light reaches."
-        return Lead(("ambient", "output", "diffuse"), words, objects, False)
     if channel := evidence.lone_channel:
+        unlit = evidence.wrong_rate(lambda r: r.is_unlit)
+        if (unlit or 0.0) >= ALL:
+            words = f"The {channel} is off, even where no light reaches."
+            return Lead(("ambient", "output", "diffuse"), words, objects, False)
         words = f"Only the {channel} of what is lit is off."
         hidden: tuple[Stage, ...] = () if unlit is not None else ("ambient",)
         return Lead(("diffuse", "lights", *hidden, "highlight", "shadow"), words, objects, False)

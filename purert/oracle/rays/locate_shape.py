@@ -73,11 +73,11 @@ def is_slightly_shifted(evidence: Evidence) -> Lead | None:
         )
         return is_between(marking.got.pixel(x, y), [marking.expected.pixel(*at) for at in near])
 
+    if (share := share_of(evidence.wrong, is_from_nearby)) < NEARBY_SHARE:
+        return None
     judged = [o for o in evidence.outlines if o.crossed >= LEAST_CROSSED]
     off = [o for o in judged if o.exact < o.crossed]
     if len(off) <= len(judged) / 2 or sum(o.crossed - o.exact for o in off) < LEAST_SHIFTED:
-        return None
-    if (share := share_of(evidence.wrong, is_from_nearby)) < NEARBY_SHARE:
         return None
     words = (
         f"{share:.0%} of the wrong pixels have a colour from just beside them, and the outlines "

@@ -82,8 +82,7 @@ def is_one_term_reweighted(evidence: Evidence) -> Lead | None:
     if not (fitting and channels):
         return None
     # A fault in a term would hardly spare whole objects that show it.
-    spared = {model: _spares_an_object(model, wrong, right, channels) for model in fitting}
-    fitting = [model for model in fitting if not spared[model]] or fitting
+    fitting = [m for m in fitting if not _spares_an_object(m, wrong, right, channels)] or fitting
     best = fitting[0]
     where = f" in {CHANNELS[channels[0]]}" if len(channels) == 1 else ""
     words = f"{best.words}{where} ({shares[MODELS.index(best)]:.0%} of the wrong pixels fit)."

@@ -7,7 +7,7 @@ from math import inf, sqrt
 from attrs import evolve
 
 from purert.camera import pixel_step
-from purert.oracle.rays.site import Site
+from purert.oracle.rays.site import FEW_BALLS, Site, in_beams, in_camera
 from purert.oracle.rays.suspect import (
     Tracer,
     trusting,
@@ -56,11 +56,6 @@ def _in_middle(axis: int, slip: NumberSlip, tracer: Tracer) -> Tracer:
     shift = (middle - slip(middle)) * pixel_step(camera.fov, scene.size, scene.conventions)
     forward = add_scaled(camera.forward, *((shift, camera.right), (-shift, camera.up))[axis])
     return evolve(tracer, scene=evolve(scene, camera=evolve(camera, forward=forward)))
-
-
-def _in_fov(slip: NumberSlip, tracer: Tracer) -> Tracer:
-    camera = evolve(tracer.scene.camera, fov=slip(tracer.scene.camera.fov))
-    return evolve(tracer, scene=evolve(tracer.scene, camera=camera))
 
 
 def _in_eye_ray_length(in_sphere_test: bool, slip: NumberSlip, tracer: Tracer) -> Tracer:
@@ -134,14 +129,6 @@ def _in_materials(field: str, slip: NumberSlip, tracer: Tracer) -> Tracer:
     return evolve(tracer, steps=changing_materials(tracer.steps, change))
 
 
-def _in_beams(field: str, slip: NumberSlip, tracer: Tracer) -> Tracer:
-    def change(light: Light) -> Light:
-        spot = light.spot and evolve(light.spot, **{field: slip(getattr(light.spot, field))})  # type: ignore[arg-type]
-        return evolve(light, spot=spot)
-
-    return with_lights(change, tracer)
-
-
 def _in_attenuation(slip: Slip, tracer: Tracer) -> Tracer:
     def change(light: Light) -> Light:
         slipped = light.attenuation and slip(light.attenuation)
@@ -175,7 +162,6 @@ def _in_shadow_length(slip: NumberSlip, tracer: Tracer) -> Tracer:
     return evolve(tracer, steps=evolve(plain, shadow=shadow))
 
 
-_BALLS = ("few objects", "ball")
 SITES = (
     *(
         Site(
@@ -187,7 +173,7 @@ SITES = (
         )
         for axis, line in enumerate(("column", "row"))
     ),
-    Site("camera", "The field of view", _in_fov, (), (TRUNCATED,)),
+    Site("camera", "The field of view", partial(in_camera, "fov"), (), (TRUNCATED,)),
     *(
         Site(
             "camera",
@@ -196,10 +182,10 @@ SITES = (
             needs,
             (evolve(IGNORED, words="not normalised"),),
         )
-        for in_test, needs in ((False, ()), (True, _BALLS))
+        for in_test, needs in ((False, ()), (True, FEW_BALLS))
     ),
-    Site("geometry", "Each sphere's radius", _in_radii, _BALLS, _SIZES),
-    Site("geometry", "In the sphere test, the radius", _in_tests_radius, _BALLS, POWERS),
+    Site("geometry", "Each sphere's radius", _in_radii, FEW_BALLS, _SIZES),
+    Site("geometry", "In the sphere test, the radius", _in_tests_radius, FEW_BALLS, POWERS),
     Site(
         "geometry",
         "Each plane's distance",
@@ -212,7 +198,7 @@ SITES = (
             "geometry",
             "The time at which a ray meets a sphere",
             partial(_in_sphere_times, by_radius),
-            _BALLS,
+            FEW_BALLS,
             FACTORS,
         )
         for by_radius in (False, True)
@@ -231,7 +217,7 @@ SITES = (
         Site(
             "lights",
             f"Each beam's {field}",
-            partial(_in_beams, field),
+            partial(in_beams, field),
             ("spot",),
             (*_SIZES, SIGNS[1]),
         )

@@ -6,13 +6,12 @@ from math import inf
 
 from attrs import evolve
 
-from purert.oracle.rays.site import Site
+from purert.oracle.rays.site import FEW_BALLS, Site, in_beams, in_camera
 from purert.oracle.rays.suspect import (
     Tracer,
     changing_hits,
     trusting,
     with_hits,
-    with_lights,
     with_shapes,
     with_sphere_test,
     with_unit_rays,
@@ -36,14 +35,6 @@ from purert.physics import (
 from purert.shapes import Ellipsoid, Sphere
 from purert.tracer.shading import Hit, Steps
 from purert.world_base import Crossing, Scene
-
-
-def _in_camera(field: str, slip: Slip, tracer: Tracer) -> Tracer:
-    camera = tracer.scene.camera
-    slipped = slip(getattr(camera, field))
-    if slipped == ORIGIN and field == "forward":  # the middle ray would have no direction
-        return tracer
-    return evolve(tracer, scene=evolve(tracer.scene, camera=evolve(camera, **{field: slipped})))  # type: ignore[arg-type]
 
 
 def _in_eye_ray(slip: Slip, tracer: Tracer) -> Tracer:
@@ -125,14 +116,6 @@ def _way(slip: Slip, point: Point, light: Light) -> Point:
     return add(point, slip(subtract(light.position, point)))
 
 
-def _in_beams(slip: Slip, tracer: Tracer) -> Tracer:
-    def change(light: Light) -> Light:
-        spot = light.spot and evolve(light.spot, direction=slip(light.spot.direction))
-        return evolve(light, spot=spot)
-
-    return with_lights(change, tracer)
-
-
 def _in_cosine(of_normal: bool, shadowed: bool, slip: Slip, tracer: Tracer) -> Tracer:
     def cosine(normal: Vector, way: Vector) -> float:
         return dot(slip(normal), way) if of_normal else dot(normal, slip(way))
@@ -168,18 +151,23 @@ def _in_shadow_start(slip: Slip, tracer: Tracer) -> Tracer:
     return evolve(tracer, steps=evolve(plain, shadow=shadow))
 
 
-_FEW, _LIT = ("few objects", "ball"), ("hit",)
+_LIT = ("hit",)
 SITES = (
-    Site("geometry", "Each sphere's centre", _in_centres, _FEW, READING_SLIPS),
+    Site("geometry", "Each sphere's centre", _in_centres, FEW_BALLS, READING_SLIPS),
     Site("camera", "The eye ray", _in_eye_ray),
     *(
-        Site("camera", f"The camera's {field} vector", partial(_in_camera, field))
+        Site("camera", f"The camera's {field} vector", partial(in_camera, field))
         for field in ("right", "up", "forward")
     ),
-    Site("camera", "The eye", partial(_in_camera, "eye")),
+    Site("camera", "The eye", partial(in_camera, "eye")),
     Site("shadow", "A shadow ray's start", _in_shadow_start, _LIT),
-    Site("geometry", "In the sphere test, the centre", partial(_in_sphere_test, True), _FEW),
-    Site("geometry", "In the sphere test, the ray's start", partial(_in_sphere_test, False), _FEW),
+    Site("geometry", "In the sphere test, the centre", partial(_in_sphere_test, True), FEW_BALLS),
+    Site(
+        "geometry",
+        "In the sphere test, the ray's start",
+        partial(_in_sphere_test, False),
+        FEW_BALLS,
+    ),
     Site("lights", "Each light's position", partial(_in_lights, _position), _LIT, READING_SLIPS),
     *(
         Site("diffuse", f"In N.L, {vector}", partial(_in_cosine, vector == "N", shadowed), _LIT)
@@ -199,7 +187,7 @@ SITES = (
     Site("normal", "Once turned to face the ray, a normal", _in_turned_normals, _LIT),
     Site("lights", "In the vector to a light, the point", partial(_in_lights, _point), _LIT),
     Site("lights", "The vector to a light", partial(_in_lights, _way), _LIT),
-    Site("lights", "Each beam's axis", _in_beams, ("spot",), READING_SLIPS),
+    Site("lights", "Each beam's axis", partial(in_beams, "direction"), ("spot",), READING_SLIPS),
     Site(
         "highlight", "In the highlight, the view", partial(_in_term, "light", _arriving), ("gloss",)
     ),

@@ -69,15 +69,16 @@ def stretch(scene: TriangleScene, got: Image) -> float | None:
     """How much more x is scaled than y, if the picture is the whole model with unequal scales."""
     assert scene.background
     frame = prepare(evolve(scene, placement=None))
-    right = Image(scene.size, paint_frame(frame))
-    boxes = solid_box(drawn_mask(got, scene.background)), solid_box(covered(scene, frame.placement))
-    if not (boxes[0] and boxes[1]):
+    box = solid_box(drawn_mask(got, scene.background))
+    right_box = solid_box(covered(scene, frame.placement))
+    if not (box and right_box):
         return None
-    (left, top, *_), (right_left, right_top, *_) = boxes[0], boxes[1]
-    (width, height), (right_width, right_height) = (
-        (x1 - x0, y1 - y0) for x0, y0, x1, y1 in (boxes[0], boxes[1])
-    )
-    across, down = right_width / width, right_height / height
+    (left, top, *_), (right_left, right_top, *_) = box, right_box
+    width, height = box[2] - left, box[3] - top
+    across, down = (right_box[2] - right_left) / width, (right_box[3] - right_top) / height
+    if abs(down / across - 1.0) * min(width, height) < LEAST_STRETCH:
+        return None
+    right = Image(scene.size, paint_frame(frame))
     fits = [
         alike(
             got.pixel(left + x, top + y),
@@ -85,8 +86,7 @@ def stretch(scene: TriangleScene, got: Image) -> float | None:
         )
         for x, y in anywhere((width, height), _BACKGROUND_SAMPLES)
     ]
-    is_stretched = abs(down / across - 1.0) * min(width, height) >= LEAST_STRETCH
-    return down / across if is_stretched and sum(fits) >= STRETCH_FITS * len(fits) else None
+    return down / across if sum(fits) >= STRETCH_FITS * len(fits) else None
 
 
 def _face_colours(scene: TriangleScene) -> set[Pixel]:
