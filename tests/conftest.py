@@ -76,15 +76,28 @@ def purert_command(folder, capsys):
 
 
 @pytest.fixture(scope="session")
-def c_command(tmp_path_factory):
-    """The `--run` command of a C stand-in, in whose source one piece may be replaced by another."""
+def c_program(tmp_path_factory):
+    """A compiled C stand-in, in whose source one piece may be replaced by another."""
 
     @cache
-    def program(triangles, old, new):
+    def built(triangles, old, new):
         format, changes = "triangles" if triangles else "scn", [(old, new)] if old else []
         return mutants.rewritten(format, tmp_path_factory.mktemp("c"), changes)
 
+    return lambda format, old="", new="": built(format == "triangles", old, new)
+
+
+@pytest.fixture(scope="session")
+def c_command(c_program):
+    """The `--run` command of such a stand-in."""
+
     def command(format, old="", new=""):
-        return f'"{program(format == "triangles", old, new)}" {format} {{scene}} {{out}} {{width}} {{height}}'
+        return f'"{c_program(format, old, new)}" {format} {{scene}} {{out}} {{width}} {{height}}'
 
     return command
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """Where purert notes which files it wrote."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))

@@ -9,7 +9,8 @@ from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar
 from purert.commands.judging import check_files
 from purert.commands.options import settings_of, whole_number
-from purert.commands.programs import examiner_of, files_of, program_command, shrink_to_file
+from purert.commands.programs import examiner_of, program_command, shrink_to_file
+from purert.conformance.command import files_of
 from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
 from purert.conformance.reduction import with_accepted
@@ -37,11 +38,16 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
-    settings, examiner = settings_of(options), examiner_of(options)
+    with examiner_of(options) as examiner:
+        return _fuzz(options, examiner)
+
+
+def _fuzz(options: Namespace, examiner: Examiner) -> int:
+    settings = settings_of(options)
     if (format := settings.format) is None:
         raise PurertError("fuzz needs --format, to know which kind of scene your program reads")
     seed = SystemRandom().randrange(10**6) if options.seed is None else options.seed
-    inputs = files_of(examiner.program)
+    inputs = files_of(examiner.runner.program)
     check_files(options, inputs, [_name(format, seed)])
     failure, seen = _first_failure(examiner, settings, format, seed, options)
     accepted = (

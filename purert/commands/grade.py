@@ -12,11 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from attrs import evolve
+
 from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar, warn
 from purert.commands.judging import check_files, terms_of
 from purert.commands.options import expanded, settings_of
-from purert.commands.programs import files_of, program_command
+from purert.commands.programs import program_command
 from purert.commands.syllabus import (
     add_scene_choice,
     exercises_of,
@@ -24,7 +26,7 @@ from purert.commands.syllabus import (
     sources_of,
     write_course,
 )
-from purert.conformance.command import PLACEHOLDERS, Program, parse_program
+from purert.conformance.command import Program, class_program, files_of
 from purert.conformance.exercise import Exercise
 from purert.conformance.grading import Collect, by_reading, by_running, grade_class, picture_path
 from purert.errors import PurertError, expected_one_of
@@ -33,6 +35,7 @@ from purert.reports.grades import Row, describe_class, grade_record, grades_csv,
 from purert.system.files import identity, write_text, write_whole
 from purert.system.pool import usable_cores
 
+PICTURE_NAMES = ("folder", "stem", "output")
 LONGEST_NAME = 80  # characters of a feedback page's name
 
 
@@ -61,7 +64,7 @@ def run(options: Namespace) -> int:
     pages = _feedback_pages(options.feedback, folders)
     inputs = [*sources_of(exercises), *_handed_in(options, program, folders, exercises)]
     check_files(options, inputs, [options.csv, options.report, *pages.values()])
-    told_size = program is not None and (program.takes("width") or program.takes("height"))
+    told_size = program is not None and program.is_told_the_size
     terms = for_writing(options, terms_of(options))
     rows: list[Row] = []
     with ExitStack() as stack:
@@ -126,16 +129,16 @@ def _collector(options: Namespace, jobs: int) -> tuple[Collect, Program | None]:
     if (options.run is None) == (options.pictures is None):
         raise PurertError("grade needs either --run or --pictures, and not both")
     flag, text = ("--run", options.run) if options.run else ("--pictures", options.pictures)
+    if options.run:
+        program = class_program(text, options.timeout, Path.cwd())
+        return partial(by_running, program, jobs), program
     if "{folder}" not in text:
         raise PurertError(
             f"{flag}: {{folder}} is missing, so every student would get the same mark"
         )
-    if options.run:
-        program = parse_program(text, options.timeout, options.in_place, (*PLACEHOLDERS, "folder"))
-        return partial(by_running, program, jobs), program
-    for name in set(re.findall(r"\{(\w+)\}", text)) - {"folder", "stem"}:
+    for name in set(re.findall(r"\{(\w+)\}", text)) - set(PICTURE_NAMES):
         raise PurertError(
-            f"--pictures: {{{name}}} is unknown; {expected_one_of(name, ('folder', 'stem'))}"
+            f"--pictures: {{{name}}} is unknown; {expected_one_of(name, PICTURE_NAMES)}"
         )
     return partial(by_reading, text), None
 
@@ -148,7 +151,7 @@ def _handed_in(
 ) -> Iterator[str | Path]:
     for folder in map(Path, folders):
         if program:
-            yield from files_of(program.of_student(folder))
+            yield from files_of(evolve(program, home=folder))
         else:
             yield from (picture_path(options.pictures, folder, exercise) for exercise in exercises)
 

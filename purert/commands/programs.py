@@ -1,14 +1,16 @@
 """What the commands that run a user's program share."""
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from purert.commands.console import progress_bar
 from purert.commands.judging import add_terms, terms_of
 from purert.commands.options import scene_command
-from purert.conformance.command import Program, parse_program
+from purert.conformance.command import own_program
 from purert.conformance.examiner import Examiner
+from purert.conformance.program import Runner
 from purert.conformance.reduction import reduce_failure
 from purert.loading.settings import Settings
 from purert.oracle.pipeline import pipeline_of
@@ -20,8 +22,8 @@ from purert.system.pool import usable_cores
 
 EPILOG = """\
 In CMD, {scene}, {out}, {width} and {height} are filled in. Without {out}, the picture is the file
-that the scene names, or else standard output. CMD runs without a shell, in a scratch folder with
-links to all that this one holds, and with your own rights: that is no sandbox. The scene flags say
+that the scene names, or else standard output. CMD runs without a shell, in a private copy of
+this folder (for grade, of the hand-in), and with your own rights: that is no sandbox. The scene flags say
 what your program should draw."""
 
 
@@ -56,17 +58,12 @@ def _seconds(text: str) -> float:
     raise ArgumentTypeError("expected a number of seconds above 0, and at most a day")
 
 
-def examiner_of(options: Namespace) -> Examiner:
-    program = parse_program(options.run, options.timeout, options.in_place)
-    return Examiner(program, options.jobs or usable_cores(), terms_of(options))
-
-
-def files_of(program: Program) -> list[str]:
-    """The program, and the scripts and archives that its command names."""
-    words = program.filled({})
-    parts = (part for word in words for part in word.rpartition("=")[2].split(os.pathsep))
-    modules = (f"{w.replace('.', os.sep)}{end}" for w in words for end in (".py", ".class"))
-    return [name for name in (*words, *parts, *modules) if os.path.isfile(name)]
+@contextmanager
+def examiner_of(options: Namespace) -> Iterator[Examiner]:
+    program = own_program(options.run, options.timeout, options.in_place)
+    jobs = options.jobs or usable_cores()
+    with Runner(program, jobs) as runner:
+        yield Examiner(runner, jobs, terms_of(options))
 
 
 def shrink_to_file(

@@ -7,7 +7,9 @@ from purert.commands import DONE
 from purert.commands.console import warn
 from purert.commands.judging import check_files
 from purert.commands.options import settings_of
-from purert.commands.programs import examiner_of, files_of, program_command, shrink_to_file
+from purert.commands.programs import examiner_of, program_command, shrink_to_file
+from purert.conformance.command import files_of
+from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_file
 from purert.errors import PurertError
 from purert.loading.scenes import load_with_sources
@@ -26,12 +28,17 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
-    source, settings, examiner = Path(options.scene), settings_of(options), examiner_of(options)
+    with examiner_of(options) as examiner:
+        return _shrink(options, examiner)
+
+
+def _shrink(options: Namespace, examiner: Examiner) -> int:
+    source, settings = Path(options.scene), settings_of(options)
     document, sources = load_with_sources(source, settings.format)
     exercise = from_file(source, settings, source.name)
     warn(exercise.scene.warnings)
     target = Path(options.out or f"{source.stem}-shrunk{source.suffix}")
-    check_files(options, [*sources, *files_of(examiner.program)], [target])
+    check_files(options, [*sources, *files_of(examiner.runner.program)], [target])
     if shrink_to_file(examiner, document, settings, target, options.quiet):
         return DONE
     if examiner.examine([exercise], diagnosed=False).passed:

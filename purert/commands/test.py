@@ -10,7 +10,7 @@ from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar
 from purert.commands.judging import check_files
 from purert.commands.options import settings_of
-from purert.commands.programs import examiner_of, files_of, program_command
+from purert.commands.programs import examiner_of, program_command
 from purert.commands.syllabus import (
     add_scene_choice,
     exercises_of,
@@ -18,6 +18,8 @@ from purert.commands.syllabus import (
     sources_of,
     write_course,
 )
+from purert.conformance.command import files_of
+from purert.conformance.examiner import Examiner
 from purert.conformance.grading import graded
 from purert.errors import PurertError
 from purert.reports.grades import gradescope_record
@@ -39,13 +41,18 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
+    with examiner_of(options) as examiner:
+        return _test(options, examiner)
+
+
+def _test(options: Namespace, examiner: Examiner) -> int:
     if options.fail_fast and (options.gradescope or options.save_conventions):
         raise PurertError("marks and conventions come from every scene; expected no --fail-fast")
-    settings, examiner = settings_of(options), examiner_of(options)
+    settings = settings_of(options)
     examiner = evolve(examiner, terms=for_writing(options, examiner.terms))
     exercises = exercises_of(options, settings)
     outputs = [options.junit, options.report, options.gradescope]
-    check_files(options, [*sources_of(exercises), *files_of(examiner.program)], outputs)
+    check_files(options, [*sources_of(exercises), *files_of(examiner.runner.program)], outputs)
     examine = examiner.examine_to_first_failure if options.fail_fast else examiner.examine
     with progress_bar(
         2 * len(exercises), "step", "running, then judging", options.quiet

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from attrs import Factory, frozen
 
-from purert.conformance.command import Program
 from purert.conformance.exercise import Exercise
 from purert.conformance.marking import judge_all
 from purert.conformance.outcomes import Answer, Result
-from purert.conformance.program import run_all
+from purert.conformance.program import Runner
 from purert.oracle.gallery import Gallery
 from purert.oracle.theory import Terms
 from purert.renderer import Progress, no_progress
@@ -16,7 +15,7 @@ from purert.renderer import Progress, no_progress
 
 @frozen
 class Examiner:
-    program: Program
+    runner: Runner
     jobs: int = 1
     terms: Terms = Factory(Terms)
 
@@ -45,8 +44,7 @@ class Examiner:
         return judge_all(answers, self.jobs)
 
     def answers(self, exercises: Sequence[Exercise], progress: Progress) -> list[Answer]:
-        runs = run_all([(self.program, exercise) for exercise in exercises], self.jobs, progress)
-        told_size = self.program.takes("width") or self.program.takes("height")
+        runs, told_size = self.runner(exercises, progress), self.runner.program.is_told_the_size
         return [
             Answer.of(exercise, run, self.terms, told_size, Gallery(jobs=1))
             for exercise, run in zip(exercises, runs, strict=True)

@@ -1,6 +1,7 @@
 """One scene to put to a program: the files that it is given, and what it should draw."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -45,6 +46,8 @@ def from_file(
         files = {path.name: _encoded(write_document(document))}
     else:
         files = {n: read_bytes(s, MAX_SCENE_BYTES) for n, s in zip(names, sources, strict=True)}
+    if settings.size:
+        files = {n: _resized(data, document.format, settings.size) for n, data in files.items()}
     scene = _scene(document, settings, size)
     return Exercise(name, feature, str(path), files, scene, settings, tuple(sources))
 
@@ -54,9 +57,19 @@ def from_document(document: Document, settings: Settings, path: str) -> Exercise
     format = FORMATS[document.format]
     text, name = write_document(document), Path(path).name
     scene = _scene(parse_document(text, name, format.name), settings, format.small_size)
+    data = _resized(_encoded(text), format.name, settings.size) if settings.size else _encoded(text)
     if format.parse_any_dialect:  # its text alone may fit several dialects
         settings = evolve(settings, format=document.format)
-    return Exercise(name, "", path, {name: _encoded(text)}, scene, settings)
+    return Exercise(name, "", path, {name: data}, scene, settings)
+
+
+def _resized(text: bytes, format: str, size: Size) -> bytes:
+    """The scene with another size, if its format has one. All else stays as it was typed."""
+    if not (keyword := FORMATS[format].roles.size):
+        return text
+    start, number, gap = rb"(?m)^([^#\r\n]*?(?<![\w.])", rb"[-+.\d]+(?:e[-+]?\d+)?", rb'[\s:",[]+'
+    pattern = rb"(?i)%b%b%b)%b(%b)%b" % (start, keyword.encode(), gap, number, gap, number)
+    return re.sub(pattern, rb"\g<1>%d\g<2>%d" % size, text)
 
 
 def _encoded(text: str) -> bytes:

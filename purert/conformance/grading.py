@@ -12,7 +12,7 @@ from purert.conformance.command import Program, fill
 from purert.conformance.exercise import Exercise
 from purert.conformance.marking import judge_all, stages_shown_by
 from purert.conformance.outcomes import Answer, Outcome, Result
-from purert.conformance.program import Run, run_all
+from purert.conformance.program import Run, Runner
 from purert.conventions import Feature, Stage
 from purert.errors import PurertError
 from purert.limits import MAX_PICTURE_BYTES
@@ -22,14 +22,12 @@ from purert.oracle.pipeline import pipeline_of
 from purert.oracle.theory import Terms
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Candidate
-from purert.renderer import no_progress
 from purert.scene_parser import FORMATS
 from purert.system.files import read_bytes
 from purert.system.pool import spread
 
 CARRIED_SHARE = 0.75  # of a scene's points, for each finding that is carried into it
 STUDENTS_PER_JOB = 2  # whose pictures are held at once
-TRIAL_RUNS = 3  # a program that times out on so many scenes at the start is not run on the rest
 
 
 @frozen
@@ -95,21 +93,17 @@ Collect = Callable[[Sequence[Path], Sequence[Exercise]], list[list[Run]]]  # a l
 def by_running(
     program: Program, jobs: int, folders: Sequence[Path], exercises: Sequence[Exercise]
 ) -> list[list[Run]]:
-    def runs_of(students: Sequence[Path], some: Sequence[Exercise]) -> dict[Path, list[Run]]:
-        work = [(program.of_student(folder), e) for folder in students for e in some]
-        runs = iter(run_all(work, jobs, no_progress))
-        return {folder: [next(runs) for _ in some] for folder in students}
+    def runs_of(folder: Path) -> list[Run]:
+        with Runner(evolve(program, home=folder), jobs) as runner:
+            return runner(exercises)
 
-    first, rest = exercises[:TRIAL_RUNS], exercises[TRIAL_RUNS:]
-    tried = runs_of(list(dict.fromkeys(folders)), first)
-    ending = [f for f, runs in tried.items() if any(run.fault != "timeout" for run in runs)]
-    later = runs_of(ending, rest)
-    skipped = Run("timeout", f"It was not run, as it timed out on the first {len(first)} scenes.")
-    return [tried[folder] + later.get(folder, [skipped] * len(rest)) for folder in folders]
+    return list(map(runs_of, folders))
 
 
 def picture_path(pattern: str, folder: Path, exercise: Exercise) -> Path:
-    return Path(fill(pattern, {"folder": str(folder), "stem": Path(exercise.name).stem}))
+    stem = Path(exercise.name).stem
+    output = exercise.scene.output or f"{stem}.ppm"
+    return Path(fill(pattern, {"folder": str(folder), "stem": stem, "output": output}))
 
 
 def by_reading(

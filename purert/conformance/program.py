@@ -1,29 +1,37 @@
-"""Running a user's program on one scene, in a scratch folder that mirrors the user's own."""
+"""Running a program on scenes, each run in a private copy of the program's folder."""
 
-import os
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from tempfile import mkdtemp
-from threading import Event
+from threading import Event, Lock
+from typing import Self
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from purert.conformance.command import Program, find_program, line_end_problem
+from purert.conformance.command import (
+    Program,
+    fill,
+    find_program,
+    has_windows_line_ends,
+    line_end_problem,
+)
 from purert.conformance.exercise import Exercise
+from purert.conformance.workspace import Workspace, is_picture, size_of
 from purert.errors import PurertError
 from purert.limits import MAX_BUILD_BYTES, MAX_OUTPUT_BYTES
-from purert.pictures.files import IMAGE_EXTENSIONS
-from purert.system.files import files_under, remove_tree
-from purert.system.processes import ending, link, running
+from purert.renderer import Progress, no_progress
+from purert.system.processes import ending, running
 
 TAIL_LINES, TAIL_BYTES = 10, 2000
 BYTES_PER_PIXEL = 20  # of a picture as text
-LOOKS_PER_WALK = 10  # at the program, for each look into the folders that it has made
+LOOKS_PER_WALK = 5  # at the program, for each look at the files that it has made
+MOST_TIMEOUTS = 3  # after so many, a program is not run again
+# A program that is being copied cannot be started by a process that was forked meanwhile.
+_COPYING = Lock()
 
 
 @frozen
@@ -37,105 +45,162 @@ class Run:
     picture: bytes = field(default=b"", repr=False)
 
 
-def run_program(program: Program, exercise: Exercise, stop: Event) -> Run:
-    """Setting `stop` ends the program as a time-out would."""
-    root = Path(mkdtemp(prefix="purert-"))
-    try:
-        return _run_in(root, program, exercise, stop)
-    finally:
-        remove_tree(root)
+GIVEN_UP = Run("timeout", f"It was not run, as it had already timed out {MOST_TIMEOUTS} times.")
 
 
-def _run_in(root: Path, program: Program, exercise: Exercise, stop: Event) -> Run:
-    folder = root / "work"
-    for name, data in exercise.files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    named = exercise.scene.output or Path(exercise.file_name).stem + ".ppm"
-    if not program.in_place:
-        _mirror(program.homes, folder, Path(named).parts[0])
-    given = set(os.listdir(folder))
-    width, height = exercise.scene.size
-    values = {
-        "scene": str(folder / exercise.file_name),
-        "out": str(
-            folder / ("out.png" if getattr(exercise.scene, "transparent", False) else "out.ppm")
-        ),
-        "width": str(width),
-        "height": str(height),
-    }
-    words, start = program.filled(values), time.monotonic()
-    most = MAX_OUTPUT_BYTES + BYTES_PER_PIXEL * width * height
-    fault, problem = _supervise(program, words, root, given, most, stop)
-    seconds, tail = time.monotonic() - start, _tail(root / "stderr")
-    if not fault:
-        picture = _picture_left(program, named, root, given)
-        if isinstance(picture, bytes):
-            return Run("", "", tail, seconds, picture)
-        fault, problem = "no-picture", picture
-    hint = next(filter(None, map(line_end_problem, words)), "")
-    return Run(fault, f"{problem} Note that {hint}." if hint else problem, tail, seconds)
+class Runner:
+    """Runs one program. Setting `stop`, or leaving the `with`, ends whatever is still running."""
 
+    def __init__(self, program: Program, jobs: int = 1, stop: Event | None = None) -> None:
+        self.program, self.jobs = program, 1 if program.in_place else jobs
+        self.runs: list[Run] = []  # all so far, without their pictures
+        self._stop, self._is_closing = stop or Event(), False
+        self._idle: list[Workspace] = []
+        self._threads = ThreadPoolExecutor(self.jobs)
 
-def _mirror(homes: Sequence[Path], folder: Path, picture: str) -> None:
-    """Link to all that the program would find at home, but for pictures, which it might replace."""
-    for home in homes:
-        with suppress(OSError):
-            for name in os.listdir(home):
-                is_picture = name == picture or name.lower().endswith(IMAGE_EXTENSIONS)
-                if not is_picture and not os.path.lexists(folder / name):
-                    with suppress(OSError):
-                        link(home / name, folder / name)
+    def __enter__(self) -> Self:
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        self._is_closing = True
+        self._threads.shutdown(cancel_futures=True)
+        for workspace in self._idle:
+            workspace.close()
 
-def _supervise(
-    program: Program, words: list[str], root: Path, given: set[str], most_bytes: int, stop: Event
-) -> tuple[str, str]:
-    """Run the program to its end. Gives its fault and the same in words, or two empty strings."""
-    deadline = time.monotonic() + program.timeout
-    folder = program.homes[0] if program.in_place else root / "work"
-    with ExitStack() as stack:
-        out, err = (stack.enter_context((root / name).open("wb")) for name in ("stdout", "stderr"))
+    def __call__(
+        self, exercises: Sequence[Exercise], progress: Progress = no_progress
+    ) -> list[Run]:
+        """Threads watch the programs, so that this one can end them on Ctrl-C."""
+        futures = [self._threads.submit(self._draw, exercise) for exercise in exercises]
+        pending = set(futures)
+        while pending:  # Windows delivers Ctrl-C only between waits
+            done, pending = wait(pending, 0.2, FIRST_COMPLETED)
+            for future in done:
+                future.result()
+                progress(1)
+        return [future.result() for future in futures]
+
+    def _is_stopped(self) -> bool:
+        return self._is_closing or self._stop.is_set()
+
+    @contextmanager
+    def _workspace(self) -> Iterator[Workspace]:
         try:
-            first = find_program(words[0]) if program.folder else words[0]
-            process = stack.enter_context(running([first, *words[1:]], folder, out, err))
-        except (OSError, PurertError) as error:
-            why = (
-                f"cannot start {words[0]!r}: {error.strerror}"
-                if isinstance(error, OSError)
-                else error
-            )
-            if not program.folder:
-                raise PurertError(f"--run: {why}") from None
-            return "crash", f"It did not start: {why}."  # which costs only this student
+            workspace = self._idle.pop()
+        except IndexError:
+            workspace = Workspace(self.program)
+        try:
+            with _COPYING:
+                workspace.restore()
+            yield workspace
+        finally:
+            self._idle.append(workspace)
+
+    def _draw(self, exercise: Exercise) -> Run:
+        if self._is_stopped() or sum(r.fault == "timeout" for r in self.runs) >= MOST_TIMEOUTS:
+            return GIVEN_UP
+        try:
+            with self._workspace() as workspace:
+                run = _draw_in(workspace, self.program, exercise, self._is_stopped)
+        except PurertError as error:
+            run = Run("crash", f"It did not start: {error}.")
+        self.runs.append(evolve(run, picture=b""))
+        return run
+
+
+def _draw_in(
+    workspace: Workspace, program: Program, exercise: Exercise, is_stopped: Callable[[], bool]
+) -> Run:
+    folder, scene = workspace.folder, exercise.scene
+    named = folder / (scene.output or Path(exercise.file_name).stem + ".ppm")
+    out = folder / ("out.png" if getattr(scene, "transparent", False) else "out.ppm")
+    given = [folder / name for name in exercise.files]
+    for path in (*given, named, out):
+        _make_way_for(path, folder)
+    for path, data in zip(given, exercise.files.values(), strict=True):
+        path.write_bytes(data)
+    width, height = scene.size
+    values = {"scene": str(given[0]), "out": str(out), "width": str(width), "height": str(height)}
+    most = MAX_OUTPUT_BYTES + BYTES_PER_PIXEL * width * height + sum(map(size_of, given))
+    run, made = run_in(workspace, program, values, most, is_stopped)
+    if run.fault:
+        return run
+    made = [path for path in made if path not in given]
+    if picture := _picture_among(made, out if program.takes("out") else named, workspace):
+        return evolve(run, picture=picture)
+    names = sorted(path.name for path in made)
+    problem = (
+        "Nothing was written to {out}."
+        if program.takes("out")
+        else f"There is no picture in {named.relative_to(folder)}, nor on standard output."
+    )
+    also = f" It wrote {', '.join(names[:5])}." if names else ""
+    return evolve(run, fault="no-picture", problem=problem + also)
+
+
+def _make_way_for(path: Path, folder: Path) -> None:
+    """No link on the way may lead a write out of the copy."""
+    for step in (*reversed(path.relative_to(folder).parents[:-1]), path.relative_to(folder)):
+        if (folder / step).is_symlink() or (folder / step).is_file():
+            (folder / step).unlink()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_dir():
+        raise PurertError(f"it has a folder where {path.name} must go")
+
+
+def run_in(
+    workspace: Workspace,
+    program: Program,
+    values: Mapping[str, str],
+    most_bytes: int,
+    is_stopped: Callable[[], bool],
+) -> tuple[Run, list[Path]]:
+    """Run a command to its end; also gives the files that it wrote. PurertError if it cannot start."""
+    root, folder = workspace.root, program.home if program.in_place else workspace.folder
+    words = [fill(word, {**values, "folder": str(folder)}) for word in program.words]
+    printed = [root / "stdout", root / "stderr"]
+
+    def flood(made: Sequence[Path]) -> int:
+        """The limit that it has passed, or 0. A build tool may fill folders of its own."""
+        on_top = [path for path in made if path.parent == workspace.folder or is_picture(path)]
+        if sum(map(size_of, (*printed, *on_top))) > most_bytes:
+            return most_bytes
+        return MAX_BUILD_BYTES if sum(map(size_of, made)) > MAX_BUILD_BYTES else 0
+
+    start, fault, problem = time.monotonic(), "", ""
+    with ExitStack() as stack:
+        out, err = (stack.enter_context(path.open("wb")) for path in printed)
+        try:
+            first = find_program(words[0], folder)
+            with _COPYING:
+                process = stack.enter_context(running([first, *words[1:]], folder, out, err))
+        except OSError as error:
+            raise PurertError(f"cannot start {program.words[0]!r}: {error.strerror}") from None
+        except PurertError as error:
+            raise PurertError(str(error).replace(str(folder), ".")) from None
         for look in count(1):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.02)
-            if flood := _flood(root, given, most_bytes, look % LOOKS_PER_WALK == 0):
-                return "output-flood", f"It wrote more than {flood // 2**20:,} MiB."
             if process.returncode is not None:
                 break
-            if stop.is_set() or time.monotonic() > deadline:
-                return "timeout", f"It was still running after {program.timeout:g} seconds."
-    return ("crash", ending(process.returncode)) if process.returncode else ("", "")
-
-
-def _flood(root: Path, given: set[str], most_bytes: int, deeply: bool) -> int:
-    """The limit that the program has passed, or 0. A build tool may fill folders of its own."""
-    folder = root / "work"
-    made = []
-    with suppress(OSError):
-        made = [folder / name for name in os.listdir(folder) if name not in given]
-    if sum(map(_size, (root / "stdout", root / "stderr", *made))) > most_bytes:
-        return most_bytes
-    below = (file for path in made if deeply for file in files_under(path))
-    return MAX_BUILD_BYTES if sum(map(_size, below)) > MAX_BUILD_BYTES else 0
-
-
-def _size(path: Path) -> int:
-    with suppress(OSError):  # the program may remove it meanwhile
-        return path.lstat().st_size
-    return 0
+            if flood(workspace.changed() if look % LOOKS_PER_WALK == 0 else ()):
+                break
+            if is_stopped() or time.monotonic() > start + program.timeout:
+                fault, problem = (
+                    "timeout",
+                    f"It was still running after {program.timeout:g} seconds.",
+                )
+                break
+    seconds, made = time.monotonic() - start, workspace.changed()
+    if limit := flood(made):
+        fault, problem = "output-flood", f"It wrote more than {limit // 2**20:,} MiB."
+    elif process.returncode and not fault:
+        fault, problem = "crash", ending(process.returncode)
+    for word in program.words if fault or not made else ():
+        if word.endswith(".sh") and has_windows_line_ends(str(folder / word)):
+            problem += f" Note that {line_end_problem(word)}."
+    tail = _tail(printed[1]).replace(str(workspace.folder), ".")
+    return Run(fault, problem, tail, seconds), made
 
 
 def _tail(path: Path) -> str:
@@ -145,23 +210,19 @@ def _tail(path: Path) -> str:
     return ""
 
 
-def _picture_left(program: Program, named: str, root: Path, given: set[str]) -> bytes | str:
-    """The picture's bytes or, in words, where it was looked for."""
-    folder, stdout = root / "work", root / "stdout"
-    made = sorted(path.name for path in folder.glob("*") if path.name not in given)
-    also = f" It wrote {', '.join(made[:5])}." if made else ""
-    if program.takes("out"):
-        # A library that picks the format by the name may have been given another extension.
-        found = (_contents(folder / f"out{extension}") for extension in IMAGE_EXTENSIONS)
-        return next(filter(None, found), f"Nothing was written to {{out}}.{also}")
-    # A program may keep the name and still write PNG.
-    for name in (named, *(Path(named).stem + extension for extension in IMAGE_EXTENSIONS)):
-        if picture := _contents(folder / name):
+def _picture_among(made: Sequence[Path], asked: Path, workspace: Workspace) -> bytes:
+    """The file that was asked for, perhaps with another extension; or else the only picture."""
+    pictures = [path for path in made if is_picture(path)]
+    namesakes = [path for path in pictures if path.stem == asked.stem]
+    for path in (asked, *namesakes):
+        if picture := _contents(path):
             return picture
-    printed = _contents(stdout)
-    if printed[:2] in (b"P3", b"P6", b"\x89P", b"BM", b"II", b"MM"):
+    printed = _contents(workspace.root / "stdout")
+    if printed[:2] in (b"P2", b"P3", b"P5", b"P6", b"\x89P") and printed[2:3] in b" \t\r\nN#":
         return printed
-    return f"There is no picture in {named}, nor on standard output.{also}"
+    if len(pictures) == 1:
+        return _contents(pictures[0])
+    return printed if printed[:2] in (b"BM", b"II", b"MM") else b""
 
 
 def _contents(path: Path) -> bytes:
@@ -170,23 +231,3 @@ def _contents(path: Path) -> bytes:
         if path.is_file() and not path.is_symlink():
             return path.read_bytes()
     return b""
-
-
-def run_all(
-    work: Sequence[tuple[Program, Exercise]], jobs: int, progress: Callable[[int], object]
-) -> list[Run]:
-    """Threads of this process watch the programs, so that it can end them on Ctrl-C."""
-    stop = Event()
-    threads = ThreadPoolExecutor(jobs)
-    try:
-        futures = [threads.submit(run_program, *each, stop) for each in work]
-        pending = set(futures)
-        while pending:  # Windows delivers Ctrl-C only between waits
-            done, pending = wait(pending, 0.2, FIRST_COMPLETED)
-            for future in done:
-                future.result()
-                progress(1)
-        return [future.result() for future in futures]
-    finally:
-        stop.set()
-        threads.shutdown(cancel_futures=True)

@@ -15,6 +15,7 @@ from purert.system.files import check_writable, explained, is_stream, read_bytes
 
 PILLOW_FORMATS = MappingProxyType({".png": "PNG", ".tif": "TIFF", ".tiff": "TIFF", ".bmp": "BMP"})
 IMAGE_EXTENSIONS = (".ppm", ".pnm", *PILLOW_FORMATS)
+READ_EXTENSIONS = (*IMAGE_EXTENSIONS, ".tga", ".pgm")
 OTHER_PICTURE_EXTENSIONS = (
     ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".heic", ".exr", ".hdr", ".tga", ".pgm", ".pbm",
     ".pam", ".pfm", ".svg", ".pdf", ".ico", ".qoi",

@@ -50,16 +50,19 @@ def identity(path: str | Path) -> object:
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
 
 
-def files_under(folder: Path) -> Iterator[Path]:
+def entries_under(folder: Path) -> Iterator[os.DirEntry[str]]:
     """Without following links, and without recursion, which deep folders would overflow."""
-    folders = [folder]
+    folders = [str(folder)]
     while folders:
         with suppress(OSError), os.scandir(folders.pop()) as entries:
             for entry in entries:
+                yield entry
                 if _is_own_folder(entry):
-                    folders.append(Path(entry.path))
-                else:
-                    yield Path(entry.path)
+                    folders.append(entry.path)
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    return (Path(entry.path) for entry in entries_under(folder) if not _is_own_folder(entry))
 
 
 def _is_own_folder(entry: os.DirEntry[str]) -> bool:

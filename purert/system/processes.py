@@ -87,8 +87,27 @@ else:
         try:
             yield process
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+            for group in {process.pid, *_groups_started_by(process.pid)}:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(group, signal.SIGKILL)
+
+    def _groups_started_by(leader: int) -> set[int]:
+        """The process groups of its session, and of any session that one of those has begun."""
+        if os.path.isdir("/proc/self"):
+            pids = [name for name in os.listdir("/proc") if name.isdigit()]
+        else:
+            pids = subprocess.getoutput("ps -A -o pid=").split()
+        family = []
+        for pid in map(int, filter(str.isdigit, pids)):
+            with suppress(OSError):
+                family += [pid] if os.getsid(pid) == leader else []
+        groups = set()
+        for pid in family:
+            with suppress(OSError):
+                groups.add(os.getpgid(pid))
+                children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+                family += [child for child in map(int, children) if child not in family]
+        return groups
 
     def link(source: Path, name: Path) -> None:
         name.symlink_to(source)
