@@ -8,6 +8,7 @@ from purert.commands import COULD_NOT, DONE, WRONG, say
 from purert.commands.console import progress_bar
 from purert.commands.judging import add_terms, check_files, save_conventions, terms_of
 from purert.commands.options import course_of, expanded, scene_command, scene_named_in
+from purert.commands.outputs import remember
 from purert.conventions import Value
 from purert.errors import PurertError, SceneError
 from purert.oracle.checking import checked, with_explain_command
@@ -30,7 +31,7 @@ def parser() -> ArgumentParser:
     parser.usage = "purert check SCENE IMAGE... [flags]"
     add = parser.add_argument
     add("scene", metavar="SCENE")
-    add("images", nargs="+", metavar="IMAGE", help="PPM, PNG, TIFF or BMP")
+    add("images", nargs="+", metavar="IMAGE", help="PPM, PGM, PNG, TIFF, BMP or TGA")
     add("--json", action="store_true", help="print a line of JSON for each image")
     add("--csv", metavar="FILE", help="write a row for each image")
     add("--diff", metavar="FILE", help="mark the pixels that differ (numbered, for several images)")
@@ -44,7 +45,7 @@ def run(options: Namespace) -> int:
     scene, settings, sources = scene_named_in(options)
     images = expanded(options.images)
     diffs = _diff_paths(options.diff, len(images))
-    check_files(options, [*sources, *images], [options.csv, options.report], diffs)
+    check_files(options, [*sources, *images], csv=[options.csv], page=[options.report], diff=diffs)
 
     def draw(scene: AnyScene, jobs: int | None) -> Image:
         with progress_bar(scene.size[1], "row", "reference", options.quiet) as progress:
@@ -61,6 +62,7 @@ def run(options: Namespace) -> int:
             print(describe_verdict(verdict), flush=True)
         if diff and verdict.marking:
             save_image(diff, difference(verdict.marking))
+            remember(diff)
         if options.report:
             sections.append(verdict_section(verdict))
         statuses.append(DONE if verdict else COULD_NOT if verdict.cause == NOT_JUDGED else WRONG)
@@ -76,7 +78,7 @@ def run(options: Namespace) -> int:
     if options.report:
         write_text(Path(options.report), page(f"{options.scene}: {summary}", sections))
     if options.save_conventions:
-        _save(options, dict(settings.conventions), needed)
+        _save(options, dict(settings.conventions), needed, verdict.scene)
     return max(statuses)
 
 
@@ -98,11 +100,14 @@ def _diff_paths(name: str | None, count: int) -> list[Path | None]:
 
 
 def _save(
-    options: Namespace, given: dict[str, Value], needed: list[dict[str, Value] | None]
+    options: Namespace,
+    given: dict[str, Value],
+    needed: list[dict[str, Value] | None],
+    scene: AnyScene,
 ) -> None:
     """`needed` holds, for each picture, the further choices under which it passes, if any do."""
     if needed[0] is not None and needed.count(needed[0]) == len(needed):
-        save_conventions(options, course_of(options), given | needed[0])
+        save_conventions(options, course_of(options), given | needed[0], [scene])
     else:
         path = options.save_conventions
         say(f"{path}: not written, as no one set of conventions makes every picture pass")

@@ -48,7 +48,7 @@ def _fuzz(options: Namespace, examiner: Examiner) -> int:
         raise PurertError("fuzz needs --format, to know which kind of scene your program reads")
     seed = SystemRandom().randrange(10**6) if options.seed is None else options.seed
     inputs = files_of(examiner.runner.program)
-    check_files(options, inputs, [_name(format, seed)])
+    check_files(options, inputs, scene=[_name(format, seed)])
     failure, seen = _first_failure(examiner, settings, format, seed, options)
     accepted = (
         [f"Accepted: {' '.join(spell_choice(*each) for each in seen.items())}"] if seen else []
@@ -64,7 +64,7 @@ def _fuzz(options: Namespace, examiner: Examiner) -> int:
     print(*accepted, f"Scene {number} from seed {seed} fails.", sep="\n", flush=True)
     examiner, settings = with_accepted(examiner, settings, seen.items())
     document, target = random_document(format, failing), _name(format, failing)
-    check_files(options, inputs, [target])
+    check_files(options, inputs, scene=[target])
     if not shrink_to_file(examiner, document, settings, target, options.quiet):
         print("It passed when it was run again: the program does not always draw the same.")
     replay = ["purert", "fuzz", "--run", options.run, *flags_of(settings)]

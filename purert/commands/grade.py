@@ -63,7 +63,7 @@ def run(options: Namespace) -> int:
     collect, program = _collector(options, jobs)
     pages = _feedback_pages(options.feedback, folders)
     inputs = [*sources_of(exercises), *_handed_in(options, program, folders, exercises)]
-    check_files(options, inputs, [options.csv, options.report, *pages.values()])
+    check_files(options, inputs, csv=[options.csv], page=[options.report, *pages.values()])
     told_size = program is not None and program.is_told_the_size
     terms = for_writing(options, terms_of(options))
     rows: list[Row] = []

@@ -1,18 +1,23 @@
 """What the commands that judge pictures share."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from attrs import evolve
+from attrs import asdict, evolve
 
 from purert.commands.options import course_of, whole_number
 from purert.commands.outputs import Names, check_outputs
-from purert.conventions import Value, parse_accepted
+from purert.conventions import CONVENTIONS, Value, choose, parse_accepted
 from purert.limits import MAX_PIXELS
-from purert.loading.course import Course, save_course
+from purert.loading.course import Course, save_course, saved_course
 from purert.oracle.checking import read_mask
+from purert.oracle.pipeline import pipeline_of
 from purert.oracle.theory import Terms
+from purert.pictures.image import Image
+from purert.renderer import render
+from purert.scene_parser import FORMATS
+from purert.scene_parser.format import AnyScene
 
 
 def add_terms(parser: ArgumentParser) -> None:
@@ -39,16 +44,34 @@ def terms_of(options: Namespace) -> Terms:
     return Terms(options.allow, read_mask(options.mask) if options.mask else None, accept)
 
 
-def check_files(options: Namespace, inputs: Names, texts: Names, pictures: Names = ()) -> None:
+def check_files(options: Namespace, inputs: Names, **outputs: Names) -> None:
     """`--save-conventions` may add to the conventions file, and nothing else may touch it."""
     saved = getattr(options, "save_conventions", None)
     inputs = [*inputs, options.mask]
-    check_outputs(inputs, [saved])
-    kept = None if saved is None or not Path(saved).is_file() else saved
-    check_outputs([*inputs, options.conventions, kept], [*texts, None if kept else saved], pictures)
+    check_outputs(inputs, {"course": [saved]})
+    if saved:
+        saved_course(saved)
+    check_outputs([*inputs, options.conventions, saved], outputs)
 
 
-def save_conventions(options: Namespace, course: Course, choices: Mapping[str, Value]) -> None:
-    """`course` is what the conventions file held, with whatever else is to be kept."""
-    accept = parse_accepted([*course.accept, *options.accept])
-    save_course(options.save_conventions, evolve(course, conventions=choices, accept=accept))
+def save_conventions(
+    options: Namespace, course: Course, choices: Mapping[str, Value], scenes: Sequence[AnyScene]
+) -> None:
+    """Add to the file. A convention in it stays, unless these passing scenes would look different."""
+
+    def shows(key: str, value: Value) -> bool:
+        def picture(scene: AnyScene, choice: Mapping[str, Value]) -> Image:
+            conventions = choose(scene.conventions, {**choices, **choice})
+            return render(pipeline_of(scene).under(conventions), options.jobs)
+
+        applies = (s for s in scenes if CONVENTIONS[key].applies(value, FORMATS[s.format].features))
+        return any(picture(scene, {}) != picture(scene, {key: value}) for scene in applies)
+
+    old = saved_course(options.save_conventions)
+    kept = {k: v for k, v in old.conventions.items() if k not in choices and not shows(k, v)}
+    given = {
+        key: value for key, value in asdict(course, recurse=False).items() if value or value == 0
+    }
+    accept = parse_accepted([*old.accept, *course.accept, *options.accept])
+    changes: dict[str, Any] = {"conventions": kept | dict(choices), "accept": accept}
+    save_course(options.save_conventions, evolve(old, **given | changes))

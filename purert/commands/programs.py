@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from purert.commands import say
 from purert.commands.console import progress_bar
 from purert.commands.judging import add_terms, terms_of
 from purert.commands.options import scene_command
+from purert.commands.outputs import remember
 from purert.conformance.command import own_program
 from purert.conformance.examiner import Examiner
+from purert.conformance.exercise import from_document
 from purert.conformance.program import Runner
 from purert.conformance.reduction import reduce_failure
 from purert.loading.settings import Settings
 from purert.oracle.pipeline import pipeline_of
 from purert.reports.outcomes import describe_outcome
 from purert.reports.words import counted, printable
-from purert.scene_parser import Document
+from purert.scene_parser import FORMATS, Document
 from purert.system.files import write_whole
 from purert.system.pool import usable_cores
 
@@ -70,12 +73,25 @@ def shrink_to_file(
     examiner: Examiner, document: Document, settings: Settings, path: Path, quiet: bool
 ) -> bool:
     """Shrink a failing document, write it and say what it shows. False if it does not fail."""
+    objects = FORMATS[document.format].roles.objects
+    fewest = len(document.every(*objects))
+
+    def keep(smaller: Document) -> None:
+        """So that Ctrl-C leaves the best so far."""
+        nonlocal fewest
+        write_whole(path, from_document(smaller, settings, str(path)).files.values())
+        remember(path)
+        if (count := len(smaller.every(*objects))) <= fewest // 2 and not quiet:
+            fewest = count or -1
+            say(f"{path}: it still fails with {counted(count, 'object')}")
+
     with progress_bar(None, "run", "shrinking", quiet) as progress:
-        outcome = reduce_failure(examiner, document, settings, str(path), progress)
+        outcome = reduce_failure(examiner, document, settings, str(path), progress, keep)
     if outcome is None:
         return False
     exercise = outcome.exercise
-    write_whole(path, [exercise.files[exercise.file_name]])
+    write_whole(path, exercise.files.values())
+    remember(path)
     left = (counted(n, noun) for noun, n in pipeline_of(exercise.scene).contents().items())
     print(f"Wrote {printable(str(path))}, which still fails with {' and '.join(left)}.")
     print(describe_outcome(outcome))

@@ -38,7 +38,7 @@ def _shrink(options: Namespace, examiner: Examiner) -> int:
     exercise = from_file(source, settings, source.name)
     warn(exercise.scene.warnings)
     target = Path(options.out or f"{source.stem}-shrunk{source.suffix}")
-    check_files(options, [*sources, *files_of(examiner.runner.program)], [target])
+    check_files(options, [*sources, *files_of(examiner.runner.program)], scene=[target])
     if shrink_to_file(examiner, document, settings, target, options.quiet):
         return DONE
     if examiner.examine([exercise], diagnosed=False).passed:

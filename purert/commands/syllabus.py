@@ -97,5 +97,10 @@ def write_course(options: Namespace, settings: Settings, result: Result) -> None
         scenes=tuple(Path(os.path.relpath(place, folder)).as_posix() for place in _places(options)),
         only=tuple(options.only) or course_of(options).only,
     )
-    save_conventions(options, course, {**settings.conventions, **shown})
+    save_conventions(
+        options,
+        course,
+        {**settings.conventions, **shown},
+        [o.exercise.scene for o in result.outcomes],
+    )
     say(f"Wrote {path}.")

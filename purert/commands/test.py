@@ -3,6 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from attrs import evolve
 
@@ -18,13 +19,15 @@ from purert.commands.syllabus import (
     sources_of,
     write_course,
 )
-from purert.conformance.command import files_of
+from purert.conformance.command import NoProgram, files_of
 from purert.conformance.examiner import Examiner
 from purert.conformance.grading import graded
 from purert.errors import PurertError
 from purert.reports.grades import gradescope_record
 from purert.reports.outcomes import describe_result, junit_text, result_page, result_record
 from purert.system.files import write_text
+
+VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 
 
 def parser() -> ArgumentParser:
@@ -36,13 +39,30 @@ def parser() -> ArgumentParser:
     add("--json", action="store_true", help="print JSON instead of text")
     add("--junit", metavar="FILE", help="write JUnit XML")
     add("--gradescope", metavar="FILE", help="write Gradescope's results.json")
+    add("--visibility", choices=VISIBILITIES, help="when Gradescope shows students those results")
     add("--report", metavar="FILE.html", help="write a page with every picture")
     return parser
 
 
 def run(options: Namespace) -> int:
-    with examiner_of(options) as examiner:
-        return _test(options, examiner)
+    try:
+        with examiner_of(options) as examiner:
+            return _test(options, examiner)
+    except NoProgram as error:
+        if options.gradescope:  # without the file, Gradescope shows a fault of its own
+            check_files(options, [], results=[options.gradescope])
+            record = {
+                "score": 0,
+                "output": f"Nothing was tested: {error}.",
+                "output_format": "text",
+            }
+            _write_results(options, record)
+        raise
+
+
+def _write_results(options: Namespace, record: dict[str, Any]) -> None:
+    shown = {"visibility": options.visibility} if options.visibility else {}
+    write_text(Path(options.gradescope), json.dumps(record | shown) + "\n")
 
 
 def _test(options: Namespace, examiner: Examiner) -> int:
@@ -51,8 +71,13 @@ def _test(options: Namespace, examiner: Examiner) -> int:
     settings = settings_of(options)
     examiner = evolve(examiner, terms=for_writing(options, examiner.terms))
     exercises = exercises_of(options, settings)
-    outputs = [options.junit, options.report, options.gradescope]
-    check_files(options, [*sources_of(exercises), *files_of(examiner.runner.program)], outputs)
+    check_files(
+        options,
+        [*sources_of(exercises), *files_of(examiner.runner.program)],
+        junit=[options.junit],
+        page=[options.report],
+        results=[options.gradescope],
+    )
     examine = examiner.examine_to_first_failure if options.fail_fast else examiner.examine
     with progress_bar(
         2 * len(exercises), "step", "running, then judging", options.quiet
@@ -63,9 +88,7 @@ def _test(options: Namespace, examiner: Examiner) -> int:
     if options.report:
         write_text(Path(options.report), result_page(result))
     if options.gradescope:
-        write_text(
-            Path(options.gradescope), json.dumps(gradescope_record(graded("", result))) + "\n"
-        )
+        _write_results(options, gradescope_record(graded("", result)))
     print(json.dumps(result_record(result)) if options.json else describe_result(result))
     if options.save_conventions:
         write_course(options, settings, result)

@@ -18,6 +18,10 @@ _SHELL_WORDS = ("|", "<", ">", ">>", "2>", "&&", ";")
 _WINDOWS_PATH = re.compile(r"""(?<!\S)(?:[A-Za-z]:|\.\.?|\{folder\})\\[^\s"]*""")
 
 
+class NoProgram(PurertError):
+    """The command's program could never start."""
+
+
 @frozen
 class Program:
     """`home` is the folder that it runs in a copy of: the user's own, or else one hand-in."""
@@ -158,9 +162,9 @@ def find_program(word: str, folder: Path) -> str:
         )
     if found is None:
         why = "is not executable" if os.path.exists(there) else "was not found"
-        raise PurertError(f"the program {word!r} {why}")
+        raise NoProgram(f"the program {word!r} {why}")
     if sys.platform != "win32" and has_windows_line_ends(found):
-        raise PurertError(line_end_problem(word))
+        raise NoProgram(line_end_problem(word))
     return os.path.abspath(found)
 
 

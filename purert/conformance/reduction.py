@@ -1,7 +1,7 @@
 """Shrinking a scene against a real program."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from attrs import evolve
@@ -33,11 +33,17 @@ def with_accepted(
 
 
 def reduce_failure(
-    examiner: Examiner, document: Document, settings: Settings, path: str, progress: Progress
+    examiner: Examiner,
+    document: Document,
+    settings: Settings,
+    path: str,
+    progress: Progress,
+    keep: Callable[[Document], object],
 ) -> Outcome | None:
     """The outcome of the least document that fails in the same way. None if it does not fail.
 
-    `path` is the name that the result will have, and `progress` hears of each run.
+    `path` is the name that the result will have, `progress` hears of each run, and `keep` of each
+    smaller document that still fails.
     """
 
     def attempt(document: Document, diagnosed: bool = False) -> Outcome:
@@ -72,10 +78,15 @@ def reduce_failure(
     # Diagnosing each step is slow, so first go by the verdict alone. If that ends at another
     # failure, go back to the last step that had the first one.
     steps = [document]
-    kept = shrink(document, fails, steps.append)
+
+    def step_to(smaller: Document) -> None:
+        steps.append(smaller)
+        keep(smaller)
+
+    kept = shrink(document, fails, step_to)
     if not is_the_same_failure(kept):
         last_good = bisect_left(steps, True, key=lambda step: not is_the_same_failure(step)) - 1
-        kept = shrink(steps[max(0, last_good)], is_the_same_failure)
+        kept = shrink(steps[max(0, last_good)], is_the_same_failure, keep)
     return None if told(kept).passed else told(kept)
 
 

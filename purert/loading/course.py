@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from purert.camera import Size, as_size, parse_size
 from purert.conventions import CONVENTIONS, Value, parse_accepted, parse_choice
 from purert.errors import InvalidValue, PurertError, expected_one_of, quoted
 from purert.loading.settings import Settings
-from purert.system.files import read_text, write_text
+from purert.system.files import is_stream, read_text, write_text
 
 CONVENTIONS_VERSION = 1
 MOST_BYTES, MOST_POINTS = 2**20, 1e6
@@ -67,7 +68,14 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
 
 
 def load_course(path: str | PathLike[str]) -> Course:
-    text = "\n".join(read_text(Path(path), MOST_BYTES).replace("\x1a", "").splitlines())
+    return _parsed(_text_of(path), path)
+
+
+def _text_of(path: str | PathLike[str]) -> str:
+    return "\n".join(read_text(Path(path), MOST_BYTES).replace("\x1a", "").splitlines())
+
+
+def _parsed(text: str, path: str | PathLike[str]) -> Course:
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -107,17 +115,36 @@ def load_conventions(path: str | PathLike[str]) -> dict[str, Value]:
     return dict(load_course(path).conventions)
 
 
+def saved_course(path: str | PathLike[str]) -> Course:
+    """What a file that is about to be added to holds already."""
+    return load_course(path) if Path(path).is_file() and not is_stream(Path(path)) else Course()
+
+
 def save_course(path: str | PathLike[str], course: Course) -> None:
-    given = {key: getattr(course, key) for key in _READERS if key != "points"}
-    table = {
-        "version": CONVENTIONS_VERSION,
-        **{key: value for key, value in given.items() if value not in (None, ())},
-        **course.conventions,
-    }
-    lines = [f"{key} = {_toml(value)}" for key, value in table.items()]
-    if course.points:
-        lines += ["", "[points]", *(f"{_toml(k)} = {_toml(v)}" for k, v in course.points.items())]
-    write_text(Path(path), "\n".join(lines) + "\n")
+    """In a file that exists, only the lines whose values change are touched, so comments stay."""
+    old, new = _table_of(saved_course(path)), _table_of(course)
+    text = _text_of(path) if Path(path).is_file() and not is_stream(Path(path)) else ""
+    text = text.rstrip() + "\n" if text.strip() else f"version = {CONVENTIONS_VERSION}\n"
+    first_table = re.search(r"(?m)^(?:[ \t]*(?:#.*)?\n)*[ \t]*\[[^\]\n,]*\]", text)
+    top, tables = text[: (cut := first_table.start() if first_table else len(text))], text[cut:]
+    for key in (key for key in {**old, **new} if old.get(key) != new.get(key)):
+        if isinstance(value := new.get(key), dict):
+            lines = (f"{_toml(name)} = {_toml(each)}\n" for name, each in value.items())
+            tables += "".join([f"\n[{key}]\n", *lines])
+            continue
+        line = "" if value is None else f"{key} = {_toml(value)}\n"
+        pattern = rf"""(?im)^[ \t]*["']?{key.replace("_", "[-_]")}["']?[ \t]*=.*\n"""
+        found = re.search(pattern, top)
+        top = top[: found.start()] + line + top[found.end() :] if found else top + line
+    with suppress(PurertError):
+        if _parsed(top + tables, path) == course:
+            return write_text(Path(path), top + tables)
+    raise PurertError(f"{path}: the new values cannot be merged into it; expected another name")
+
+
+def _table_of(course: Course) -> dict[str, object]:
+    given = {key: getattr(course, key) for key in _READERS}
+    return {k: v for k, v in given.items() if v not in (None, (), {})} | dict(course.conventions)
 
 
 def _toml(value: object) -> str:

@@ -26,3 +26,10 @@ def highlighted(image: Image, mask: bytes) -> Image:
     for run in re.finditer(b"\1+", mask):
         raster[3 * run.start() : 3 * run.end()] = bytes(FINDING_COLOUR) * len(run[0])
     return Image.from_raster(image.size, bytes(raster))
+
+
+def is_a_difference(image: Image) -> bool:
+    """Whether it has marked pixels, and all the others are dimmed."""
+    bright = re.compile(b"(?s)(?:[\0-%c]{3})*+(...)?" % max(_DIMMED))
+    found = {match[1] for row in image.rows for match in bright.finditer(row)} - {None}
+    return bool(found) and found <= {bytes(WRONG_COLOUR), bytes(TOLERATED_COLOUR)}

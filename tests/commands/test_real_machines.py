@@ -158,7 +158,7 @@ def test_saving_conventions_adds_to_the_file(purert_command):
         "check", "a.scn", "a.ppm", "--conventions", "c.toml", "--save-conventions", "c.toml"
     )
     assert Path("c.toml").read_text() == (
-        'version = 1\naccept = ["rounding"]\ngamma = 2.2\npixel = "corner"\n\n[points]\n"a" = 2\n'
+        'gamma = 2.2\naccept = ["rounding"]\npixel = "corner"\n[points]\na = 2\n'
     )
 
 
