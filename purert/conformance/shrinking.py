@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from attrs import evolve
 
@@ -20,14 +21,17 @@ def shrink(
     fails: Callable[[Document], bool],
     passed: Callable[[Document], object] | None = None,
 ) -> Document:
-    """Fewest pixels, statements and bounces, then the roundest numbers, until nothing changes.
+    """Fewest statements, pixels and bounces, then the roundest numbers, until nothing changes.
 
     `fails` must be false for a document that is not valid. `passed` hears of each step on the way.
     """
 
     @cache
     def holds(statements: Statements) -> bool:
-        return fails(evolve(document, statements=statements))
+        smaller = evolve(document, statements=statements)
+        if (still := fails(smaller)) and passed:
+            passed(smaller)
+        return still
 
     statements, format = document.statements, FORMATS[document.format]
 
@@ -39,11 +43,15 @@ def shrink(
 
     while True:
         before = statements
-        for step in (_fewer_pixels, _fewer_statements, tidied, _fewer_bounces, _rounder_numbers):
-            if (fewer := step(statements, format.roles, holds)) != statements:
-                statements = fewer
-                if passed:
-                    passed(evolve(document, statements=statements))
+        for step in (
+            _half_the_objects,
+            _fewer_pixels,
+            _fewer_statements,
+            tidied,
+            _fewer_bounces,
+            _rounder_numbers,
+        ):
+            statements = step(statements, format.roles, holds)
         if statements == before:
             return evolve(document, statements=statements)
 
@@ -51,6 +59,19 @@ def shrink(
 def _with_numbers(statements: Statements, at: int, numbers: Sequence[float]) -> Statements:
     changed = evolve(statements[at], numbers=tuple(numbers))
     return (*statements[:at], changed, *statements[at + 1 :])
+
+
+def _half_the_objects(statements: Statements, roles: Roles, holds: Holds) -> Statements:
+    """The objects are what each run costs, so they go first, and by halves."""
+    while True:
+        units = [u for u in _units(statements, roles) if statements[u[0]].keyword in roles.objects]
+        half = len(units) // 2
+        halves = (units[half:], units[:half], units[::2], units[1::2]) if half else ()
+        gone = (set(chain.from_iterable(each)) for each in halves)
+        rests = (tuple(s for at, s in enumerate(statements) if at not in out) for out in gone)
+        if (fewer := next(filter(holds, rests), None)) is None:
+            return statements
+        statements = fewer
 
 
 def _fewer_pixels(statements: Statements, roles: Roles, holds: Holds) -> Statements:
