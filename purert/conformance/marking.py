@@ -128,7 +128,7 @@ def _merit(sheets: Iterable[Sheet]) -> float:
 def _settled(sheets: list[Sheet], jobs: int) -> list[Sheet]:
     """The sheets under the one set of accepted values that suits them best."""
     tried: set[int] = set()
-    while sheets[0][0].judge.terms.accept:
+    while sheets[0][0].judge.open:
         failing = [sheet for sheet in sheets if _is_open(sheet[1])]
         untried = [sheet for sheet in failing if id(sheet[0].exercise) not in tried]
         probes = _spaced(untried, PROBES)

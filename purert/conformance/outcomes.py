@@ -9,6 +9,7 @@ from purert.conformance.exercise import Exercise
 from purert.conformance.program import Run
 from purert.conventions import Value
 from purert.errors import PurertError
+from purert.limits import MAX_CHOSEN_PIXELS, MAX_PIXELS
 from purert.loading.scenes import ready
 from purert.oracle.findings import Finding
 from purert.oracle.gallery import Gallery
@@ -16,7 +17,7 @@ from purert.oracle.judging import Judge
 from purert.oracle.theory import Terms
 from purert.oracle.verdict import NOT_JUDGED, Verdict
 from purert.pictures.files import decode_picture
-from purert.pictures.ppm_reader import Broken, Candidate
+from purert.pictures.ppm_reader import Broken, Candidate, wrong_size
 
 SMALLEST_SIDE = 16  # of a picture whose size the program may choose
 
@@ -39,10 +40,19 @@ class Answer:
 
     def candidate(self) -> Candidate | Broken:
         scene = self.judge.scene
+        most = MAX_CHOSEN_PIXELS if scene.size_is_free else MAX_PIXELS
         try:
-            candidate = decode_picture(self.run.picture, "its picture", self.judge.wanted_size)
+            candidate = decode_picture(
+                self.run.picture, "its picture", self.judge.wanted_size, most
+            )
         except PurertError as error:
             return Broken("unreadable-picture", str(error))
+        if isinstance(candidate, Candidate) and candidate.maxval < 255:
+            problem = f"With maxval {candidate.maxval}, wrong colours would pass; expected 255."
+            return Broken(NOT_JUDGED, problem)
+        mask = self.judge.terms.mask
+        if isinstance(candidate, Candidate) and mask and mask.size != candidate.image.size:
+            return wrong_size(candidate.image.size, mask.size)
         if isinstance(candidate, Candidate) and scene.size_is_free:
             size, usual = candidate.image.size, scene.size
             if min(size) < SMALLEST_SIDE:

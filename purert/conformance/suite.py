@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
@@ -72,7 +73,7 @@ def own_exercises(
 ) -> list[Exercise]:
     """The scenes among some files and folders, less those that are only parts of others.
 
-    `skipped` is told of each file in a folder that has a scene's extension, but is no scene.
+    `skipped` is told of each file in a folder that has a scene's extension, but cannot be drawn.
     """
     wanted = (FORMATS[settings.format].extension,) if settings.format else EXTENSIONS
     loaded: dict[object, Exercise | PurertError] = {}
@@ -86,14 +87,21 @@ def own_exercises(
         loaded[identity(path)] = exercise
         parts |= {identity(path.parent / name) for name in list(exercise.files)[1:]}
     exercises = []
-    for found in (found for key, found in loaded.items() if key not in parts):
-        if isinstance(found, PurertError):
+    for key, found in (each for each in loaded.items() if each[0] not in parts):
+        if not isinstance(found, PurertError):
+            exercises.append(found)
+        elif key in map(identity, places):
             raise found
-        exercises.append(found)
+        else:
+            skipped(f"{found}; so this scene is skipped")
     if not exercises:
         raise PurertError(
             f"{places[0]}: there is no scene here; expected {', '.join(wanted)} files"
         )
+    taken = Counter(exercise.name for exercise in exercises)
+    exercises = [
+        evolve(e, name=Path(e.path).as_posix()) if taken[e.name] > 1 else e for e in exercises
+    ]
     return sorted(exercises, key=lambda exercise: sum(map(len, exercise.files.values())))
 
 

@@ -122,6 +122,7 @@ def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
     ]
     conventions = choose(scene.conventions, fitting)
     changes: dict[str, Any] = {"show": settings.show}
+    changes["left_open"] = tuple(key for key in format.left_open if key not in fitting)
     if settings.size:
         changes |= {"size": settings.size, "size_is_free": False}
     if isinstance(scene, Scene):

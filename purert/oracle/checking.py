@@ -36,7 +36,7 @@ def checked(judge: Judge, candidate: Candidate | Broken, name: str) -> Verdict:
     verdict = judge.diagnosed(verdict, Hints())
     # An accepted value may show only once a bug has been replayed.
     late = {h.choice[0]: h.choice[1] for h in verdict.theory[::-1] if h.choice}
-    if values := {key: value for key, value in late.items() if key in judge.terms.accept}:
+    if values := {key: value for key, value in late.items() if judge.admits(key, value)}:
         judge = judge.under(values)
         verdict = judge.diagnosed(judge.verdict(candidate, name), Hints(verdict.theory))
     return verdict

@@ -1,6 +1,6 @@
 """From a failed marking to findings, and to names for them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from attrs import evolve, frozen
@@ -91,18 +91,18 @@ def diagnose(case: Case, first: Marking, allow: int, hints: Hints) -> Diagnosis:
 
 
 def accepted_values(
-    case: Case, first: Marking, keys: Collection[str], allow: int
+    case: Case, first: Marking, is_open: Callable[[str, Value], bool], allow: int
 ) -> dict[str, Value]:
     """The values of some conventions that the picture shows, where they are not the present ones."""
 
     def admits(hypothesis: Hypothesis) -> bool:
-        return hypothesis.choice is not None and hypothesis.choice[0] in keys
+        return hypothesis.choice is not None and is_open(*hypothesis.choice)
 
     last = grow(case, first, Hints(), admits, allow)[-1]
     theory = last.theory
-    if last.border.pixels and "border" in keys:
+    if last.border.pixels and is_open("border", last.border.thickness):
         theory += (convention("border", last.border.thickness),)
-    if last.left > allow and (allowance := _allowance(case, theory, last, allow, keys)):
+    if last.left > allow and (allowance := _allowance(case, theory, last, allow, admits)):
         theory += (allowance,)
     return choices_of(theory)
 
@@ -147,10 +147,20 @@ def _replayed(case: Case, before: Step, step: Step, total: int, is_all: bool) ->
             ids if equals else (),
             replayed=True,
             sure=all(h.stage == hypothesis.stage for h in equals),
-            is_choice=hypothesis.choice is not None and not equals,
+            is_choice=_may_be_chosen(hypothesis, case) and not equals,
             is_absence=hypothesis.absence and bool(hypothesis.id),
             pixels=pixels,
         )
+
+
+def _may_be_chosen(hypothesis: Hypothesis, case: Case) -> bool:
+    """What a course's handout forbids is a mistake there, though others may allow it."""
+    format, choice = FORMATS[case.scene.format], hypothesis.choice
+    if choice is None:
+        return False
+    key, value = choice
+    is_the_courses = value == getattr(format.conventions, key)
+    return key not in format.fixed or is_the_courses or value in format.left_open.get(key, ())
 
 
 def _detail(hypothesis: Hypothesis, case: Case) -> str:
@@ -198,12 +208,11 @@ def _rest_of(step: Step) -> list[At]:
 
 
 def _allowance(
-    case: Case, theory: Theory, step: Step, allow: int, keys: Collection[str] | None = None
+    case: Case, theory: Theory, step: Step, allow: int, admits: Callable[[Hypothesis], bool] = bool
 ) -> Hypothesis | None:
     """A wider tolerance, but only where it is the whole of the difference that is left."""
     for hypothesis in case.allowances(step.theory, step.marking, _rest_of(step)):
-        admitted = keys is None or (hypothesis.choice is not None and hypothesis.choice[0] in keys)
-        if admitted:
+        if admits(hypothesis):
             after = case.marking((*theory, hypothesis))
             if after.count(WRONG) <= allow + sum(after.is_wrong(*at) for at in step.border.pixels):
                 return hypothesis
@@ -252,13 +261,16 @@ def _choices(
     """The theory's conventions, if it has nothing else, or those of one that fits as well."""
     if any(h.fitted or not h.id for step in steps for addition in step.equals for h in addition):
         return ()  # other numbers would do as well, or something that is simply missing
-    if all(hypothesis.choice for hypothesis in theory):
+    if all(_may_be_chosen(hypothesis, case) for hypothesis in theory):
         return tuple(choices_of(theory).items())
     for step in steps[1:]:
         assert step.trial
         for addition in step.equals:
             other = tuple(h for h in theory if h not in step.trial.addition) + addition
-            if all(h.choice for h in other) and case.marking(other).count(WRONG) <= allow:
+            if (
+                all(_may_be_chosen(h, case) for h in other)
+                and case.marking(other).count(WRONG) <= allow
+            ):
                 return tuple(choices_of(other).items())
     return ()
 

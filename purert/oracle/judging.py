@@ -6,8 +6,9 @@ from math import ceil
 from attrs import evolve, frozen
 
 from purert.camera import Size
-from purert.conventions import CONVENTIONS, Value, choose
+from purert.conventions import CONVENTIONS, Value, choose, spell_choice
 from purert.errors import PurertError
+from purert.oracle.alpha import alpha_of
 from purert.oracle.diagnosis import BY_SIGN, Cause, Diagnosis, accepted_values, as_a_whole, diagnose
 from purert.oracle.findings import Finding
 from purert.oracle.gallery import Gallery
@@ -52,11 +53,26 @@ class Judge:
         return None if self.scene.size_is_free else self.scene.size
 
     @property
+    def open(self) -> tuple[str, ...]:
+        """The conventions that may have another value: by the user's wish, or by the course's."""
+        return tuple(dict.fromkeys((*self.terms.accept, *self.scene.left_open)))
+
+    @property
     def accepted(self) -> tuple[tuple[str, Value], ...]:
         """The present value of each accepted convention that means anything here."""
-        values = ((key, getattr(self.scene.conventions, key)) for key in self.terms.accept)
+        values = ((key, getattr(self.scene.conventions, key)) for key in self.open)
         features = FORMATS[self.scene.format].features
-        return tuple((k, value) for k, value in values if CONVENTIONS[k].applies(value, features))
+        usual = FORMATS[self.scene.format].conventions
+        return tuple(
+            (key, value)
+            for key, value in values
+            if CONVENTIONS[key].applies(value, features)
+            and (key in self.terms.accept or value != getattr(usual, key))
+        )
+
+    def admits(self, key: str, value: Value) -> bool:
+        fair = FORMATS[self.scene.format].left_open
+        return key in self.terms.accept or (key in self.scene.left_open and value in fair[key])
 
     def under(self, choices: Mapping[str, Value]) -> "Judge":
         conventions = choose(self.scene.conventions, choices)
@@ -77,17 +93,26 @@ class Judge:
 
     def accepted_values(self, verdict: Verdict) -> dict[str, Value]:
         """Other values of the accepted conventions that a failed picture shows."""
-        if verdict.passed or not verdict.marking or verdict.findings or not self.terms.accept:
+        if verdict.passed or not verdict.marking or verdict.findings or not self.open:
             return {}
         case = self.case_of(verdict)
-        return accepted_values(case, verdict.marking, self.terms.accept, self.terms.allow)
+        return accepted_values(case, verdict.marking, self.admits, self.terms.allow)
 
     def diagnosed(self, verdict: Verdict, hints: Hints) -> Verdict:
         """A verdict of this judge's, with its findings."""
         if verdict.passed or not verdict.marking or verdict.findings:
             return verdict
-        case = self.case_of(verdict)
-        return _with(verdict, diagnose(case, verdict.marking, self.terms.allow, hints))
+        found = Diagnosis(mended=True)
+        if verdict.pixels.wrong > self.terms.allow:
+            try:
+                found = diagnose(self.case_of(verdict), verdict.marking, self.terms.allow, hints)
+            except Exception as error:  # the verdict stands, whatever becomes of the diagnosis
+                note = f"purert could not work out the cause ({type(error).__name__})."
+                found = Diagnosis(unexplained=verdict.pixels.wrong, notes=(note,))
+        if fault := verdict.fault:
+            finding = Finding("output", fault.id, fault.problem, advice=fault.problem)
+            found = evolve(found, findings=(finding, *found.findings), choices=(), mended=False)
+        return _with(verdict, found)
 
     def case_of(self, verdict: Verdict) -> Case:
         assert verdict.marking
@@ -117,7 +142,23 @@ class Judge:
         return pipeline_of(self.scene).case(got, self.terms, self.draw, self.jobs, seen)
 
     def _compared(self, candidate: Candidate, name: str) -> Verdict:
-        backdrop, notes = self._backdrop(candidate.image)
+        is_clear = getattr(self.scene, "transparent", False)
+        right = self.draw(self.scene) if is_clear else Image((0, 0), ())
+        image, backdrop, fault, notes = alpha_of(
+            candidate, right, self.scene.conventions.samples != 1
+        )
+        verdict = self._colours_compared(evolve(candidate, image=image), backdrop, notes, name)
+        if fault:
+            return evolve(verdict, passed=False, fault=fault)
+        only_alpha_shows = is_one_colour(right) and len(set(b"".join(right.alpha))) > 1
+        if verdict.passed and not backdrop and only_alpha_shows:
+            problem = "This scene shows only in alpha, which the file cannot hold. Write a PNG."
+            return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
+        return verdict
+
+    def _colours_compared(
+        self, candidate: Candidate, backdrop: Pixel | None, notes: tuple[str, ...], name: str
+    ) -> Verdict:
         as_read = got = flattened(candidate.image, backdrop)
         if candidate.maxval < 255:
             expected = self._case(got, backdrop).marking(()).expected
@@ -142,7 +183,10 @@ class Judge:
             Pixels(total, exact, total - exact - wrong, wrong),
             case.scene,
             _examples(marking, ()),
-            notes=candidate.notes + notes + (_rounding_note(case, marking) if passed else ()),
+            notes=candidate.notes
+            + notes
+            + self._open_notes
+            + (_rounding_note(case, marking) if passed else ()),
             marking=marking,
             accepted=self.accepted,
             backdrop=backdrop,
@@ -158,24 +202,12 @@ class Judge:
             as_a_whole(BLANK_PICTURE, evidence, pipeline_of(case.scene).blank_stages(marking)),
         )
 
-    def _backdrop(self, picture: Image) -> tuple[Pixel | None, tuple[str, ...]]:
-        """If alpha is to be compared, a colour to stand for it that neither picture has."""
-        if not picture.alpha:
-            return None, ()
-        if not getattr(self.scene, "transparent", False):
-            return None, ("The picture has transparent pixels; only their colours were judged.",)
-        # A grey stays itself when channels are swapped.
-        greys = {
-            row[at]
-            for image in (picture, self.draw(self.scene))
-            for row in image.rows
-            for at in range(0, len(row), 3)
-            if abs(row[at] - row[at + 1]) <= 4 and abs(row[at] - row[at + 2]) <= 4
-        }
-        free = (level for level in range(96, 232) if greys.isdisjoint(range(level - 4, level + 5)))
-        backdrop = next(((level, level, level) for level in free), (113, 83, 131))
-        return backdrop, (
-            "Transparent pixels are compared, and shown, as {} {} {}.".format(*backdrop),
+    @property
+    def _open_notes(self) -> tuple[str, ...]:
+        return tuple(
+            f"The course leaves {key} open, and the picture has {spell_choice(key, value)}."
+            for key, value in self.accepted
+            if key not in self.terms.accept
         )
 
     def _has_colours(self, got: Image, backdrop: Pixel | None, left_out: bytes) -> bool:

@@ -39,7 +39,7 @@ def _least_squares(points: Sequence[Point], size: int) -> list[float]:
     for k, row in enumerate(rows):
         row[k] += _RIDGE * (row[k] + 1.0)
     for k in range(size):
-        pivot = [entry / rows[k][k] for entry in rows[k]]
+        pivot = [entry / rows[k][k] if rows[k][k] else 0.0 for entry in rows[k]]
         rows = [[a - row[k] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
         rows[k] = pivot
     return [row[size] for row in rows]

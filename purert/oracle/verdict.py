@@ -9,6 +9,7 @@ from purert.oracle.findings import Finding
 from purert.oracle.marks import Marking
 from purert.oracle.theory import Theory
 from purert.pictures.film import Pixel
+from purert.pictures.ppm_reader import Broken
 from purert.scene_parser import AnyScene
 
 UNEXPLAINED, NOT_JUDGED = "unexplained", "not-judged"
@@ -51,6 +52,7 @@ class Verdict:
     mended: bool = False  # whether the picture is right but for what was replayed
     backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
     best: Theory = field(default=(), repr=False)  # the theory, without what merely fits as well
+    fault: Broken | None = None  # what fails the picture, whatever its colours
 
     @property
     def passes_with(self) -> tuple[str, ...]:

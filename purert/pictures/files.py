@@ -1,5 +1,6 @@
 """Picture files: PPM by itself, and PNG, TIFF and BMP through Pillow."""
 
+import re
 from importlib.util import find_spec
 from io import BytesIO
 from os import PathLike
@@ -8,7 +9,7 @@ from types import MappingProxyType
 
 from purert.camera import Size
 from purert.errors import PurertError
-from purert.limits import MAX_PICTURE_BYTES
+from purert.limits import MAX_PICTURE_BYTES, MAX_PIXELS
 from purert.pictures.image import Image, ppm_parts
 from purert.pictures.ppm_reader import Broken, Candidate, parse_ppm
 from purert.system.files import check_writable, explained, is_stream, read_bytes, write_whole
@@ -20,6 +21,8 @@ OTHER_PICTURE_EXTENSIONS = (
     ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".heic", ".exr", ".hdr", ".tga", ".pgm", ".pbm",
     ".pam", ".pfm", ".svg", ".pdf", ".ico", ".qoi",
 )  # fmt: skip
+# TGA has no signature, so it is known by the kinds of colour map and picture in its header.
+_FOR_PILLOW = re.compile(rb"(?s)\x89PNG|II[*+]\0|MM\0[*+]|BM|.[\0\1][\1\2\3\t\n\v].{15}")
 
 
 def require_pillow(what: str) -> None:
@@ -87,12 +90,14 @@ def read_picture(path: str | PathLike[str], size: Size | None = None) -> Candida
     return decode_picture(read_bytes(Path(path), MAX_PICTURE_BYTES), str(path), size)
 
 
-def decode_picture(data: bytes, name: str, size: Size | None = None) -> Candidate | Broken:
+def decode_picture(
+    data: bytes, name: str, size: Size | None = None, most_pixels: int = MAX_PIXELS
+) -> Candidate | Broken:
     if data.startswith(b"\xff\xd8\xff"):
         raise PurertError(f"{name}: JPEG is lossy and cannot be judged exactly; save PPM or PNG")
-    if not data.startswith((b"\x89PNG", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"BM")):
-        return parse_ppm(data)
-    require_pillow(f"{name}: reading PNG, TIFF or BMP")
+    if not _FOR_PILLOW.match(data):
+        return parse_ppm(data, most_pixels)
+    require_pillow(f"{name}: reading PNG, TIFF, BMP or TGA")
     from purert.pictures.pillow_reader import decode
 
-    return decode(data, name, size)
+    return decode(data, name, size, most_pixels)

@@ -1,7 +1,8 @@
-"""PNG, TIFF and BMP through Pillow. What it would misread is put right, or refused by name."""
+"""PNG, TIFF, BMP and TGA through Pillow. What it would misread is put right, or refused by name."""
 
 import re
 import warnings
+from array import array
 from io import BytesIO
 from typing import Any
 
@@ -19,10 +20,10 @@ _COLOUR_SPACES = {5: "CMYK", 6: "YCbCr", 8: "Lab", 9: "Lab", 10: "Lab"}
 _WHITE_IS_ZERO = 0
 
 
-def decode(data: bytes, name: str, size: Size | None) -> Candidate | Broken:
+def decode(data: bytes, name: str, size: Size | None, most_pixels: int) -> Candidate | Broken:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _decoded(data, name, size)
+            return _decoded(data, name, size, most_pixels)
     except (PurertError, MemoryError):
         raise
     except PIL.Image.DecompressionBombError:
@@ -37,11 +38,11 @@ def decode(data: bytes, name: str, size: Size | None) -> Candidate | Broken:
         )
 
 
-def _decoded(data: bytes, name: str, size: Size | None) -> Candidate | Broken:
-    with PIL.Image.open(BytesIO(data), formats=("PNG", "TIFF", "BMP")) as file:
+def _decoded(data: bytes, name: str, size: Size | None, most_pixels: int) -> Candidate | Broken:
+    with PIL.Image.open(BytesIO(data), formats=("PNG", "TIFF", "BMP", "TGA")) as file:
         tags = dict(getattr(file, "tag_v2", {}))
         _refuse_odd_tiff(tags, name)
-        if broken := broken_size(*file.size):
+        if broken := broken_size(*file.size, most_pixels):
             return broken
         if size and sorted(file.size) != sorted(size):
             return wrong_size(file.size, size)
@@ -56,15 +57,20 @@ def _decoded(data: bytes, name: str, size: Size | None) -> Candidate | Broken:
             picture = (
                 file.convert("I").point(lambda level: level * (sign / step) + start).convert("L")
             )
+            if (key := picture.info.pop("transparency", None)) is not None:  # it has 16 bits too
+                levels = array("i", file.convert("I").tobytes())
+                solid = bytes(255 * (level != key) for level in levels)
+                picture.putalpha(PIL.Image.frombytes("L", file.size, solid))
         has_alpha = "A" in picture.getbands() or "transparency" in picture.info
         picture = picture.convert("RGBA" if has_alpha else "RGB")
-    width, height = picture.size
-    strips = [picture.crop((0, y, width, y + 1)) for y in range(height)] if has_alpha else []
-    alpha = [strip.getchannel("A").tobytes() for strip in strips]
+    width, _ = picture.size
+    plane = picture.getchannel("A").tobytes() if has_alpha else b""
+    alpha = [plane[at : at + width] for at in range(0, len(plane), width)]
     raster = (picture.convert("RGB") if has_alpha else picture).tobytes()
     rows = Image.from_raster(picture.size, raster).rows
     opaque = all(row.count(255) == width for row in alpha)
-    return Candidate(Image(picture.size, rows, () if opaque else alpha), _maxval(data, tags))
+    image = Image(picture.size, rows, () if opaque else alpha)
+    return Candidate(image, _maxval(data, tags), (), has_alpha or file.format in ("PNG", "TIFF"))
 
 
 def _maxval(data: bytes, tags: dict[int, Any]) -> int:
@@ -74,6 +80,8 @@ def _maxval(data: bytes, tags: dict[int, Any]) -> int:
         bits = min(tags.get(_BITS, (1,))) if tags.get(_PHOTOMETRIC) != 3 else 8
     elif data.startswith(b"BM"):
         bits = 5 if data[28:30] == b"\x10\0" else 8
+    elif not data.startswith(b"\x89PNG"):
+        bits = 5 if data[16] in (15, 16) and data[2] & 3 == 2 else 8
     elif significant := re.search(rb"(?s)\0\0\0([\1-\4])sBIT(...)", data[: data.find(b"IDAT")]):
         bits = min(significant[2][: 3 if significant[1][0] >= 3 else 1])
     elif data[25] != 3:  # a palette's entries are whole bytes, however few its indices' bits

@@ -9,11 +9,11 @@ from attrs import frozen
 
 from purert.camera import Size
 from purert.errors import PurertError, quoted
-from purert.limits import check_size
+from purert.limits import MAX_PIXELS, check_size
 from purert.pictures.image import Image
 
 _GAP = rb"(?:\s|#[^\r\n]*+)++"
-_HEADER = re.compile(rb"P([36])" + (_GAP + rb"(\d{1,20})") * 3 + rb"(?:#[^\r\n]*+)?(?:\s|\Z)")
+_HEADER = re.compile(rb"P([2356])" + (_GAP + rb"(\d{1,20})") * 3 + rb"(?:#[^\r\n]*+)?(?:\s|\Z)")
 _NO_SAMPLE = re.compile(rb"(?<!\S)(?![+-]?\d{1,18}(?!\S))\S+")
 
 
@@ -24,6 +24,7 @@ class Candidate:
     image: Image
     maxval: int = 255
     notes: tuple[str, ...] = ()
+    could_be_clear: bool = False  # whether its file format can hold alpha
 
 
 @frozen
@@ -40,26 +41,27 @@ _TWO_PICTURES = Broken(
 )
 
 
-def parse_ppm(data: bytes) -> Candidate | Broken:
+def parse_ppm(data: bytes, most_pixels: int = MAX_PIXELS) -> Candidate | Broken:
     data = data.removeprefix(b"\xef\xbb\xbf") if data[3:5] == b"P3" else data
     header = _HEADER.match(data)
     if not header:
         return Broken("unreadable-picture", _why_no_header(data))
     width, height, maxval = (int(number) for number in header.groups()[1:])
-    if broken := broken_size(width, height):
+    if broken := broken_size(width, height, most_pixels):
         return broken
     if not 1 <= maxval <= 65535:
         return Broken(
             "unreadable-picture", f"The header's maxval is {maxval}; expected 1 to 65535."
         )
-    read = _binary_samples if header[1] == b"6" else _text_samples
-    samples = read(data, header.end(), 3 * width * height, maxval)
+    read = _binary_samples if header[1] in b"56" else _text_samples
+    channels = 3 if header[1] in b"36" else 1
+    samples = read(data, header.end(), channels * width * height, maxval)
     if isinstance(samples, Broken):
         return samples
     if not (isinstance(samples, bytes) and maxval == 255):
         if min(samples) < 0 or max(samples) > maxval:
             at = next(at for at, sample in enumerate(samples) if not 0 <= sample <= maxval)
-            y, x = divmod(at // 3, width)
+            y, x = divmod(at // channels, width)
             return Broken(
                 "samples-out-of-range",
                 f"Pixel ({x}, {y}) has the sample {samples[at]}, out of the range 0 to {maxval}. "
@@ -67,14 +69,22 @@ def parse_ppm(data: bytes) -> Candidate | Broken:
             )
         levels = [(510 * sample + maxval) // (2 * maxval) for sample in range(maxval + 1)]
         samples = bytes(map(levels.__getitem__, samples))
+    if channels == 1:
+        samples = bytes(level for grey in samples for level in (grey, grey, grey))
     return Candidate(Image.from_raster((width, height), samples), maxval)
 
 
-def broken_size(width: int, height: int) -> Broken | None:
+def broken_size(width: int, height: int, most_pixels: int) -> Broken | None:
     try:
         check_size(width, height)
     except PurertError as error:
         return Broken("wrong-size", f"In the picture's header, {error}.")
+    if width * height > most_pixels:
+        return Broken(
+            "wrong-size",
+            f"At {width}x{height}, the picture is past the limit of {most_pixels:,} pixels for a "
+            f"size that nobody asked for. If that is meant, pass --size {width}x{height}.",
+        )
     return None
 
 
@@ -92,11 +102,11 @@ def _why_no_header(data: bytes) -> str:
             "Write the file from your program, or redirect in cmd.exe."
         )
     start = quoted(data[:30].decode("ascii", "replace"))
-    if data.startswith((b"P3", b"P6")):
+    if data.startswith((b"P2", b"P3", b"P5", b"P6")):
         return (
             f"The header {start} is malformed; expected width, height and maxval, then one blank."
         )
-    return f"The file starts {start}; expected PPM (P6 or P3), PNG, TIFF or BMP."
+    return f"The file starts {start}; expected PPM (P6 or P3), PGM, PNG, TIFF, BMP or TGA."
 
 
 def _binary_samples(data: bytes, start: int, count: int, maxval: int) -> Sequence[int] | Broken:

@@ -7,9 +7,15 @@ from io import StringIO
 
 from purert.reports.words import printable
 
-# What a spreadsheet would take for a formula, or for a number or a date and then spell anew.
+_WORDS = (
+    "jan|january|feb|february|mar|march|apr|april|may|jun|june|jul|july|aug|august|sep|sept|"
+    "september|oct|october|nov|november|dec|december|am|pm|[aepT]"
+)
+# What a spreadsheet would take for a formula, or for a truth, an error, a number, a sum of money,
+# a date or a time, and then spell anew.
 _NOT_TEXT = re.compile(
-    r"\s*(?:[=+\-@].*|[\d.,:/%\-\s]*\d[\d.,:/%\-\s]*(?:[eE][+-]?\d+)?)", re.DOTALL
+    rf"\s*(?:[=+\-@#].*|true|false|(?=.*\d)(?:[\W\d]|(?:{_WORDS})(?![a-z]))*+)\s*",
+    re.DOTALL | re.IGNORECASE,
 )
 
 

@@ -37,6 +37,8 @@ def headline(verdict: Verdict) -> str:
         )
     pixels = verdict.pixels
     rest = f"{pixels.exact:,} exact, {pixels.tolerated:,} tolerated"
+    if verdict.fault and not pixels.wrong:
+        return "FAIL: its colours are right, but its alpha is not"
     if not verdict.passed:
         return f"FAIL: {pixels.wrong:,} of {counted(pixels.total, 'pixel')} wrong ({rest})"
     allowed = f", {pixels.wrong:,} wrong but allowed" if pixels.wrong else ""

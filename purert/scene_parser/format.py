@@ -1,12 +1,12 @@
 """All that purert knows of a scene format, as one record."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import islice
 
 from attrs import Factory, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature
+from purert.conventions import Conventions, Feature, Value
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, write_lines
 from purert.scene_parser.reader import Roles, lines_of, uncommented
@@ -38,6 +38,9 @@ class Format:
     tidy: Callable[[Document], Document] | None = None  # drops the statements that nothing uses
     features: frozenset[Feature]
     conventions: Conventions = Factory(Conventions)
+    # The fair readings of what the course leaves open, or where its handout and pictures disagree.
+    left_open: Mapping[str, tuple[Value, ...]] = Factory(dict)
+    fixed: tuple[str, ...] = ()  # the conventions whose other values its handout forbids
     random: Callable[[Dice], Iterable[Statement]]
     small_size: Size = (64, 48)  # asked of a program where a random scene cannot give one
     # The pixels that the course's own pictures, which need a mask, leave black at a size.

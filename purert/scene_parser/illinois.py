@@ -27,9 +27,16 @@ from purert.physics import (
 )
 from purert.scene_parser import solids
 from purert.scene_parser.dice import Dice
-from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.document import Document, Statement, summarise
 from purert.scene_parser.format import CERTAIN, Format, Include
-from purert.scene_parser.lines import INDICES, commands_in, positions, refusal, without_unused
+from purert.scene_parser.lines import (
+    INDICES,
+    case_warnings,
+    commands_in,
+    positions,
+    refusal,
+    without_unused,
+)
 from purert.scene_parser.reader import (
     DEPTH,
     SIZE,
@@ -84,7 +91,7 @@ INVERSE_SQUARE = (0.0, 0.0, 1.0)
 
 
 def parse(text: str, file: str, include: Include) -> Document:
-    for keyword, _, place in commands_in(text, file):
+    for keyword, _, place in commands_in(text, file, OTHER_ASSIGNMENTS):
         if keyword in OTHER_ASSIGNMENTS:
             raise SceneError(
                 place,
@@ -92,7 +99,7 @@ def parse(text: str, file: str, include: Include) -> Document:
                 "course's assignments",
             )
     statements: list[Statement] = []
-    for words in within_limits(commands_in(text, file), FORMAT.roles):
+    for words in within_limits(commands_in(text, file, ("png", *LAYOUTS, *REFUSED)), FORMAT.roles):
         if words.keyword == "png":
             if statements:
                 raise SceneError(
@@ -107,7 +114,9 @@ def parse(text: str, file: str, include: Include) -> Document:
             statements.append(read_statement(words, *LAYOUTS[words.keyword]))
     if not statements:
         raise SceneError(Place(file, 1), "'png' is missing; expected it before all else")
-    return Document(FORMAT.name, tuple(statements), Place(file))
+    return Document(
+        FORMAT.name, tuple(statements), Place(file), summarise(case_warnings(text, statements))
+    )
 
 
 def _header(words: Words) -> Statement:
@@ -166,7 +175,7 @@ def build(document: Document) -> tuple[Scene, ...]:
         format=FORMAT.name,
         output=header.text,
         place=header.place,
-        warnings=solids.warnings_of(parts),
+        warnings=document.warnings + solids.warnings_of(parts),
         exposure=exposure.numbers[0] if exposure else None,
         transparent=True,
         other_camera=other_camera,
@@ -293,6 +302,11 @@ FORMAT = Format(
         total_reflection="mirror",
         last_ray="matte",
         gamma="srgb",
+    ),
+    left_open={"last_ray": ("matte", "shaded"), "early_up": ("flattened", "kept")},
+    fixed=(
+        *("pixel", "fov_axis", "falloff", "back_faces", "glass_shadow", "clamp", "last_ray"),
+        *("gamma", "total_reflection"),
     ),
     random=_random,
 )

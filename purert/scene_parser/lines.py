@@ -1,20 +1,32 @@
 """What the formats share that have one command to a line, and a list of vertices."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from attrs import evolve
 
-from purert.errors import SceneError, quoted
+from purert.errors import Place, SceneError, quoted
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.reader import Field, Words, lines_of, uncommented, unknown_keyword
 
 INDICES = tuple(Field(f"index {n}", -1e9, 1e9, True) for n in (1, 2, 3))
 
 
-def commands_in(text: str, file: str) -> Iterator[Words]:
+def commands_in(text: str, file: str, known: Iterable[str]) -> Iterator[Words]:
+    """Each under its proper name, if it is a known one in any letter case."""
+    proper = {keyword.lower(): keyword for keyword in known}
     for line, place in lines_of(text, file):
         if words := uncommented(line).split():
-            yield Words(words[0], words[1:], place)
+            yield Words(proper.get(words[0].lower(), words[0]), words[1:], place)
+
+
+def case_warnings(text: str, statements: Sequence[Statement]) -> list[tuple[Place, str]]:
+    lines = re.split(r"\r\n?|\n", text)
+    return [
+        (s.place, f"the course's programs would read '{s.keyword}' only in that letter case")
+        for s in statements
+        if not lines[s.place.line - 1].lstrip().startswith(s.keyword)
+    ]
 
 
 def refusal(words: Words, known: Sequence[str], refused: Mapping[str, str]) -> SceneError:
@@ -22,11 +34,6 @@ def refusal(words: Words, known: Sequence[str], refused: Mapping[str, str]) -> S
     keyword, _, place = words
     if keyword in refused:
         return SceneError(place, f"{quoted(keyword)} {refused[keyword]}")
-    for other in known:
-        if other.lower() == keyword.lower():
-            return SceneError(
-                place, f"letter case matters in {quoted(keyword)}; expected '{other}'"
-            )
     return unknown_keyword(keyword, known, place)
 
 

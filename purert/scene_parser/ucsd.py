@@ -11,9 +11,16 @@ from purert.limits import MAX_MAGNITUDE
 from purert.physics import BLACK, Light, Material, Point, Vector, add, normalise
 from purert.scene_parser import placing, solids
 from purert.scene_parser.dice import Dice
-from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.document import Document, Statement, summarise
 from purert.scene_parser.format import CERTAIN, Format, Include
-from purert.scene_parser.lines import INDICES, commands_in, positions, refusal, without_unused
+from purert.scene_parser.lines import (
+    INDICES,
+    case_warnings,
+    commands_in,
+    positions,
+    refusal,
+    without_unused,
+)
 from purert.scene_parser.reader import (
     DEPTH,
     FOV,
@@ -77,16 +84,20 @@ DEFAULT_DEPTH, DEFAULT_AMBIENT, NO_ATTENUATION = 5, (0.2, 0.2, 0.2), (1.0, 0.0, 
 
 
 def recognise(text: str, words: list[str]) -> int:
+    words_anywhere = text.lower()
+
     def has(keyword: str, count: int) -> bool:
         line = rf"(?:^|[\r\n])[ \t]*{keyword}(?:[ \t]+[-+.\deE]+){{{count}}}[ \t]*(?:#|[\r\n]|$)"
-        return keyword in text and re.search(line, text) is not None
+        return keyword in words_anywhere and re.search(line, text, re.IGNORECASE) is not None
 
     return CERTAIN if has("camera", 10) and has("size", 2) else 0
 
 
 def parse(text: str, file: str, include: Include) -> Document:
     statements = []
-    for words in within_limits(commands_in(text, file), FORMAT.roles):
+    for words in within_limits(
+        commands_in(text, file, (*LAYOUTS, "output", *REFUSED)), FORMAT.roles
+    ):
         if words.keyword in LAYOUTS:
             statements.append(read_statement(words, LAYOUTS[words.keyword]))
         elif words.keyword != "output":
@@ -95,7 +106,9 @@ def parse(text: str, file: str, include: Include) -> Document:
             statements.append(Statement("output", text=words.rest[0], place=words.place))
         else:
             raise SceneError(words.place, f"output has {len(words.rest)} values; expected one name")
-    document = Document(FORMAT.name, tuple(statements), Place(file))
+    document = Document(
+        FORMAT.name, tuple(statements), Place(file), summarise(case_warnings(text, statements))
+    )
     for keyword in ("size", "camera"):
         if not document.last(keyword):
             raise SceneError(Place(file, 1), f"'{keyword}' is missing; expected it once")
@@ -158,7 +171,7 @@ def build(document: Document) -> tuple[Scene, ...]:
         format=FORMAT.name,
         output=output.text if output else None,
         place=(output or document).place,
-        warnings=solids.warnings_of(parts) + unused,
+        warnings=document.warnings + solids.warnings_of(parts) + unused,
     )
     return (scene,)
 
@@ -281,6 +294,8 @@ FORMAT = Format(
     tidy=_tidy,
     features=frozenset({Feature.RAYS, Feature.HIGHLIGHTS, Feature.MIRRORS}),
     conventions=Conventions(fov_axis="y", highlight="blinn"),
+    left_open={"clamp": ("at_end", "every_ray")},
+    fixed=("pixel", "fov_axis", "highlight", "highlight_view", "falloff", "gamma", "last_ray"),
     random=_random,
     undrawn=_undrawn,
 )

@@ -60,3 +60,4 @@ class TriangleScene:
     output: str | None = None
     place: Place = field(default=NOWHERE, eq=False)
     warnings: tuple[str, ...] = field(default=(), eq=False)
+    left_open: tuple[str, ...] = ()  # as in a ray scene

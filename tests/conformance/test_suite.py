@@ -60,7 +60,12 @@ def test_without_a_bug_nothing_is_caught():
 
 def test_every_mistake_and_convention_is_planted():
     planted = {bug for bug, _ in bugs.planted(bugs.KNOWN)}
-    assert set(MISTAKES) - planted == {"blank-picture", "model-too-small", "model-off-picture"}
+    assert set(MISTAKES) - planted == {
+        "blank-picture",
+        "model-too-small",
+        "model-off-picture",
+        "clamp-before-exposure",
+    }
     words = {
         f"{key}={word}"
         for key, convention in CONVENTIONS.items()

@@ -44,8 +44,6 @@ SHOWN_BY = {
     "rt2/shiny-glass": "no-refraction",
     "cli-2017/mirror-in-mirror": "highlight=phong",
     "ucsd/depth-limit": "mirrors-eye-vector",
-    "illinois/early-up": "early_up=kept",
-    "illinois/depth-limit": "last_ray=shaded",
     "cli/nearest-hit": "far-root",
     "cli/behind-the-eye": "look=+z",
     "cli/one-sided": "back_faces=lit",
@@ -85,7 +83,12 @@ def test_acne_in_a_mirror_without_any_light(folder):
 def test_every_id_and_convention_is_among_them():
     tested = {bug.partition("=")[0] for _, bug in CASES}
     elsewhere = {"blank-picture", "model-too-small", "model-off-picture", "without", "border"}
-    elsewhere |= {"rounding", "epsilon"}  # all in test_verdict.py and test_conventions.py
+    elsewhere |= {
+        "rounding",
+        "epsilon",
+        "clamp-before-exposure",
+    }  # all in test_verdict.py and test_conventions.py
+    elsewhere |= {"early_up"}
     assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"} - elsewhere
 
 

@@ -101,7 +101,7 @@ def test_alpha_is_written_read_and_judged(folder):
     assert check(scene, smaller).findings[0].stage in ("camera", "geometry")
     white_where_clear = [bytes(255 - a for a in row for _ in "rgb") for row in image.alpha]
     assert check(scene, Image(image.size, white_where_clear, image.alpha))
-    assert check(scene, Image(image.size, image.rows))  # a file without alpha has only its colours
+    assert check(scene, Image(image.size, image.rows)).cause == "not-judged"
 
 
 @pytest.mark.parametrize(
@@ -109,10 +109,6 @@ def test_alpha_is_written_read_and_judged(folder):
     [
         (UCSD + "teapot 1", "a:3: 'teapot' belongs to the OpenGL homework"),
         (UCSD + "quadLight 0", "a:3: 'quadLight' belongs to CSE 168"),
-        (
-            UCSD + "pushtransform",
-            "a:3: letter case matters in 'pushtransform'; expected 'pushTransform'",
-        ),
         (UCSD + "popTransform", "a:3: popTransform would remove the last matrix"),
         (UCSD + "vertex 0 0 0\ntri 0 0 1", "a:4: tri has the index 1; expected 0 to 0"),
         (UCSD + "scale 1 0 1", "a:3: a scale factor is 0"),

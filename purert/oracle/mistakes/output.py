@@ -6,7 +6,10 @@ from itertools import permutations
 from attrs import evolve
 
 from purert.oracle.mistakes.mistake import Mistake
+from purert.oracle.rays.suspect import Tracer
+from purert.oracle.rays.weights import recoloured
 from purert.oracle.theory import Replay
+from purert.physics import clamp
 
 
 def _channel_order(order: tuple[int, ...]) -> Replay:
@@ -14,6 +17,10 @@ def _channel_order(order: tuple[int, ...]) -> Replay:
     return Replay(
         "channels", storage=partial(evolve, channels=order), detail=f"The order is {names}."
     )
+
+
+def _clamping_early(tracer: Tracer) -> Tracer:
+    return recoloured("output", clamp, tracer) if tracer.scene.exposure else tracer
 
 
 BLANK_PICTURE = Mistake(
@@ -70,6 +77,14 @@ MISTAKES = (
         "The brightest places turn dark or change hue. A value above the maximum is cut to a byte "
         "and wraps round. Clamp each channel just before you turn it into a byte.",
         (Replay("wraps", partial(evolve, wraps=True), partial(evolve, wraps=True)),),
+    ),
+    Mistake(
+        "clamp-before-exposure",
+        "output",
+        "The brightest places are too dull. Colours are clamped to 1 before the exposure, which is "
+        "there to tell such colours apart. Expose first, and clamp only the result.",
+        (Replay("clamp", _clamping_early),),
+        covers=("clamp=every_ray", "clamp=every_sample"),
     ),
     UNWRITTEN_BORDER,
     BLANK_PICTURE,

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
+from attrs import evolve
+
 from purert.oracle.marks import Tolerates, alike, is_between
 from purert.oracle.rays.suspect import Tracer, changing_hits, lifted, picking
-from purert.physics import Material, dot, magnitude
+from purert.physics import Colour, Light, Material, Point, Vector, add_scaled, dot, magnitude
 from purert.pictures.film import Pixel
-from purert.shapes import Plane
+from purert.shapes import Plane, Polygon
 from purert.shapes.shape import box_around, longest_side
-from purert.tracer.shading import Hit
+from purert.tracer.shading import Hit, Steps
 from purert.world_base import Crossing, Object, Scene
 
 NEARBY = 1 / 16  # of a pixel
@@ -25,7 +27,8 @@ USUAL_EXTENT = 0.25  # of the smaller half of the objects; below it, the epsilon
 EPSILON_SHARES = (0.1, 1.0, 0.5)  # of the largest offset, at which rays are tried
 COINCIDENT = 2e-6  # of the coordinates: some thirty units in the last place of a 32-bit float
 HORIZON = 1e-3  # the cosine between a ray and a plane's normal
-GRIDS = (2, 4, 12)  # under samples=any, the gaps across a pixel between the rays that are tried
+TANGENT_NUDGE, GRAZING = 1e-4, 0.03  # in pixels; and the cosine that such a nudge can leave
+GRIDS = (2, 4, 16, 48)  # under samples=any, the gaps across a pixel between the rays that are tried
 
 
 def automatic_epsilon(scene: Scene) -> float:
@@ -45,15 +48,21 @@ def tolerance(tracer: Tracer, automatic: float) -> Tolerates:
     plain, conventions = tracer.steps, tracer.scene.conventions
     epsilon = automatic if isinstance(conventions.epsilon, str) else conventions.epsilon
     offsets = [share * epsilon for share in EPSILON_SHARES]
-    lifts = [changing_hits(plain, lifted(up), lifted(up), lifted(-up)) for up in offsets]
+    lifts = [changing_hits(plain, lifted(by), lifted(by), lifted(-by)) for by in offsets]
     late_starts = [changing_hits(plain, *[partial(_starting_at, time)] * 3) for time in offsets]
+    # Many programs lift a ray, aim it as if they had not, and ignore its early hits as well.
+    above, below = lifted(epsilon), lifted(-epsilon)
+    both = [
+        changing_hits(_lifting_shadow_rays(epsilon, steps), None, above, below)
+        for steps in (plain, late_starts[1])
+    ]
     other_surfaces = [picking(partial(_coincident, which), plain) for which in (-1, 1, 2)]
     dark_horizon = changing_hits(plain, _unlit_on_the_horizon)
 
     def nearby(x: int, y: int) -> Iterator[Pixel]:
         if conventions.samples == "any":
             yield from across_the_pixel(tracer, x, y)
-        for steps in (*lifts, *late_starts):
+        for steps in (*lifts, *late_starts, *both):
             yield tracer.pixel(x, y, steps)
         for steps in (plain, *lifts[:2]):
             for across, down in OFFSETS:
@@ -74,9 +83,31 @@ def tolerance(tracer: Tracer, automatic: float) -> Tolerates:
                 seen.append(pixel)
                 if is_between(got, seen):
                     return True
-        return False
+        return _is_tangent(tracer, x, y)
 
     return tolerates
+
+
+def _is_tangent(tracer: Tracer, x: int, y: int) -> bool:
+    """Whether a ray touches a curved surface so lightly that rounding decides if it hits.
+
+    Rounding then decides which side it is on, too, so its bounces could go anywhere.
+    """
+
+    def met(across: float, down: float) -> list[tuple[int, bool]]:
+        def hit(origin: Point, direction: Vector, crossing: Crossing, depth: int) -> Hit:
+            found = tracer.steps.hit(origin, direction, crossing, depth)
+            is_curved = not isinstance(found.obj.shape, Plane | Polygon)
+            hits.append((found.obj.order, is_curved and -dot(found.normal, direction) < GRAZING))
+            return found
+
+        hits: list[tuple[int, bool]] = []
+        tracer.pixel(x + across, y + down, evolve(tracer.steps, hit=hit))
+        return hits
+
+    paths = [met(*nudge) for nudge in product((-TANGENT_NUDGE, TANGENT_NUDGE), repeat=2)]
+    grazed = {order for path in paths for order, is_grazing in path if is_grazing}
+    return any(order not in dict(path) for order in grazed for path in paths)
 
 
 def across_the_pixel(
@@ -86,6 +117,14 @@ def across_the_pixel(
     for gaps in grids:
         for across, down in product([k / gaps - 0.5 for k in range(gaps + 1)], repeat=2):
             yield tracer.pixel(x + across, y + down)
+
+
+def _lifting_shadow_rays(height: float, plain: Steps) -> Steps:
+    def light(steps: Steps, scene: Scene, hit: Hit, lamp: Light) -> Colour:
+        moved = lamp.position if lamp.distant else add_scaled(lamp.position, height, hit.normal)
+        return plain.light(steps, scene, lifted(height)(hit), evolve(lamp, position=moved))
+
+    return evolve(plain, light=light)
 
 
 def _starting_at(time: float, hit: Hit) -> Hit:
