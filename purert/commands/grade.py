@@ -130,7 +130,7 @@ def _collector(options: Namespace, jobs: int) -> tuple[Collect, Program | None]:
         raise PurertError("grade needs either --run or --pictures, and not both")
     flag, text = ("--run", options.run) if options.run else ("--pictures", options.pictures)
     if options.run:
-        program = class_program(text, options.timeout, Path.cwd())
+        program = evolve(class_program(text, options.timeout, Path.cwd()), user=options.user)
         return partial(by_running, program, jobs), program
     if "{folder}" not in text:
         raise PurertError(

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from attrs import evolve
+
 from purert.commands import say
 from purert.commands.console import progress_bar
 from purert.commands.judging import add_terms, terms_of
@@ -22,6 +24,7 @@ from purert.reports.words import counted, printable
 from purert.scene_parser import FORMATS, Document
 from purert.system.files import write_whole
 from purert.system.pool import usable_cores
+from purert.system.processes import why_not_as
 
 EPILOG = """\
 In CMD, {scene}, {out}, {width} and {height} are filled in. Without {out}, the picture is the file
@@ -42,6 +45,7 @@ def program_command(name: str, description: str, needs_run: bool = True) -> Argu
     )
     add("--timeout", type=_seconds, default=60.0, metavar="S", help="for each run (default: 60)")
     add("--in-place", action="store_true", help="run in this very folder, as a build tool may need")
+    add("--user", type=_account, metavar="NAME", help="as root, run the program under this account")
     add_terms(parser)
     return parser
 
@@ -50,6 +54,12 @@ def _command(text: str) -> str:
     if text.startswith("'") and text.count("'") == 1:
         raise ArgumentTypeError("cmd.exe does not know single quotes; expected double ones")
     return text
+
+
+def _account(name: str) -> str:
+    if problem := why_not_as(name):
+        raise ArgumentTypeError(problem)
+    return name
 
 
 def _seconds(text: str) -> float:
@@ -63,7 +73,7 @@ def _seconds(text: str) -> float:
 
 @contextmanager
 def examiner_of(options: Namespace) -> Iterator[Examiner]:
-    program = own_program(options.run, options.timeout, options.in_place)
+    program = evolve(own_program(options.run, options.timeout, options.in_place), user=options.user)
     jobs = options.jobs or usable_cores()
     with Runner(program, jobs) as runner:
         yield Examiner(runner, jobs, terms_of(options))

@@ -32,6 +32,7 @@ class Program:
     in_place: bool = False  # whether to run in the home itself
     is_hand_in: bool = False
     lent: tuple[tuple[Path, Path], ...] = ()  # what the staff's command names, and by what name
+    user: str | None = None  # the account to run under
 
     def takes(self, placeholder: str) -> bool:
         return any("{" + placeholder + "}" in word for word in self.words)

@@ -117,6 +117,7 @@ def _draw_in(
     given = [folder / name for name in exercise.files]
     for path in (*given, named, out):
         _make_way_for(path, folder)
+        workspace.hand_over(path.parent)
     for path, data in zip(given, exercise.files.values(), strict=True):
         path.write_bytes(data)
     width, height = scene.size
@@ -173,7 +174,9 @@ def run_in(
         try:
             first = find_program(words[0], folder)
             with _COPYING:
-                process = stack.enter_context(running([first, *words[1:]], folder, out, err))
+                process = stack.enter_context(
+                    running([first, *words[1:]], folder, out, err, program.user)
+                )
         except OSError as error:
             raise PurertError(f"cannot start {program.words[0]!r}: {error.strerror}") from None
         except PurertError as error:

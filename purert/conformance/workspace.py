@@ -35,6 +35,7 @@ class Workspace:
         self._stamps: dict[str, Stamp] = {}
         try:
             self.folder.mkdir(parents=True)
+            self.root.chmod(0o711 if program.user else 0o700)
             if program.is_hand_in:
                 self._plan_hand_in()
             elif not program.in_place:
@@ -55,11 +56,19 @@ class Workspace:
                 with suppress(OSError):
                     path.unlink()
         self.folder.mkdir(parents=True, exist_ok=True)
+        self.hand_over(self._top, self.folder)
         for target, source in self._sources.items():
             if not os.path.lexists(target):
                 with suppress(OSError):  # such as a file that may not be read
                     self._copy(source, Path(target))
+                    self.hand_over(target)
                     self._stamps[target] = _stamp(os.lstat(target))
+
+    def hand_over(self, *paths: str | Path) -> None:
+        """To the account that the program runs under."""
+        for path in paths:
+            if (user := self._program.user) and not os.path.islink(path):
+                shutil.chown(path, user)
 
     def changed(self, folders_too: bool = False) -> list[Path]:
         """The files that are new, or are no longer as they were copied."""

@@ -62,7 +62,11 @@ def entries_under(folder: Path) -> Iterator[os.DirEntry[str]]:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    return (Path(entry.path) for entry in entries_under(folder) if not _is_own_folder(entry))
+    return (
+        Path(entry.path)
+        for entry in entries_under(folder)
+        if not os.path.isdir(entry) and os.path.lexists(entry)
+    )
 
 
 def _is_own_folder(entry: os.DirEntry[str]) -> bool:

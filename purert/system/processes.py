@@ -35,7 +35,7 @@ if sys.platform == "win32":
 
     @contextmanager
     def _with_children(
-        words: Sequence[str], folder: Path, out: IO[bytes], err: IO[bytes]
+        words: Sequence[str], folder: Path, out: IO[bytes], err: IO[bytes], user: str | None
     ) -> Iterator[subprocess.Popen[bytes]]:
         """A job object holds all that the program starts, even once the program itself has ended."""
         kernel, ntdll = ctypes.WinDLL("kernel32"), ctypes.WinDLL("ntdll")
@@ -70,11 +70,25 @@ if sys.platform == "win32":
             elif source not in name.parents:
                 shutil.copytree(source, name, dirs_exist_ok=True)
 
+    def why_not_as(user: str) -> str:
+        return "Windows cannot run a program under another account"
+
 else:
+    import pwd
+
+    def why_not_as(user: str) -> str:
+        """Empty if programs can be run under this account."""
+        if os.geteuid():
+            return "only root can run a program under another account"
+        return (
+            ""
+            if any(each.pw_name == user for each in pwd.getpwall())
+            else "there is no such account"
+        )
 
     @contextmanager
     def _with_children(
-        words: Sequence[str], folder: Path, out: IO[bytes], err: IO[bytes]
+        words: Sequence[str], folder: Path, out: IO[bytes], err: IO[bytes], user: str | None
     ) -> Iterator[subprocess.Popen[bytes]]:
         process = subprocess.Popen(
             words,
@@ -83,6 +97,10 @@ else:
             stdout=out,
             stderr=err,
             start_new_session=True,
+            user=user,
+            group=pwd.getpwnam(user).pw_gid if user else None,
+            extra_groups=[] if user else None,
+            env=os.environ | {"HOME": pwd.getpwnam(user).pw_dir} if user else None,
         )
         try:
             yield process
@@ -115,10 +133,10 @@ else:
 
 @contextmanager
 def running(
-    words: Sequence[str], folder: Path, out: IO[bytes], err: IO[bytes]
+    words: Sequence[str], folder: Path, out: IO[bytes], err: IO[bytes], user: str | None
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Leaving this ends the program, and everything that it has started."""
-    with ExitStack() as afterwards, _with_children(words, folder, out, err) as process:
+    with ExitStack() as afterwards, _with_children(words, folder, out, err, user) as process:
         afterwards.callback(process.wait)
         yield process
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -133,3 +134,13 @@ def test_a_windows_path_needs_no_quotes():
     path = r"C:\Users\O'Brien\tracer.exe"
     for command in (f"{path} {{scene}}", f'"{path}" {{scene}}'):
         assert words_of(command, "--run", ["scene"]) == [path, "{scene}"]
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="only root can change account")
+def test_a_program_under_another_account_cannot_reach_the_staffs_files(
+    tracer, purert_command, folder
+):
+    shutil.copy(tracer, "tracer")
+    script("run.sh", f'! touch {folder}/mine && test $(id -un) = nobody && ./tracer scn "$1" "$2"')
+    words = ["--user", "nobody", "--run", "./run.sh {scene} {out}"]
+    assert purert_command("test", *SCENE_FLAGS, *words)[0] == 0

@@ -187,7 +187,7 @@ def test_what_is_no_scene_is_skipped_with_a_note(scenes, purert_command):
         2,
     ) and "1 passed" in output
     Path("scenes/b.txt").write_text(TRIANGLES.replace("2", "3", 1))
-    assert "b.txt:1: the count is 3" in purert_command(*scenes, PYTHON + " {scene}")[2]
+    assert "b.txt:1: warning: the count is 3" in purert_command(*scenes, PYTHON + " {scene}")[2]
 
 
 def test_a_fanned_polygons_triangles_count_towards_the_limit(monkeypatch):
