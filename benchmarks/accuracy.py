@@ -65,7 +65,11 @@ def _passes_povray(seed: int) -> bool:
 
 def correct_pictures(folder: Path) -> Iterator[Row]:
     # The tests take the scenes in turn with other ways and offsets.
-    suite = [(entry, SEED + number) for number, entry in enumerate(read_manifest())]
+    suite = [
+        (entry, SEED + number)
+        for number, entry in enumerate(read_manifest())
+        if entry.format in bugs.SUITES
+    ]
     random = [
         (format, seed) for format in bugs.SUITES for seed in range(SEED, SEED + RANDOM_SCENES)
     ]

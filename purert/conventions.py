@@ -38,6 +38,25 @@ class Feature(Enum):
     PLANES_BY_DISTANCE = auto()
     CAMERA_IN_STEPS = auto()
     OCTREE = auto()
+    CAMERA = auto()  # that can be put anywhere
+    OBLONG = auto()  # pictures
+    BACKGROUND = auto()
+    AMBIENT = auto()
+    PLANES = auto()
+    POLYGONS = auto()
+    MANY_SIDES = auto()  # of a polygon; otherwise three
+    SMOOTH = auto()  # normals at a polygon's vertices
+    ELLIPSOIDS = auto()
+    CYLINDERS = auto()
+    CONES = auto()
+    SUNS = auto()
+    ATTENUATION = auto()
+    INVERSE_SQUARE = auto()  # every point light fades so
+    EXPOSURE = auto()
+
+
+def features(names: str) -> frozenset[Feature]:
+    return frozenset(Feature[name] for name in names.split())
 
 
 class Tried(Enum):

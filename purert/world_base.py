@@ -187,6 +187,7 @@ class Scene:
     exposure: float | None = None  # v, if a channel c becomes 1 - e^(-v·c)
     transparent: bool = False  # where the eye sees nothing
     other_camera: Camera | None = None  # the one under the other value of `early_up`
+    sky: Colour | None = None  # straight up; the background is then the colour straight down
     left_open: tuple[str, ...] = ()  # conventions that neither the course nor the user has settled
 
     def __attrs_post_init__(self) -> None:

@@ -1,16 +1,20 @@
 """Scene files, in two steps: text to a `Document`, and a document to scenes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import islice
 from pathlib import PurePath
 from types import MappingProxyType
 
+from attrs import evolve
+
 from purert.errors import InvalidValue, Place, PurertError, SceneError, expected_one_of, quoted
-from purert.scene_parser import cli, illinois, nff, rt2, scn, triangles, ucsd
+from purert.scene_parser import cli, illinois, json_text, nff, rt2, scn, triangles, ucsd
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import TELLING_LINES, AnyScene, Format, Include, first_words
+from purert.scene_parser.random_scenes import random_scene
 from purert.scene_parser.reader import NUMBER, lines_of, uncommented
 
 __all__ = [
@@ -20,6 +24,7 @@ __all__ = [
     "Document",
     "Statement",
     "build_scenes",
+    "expressed",
     "format_named",
     "looks_like_a_scene",
     "parse_document",
@@ -38,6 +43,7 @@ FORMATS: Mapping[str, Format] = MappingProxyType(
             ucsd.FORMAT,
             illinois.FORMAT,
             triangles.FORMAT,
+            json_text.FORMAT,
         )
     }
 )
@@ -123,6 +129,20 @@ def write_document(document: Document) -> str:
     return format_named(document.format).write(document)
 
 
+def expressed(scene: AnyScene, format: str, spelt: Callable[[float], float] = float) -> Document:
+    """A scene in a format's words, as nearly as it can say it, with each number as `spelt` gives it."""
+    statements = format_named(format).express(scene)
+    return Document(
+        format,
+        tuple(evolve(s, numbers=tuple(spelt(n) + 0.0 for n in s.numbers)) for s in statements),
+    )
+
+
+def made_up(scene: AnyScene, format: str) -> Document:
+    """The same for a scene of purert's own, whose numbers are to be read by people."""
+    return expressed(scene, format, partial(round, ndigits=3))
+
+
 def random_document(format: str, seed: int) -> Document:
     """A valid scene. The same format and seed always give the same one."""
-    return Document(format, tuple(format_named(format).random(Dice(seed))))
+    return made_up(random_scene(format_named(format), Dice(seed)), format)

@@ -9,7 +9,7 @@ from purert.errors import Place, PurertError, SceneError, quoted
 from purert.limits import MAX_READ_NESTING, MAX_STATEMENTS
 from purert.scene_parser import cli_machine
 from purert.scene_parser.cli_dialects import DIALECTS, NAMED, ROLES
-from purert.scene_parser.cli_random import random_statements
+from purert.scene_parser.cli_writing import express
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
@@ -175,7 +175,7 @@ FORMATS = tuple(
         roles=ROLES,
         features=dialect.features,
         conventions=dialect.conventions,
-        random=partial(random_statements, dialect),
+        express=partial(express, dialect),
         small_size=dialect.small_size,
         in_default_suite=name == _OLDEST,
     )

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from attrs import evolve, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature
+from purert.conventions import Conventions, Feature, features
 from purert.limits import MAX_MAGNITUDE
 from purert.scene_parser.reader import (
     FOV,
@@ -31,7 +31,7 @@ class Dialect:
     conventions: Conventions
     features: frozenset[Feature]
     depth: int = 5
-    most_vertices: int = 3  # of the polygons that the course asks for
+    picture: str = "picture.png"
     small_size: Size = (56, 56)  # only the oldest course asks for pictures that are not square
 
 
@@ -45,7 +45,7 @@ ROLES = Roles(
     picture="write",
     corner="vertex",
 )
-_MATTE = frozenset({Feature.RAYS, Feature.VIEW_ALONG_Z})
+_MATTE = features("RAYS VIEW_ALONG_Z BACKGROUND AMBIENT POLYGONS")
 _SHINY = _MATTE | {Feature.HIGHLIGHTS, Feature.MIRRORS}
 _2017 = Conventions(pixel="corner", highlight="blinn", clamp="every_ray")
 
@@ -85,8 +85,8 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "surface": (_SURFACE_1997, (*_SURFACE_1997, INDEX)),
             },
             Conventions(back_faces="hidden"),
-            _SHINY | {Feature.GLASS},
-            most_vertices=7,
+            _SHINY | features("GLASS CAMERA OBLONG MANY_SIDES ELLIPSOIDS"),
+            picture="picture.ppm",
             small_size=(64, 48),
         ),
         "cli-2014": Dialect(_2014, Conventions(pixel="span", highlight_view="eye"), _SHINY),
@@ -99,7 +99,7 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "diffuse": ((*_KD, *_KA),),
             },
             Conventions(pixel="corner"),
-            _MATTE,
+            _MATTE | {Feature.ELLIPSOIDS},
         ),
         "cli-2017": Dialect(_2014, _2017, _SHINY, depth=20),
         "cli-2018": Dialect(
@@ -111,7 +111,7 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "cylinder": ((RADIUS, Field("x"), Field("z"), Field("ymin"), Field("ymax")),),
             },
             evolve(_2017, last_ray="black"),
-            _SHINY,
+            _SHINY | {Feature.CYLINDERS},
             depth=9,
         ),
     }

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import islice
+from typing import Any
 
 from attrs import Factory, frozen
 
 from purert.camera import Size
 from purert.conventions import Conventions, Feature, Value
-from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, write_lines
 from purert.scene_parser.reader import Roles, lines_of, uncommented
 from purert.world_base import Scene
@@ -34,6 +34,8 @@ class Format:
     build: Callable[[Document], tuple[AnyScene, ...]]
     check: Callable[[Scene], None] | None = None  # the course's own rules, under the conventions
     write: Callable[[Document], str] = write_lines
+    # A scene in its own words, as nearly as it can. Inexpressible if it lacks a shape or a light.
+    express: Callable[[Any], Iterable[Statement]]
     roles: Roles
     tidy: Callable[[Document], Document] | None = None  # drops the statements that nothing uses
     features: frozenset[Feature]
@@ -41,7 +43,6 @@ class Format:
     # The fair readings of what the course leaves open, or where its handout and pictures disagree.
     left_open: Mapping[str, tuple[Value, ...]] = Factory(dict)
     fixed: tuple[str, ...] = ()  # the conventions whose other values its handout forbids
-    random: Callable[[Dice], Iterable[Statement]]
     small_size: Size = (64, 48)  # asked of a program where a random scene cannot give one
     # The pixels that the course's own pictures, which need a mask, leave black at a size.
     undrawn: Callable[[Size], Iterable[tuple[int, int]]] | None = None

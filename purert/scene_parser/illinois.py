@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from math import atan, degrees
+from math import atan, degrees, radians, tan
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import Conventions, Feature
+from purert.conventions import Conventions, features
 from purert.errors import Place, SceneError, quoted
 from purert.limits import MAX_MAGNITUDE, MIN_LENGTH
 from purert.physics import (
@@ -18,19 +18,22 @@ from purert.physics import (
     Material,
     Point,
     Vector,
+    as_triple,
     cross,
     dot,
     length,
     multiply,
     normalise,
+    scale,
     subtract,
 )
 from purert.scene_parser import solids
-from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, summarise
+from purert.scene_parser.expressing import fov_across, no_such, ratio, right_handed
 from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.lines import (
     INDICES,
+    State,
     case_warnings,
     commands_in,
     positions,
@@ -50,7 +53,7 @@ from purert.scene_parser.reader import (
     within_limits,
     xyz,
 )
-from purert.shapes import Plane
+from purert.shapes import Plane, Polygon, Sphere
 from purert.world_base import Scene
 
 _SHARE = ((weight("share"),), rgb(high=10.0))
@@ -240,40 +243,46 @@ def _across(forward: Vector, up: Vector) -> Vector | None:
     return normalise(right) if length(right) > 1e-10 else None
 
 
-def _random(dice: Dice) -> Iterator[Statement]:
-    yield Statement("png", dice.size(), "picture.png")
-    if dice.random() < 0.6:
-        yield Statement("eye", dice.several(3, -0.5, 0.5))
-        view = [
-            Statement("forward", (*dice.several(2, -0.3, 0.3), dice.between(-2.2, -1.2))),
-            Statement("up", (dice.between(-0.3, 0.3), 1.0, dice.between(-0.5, 0.5))),
-        ]
-        yield from dice.sample(view, 2)
-    yield from [Statement("bounces", (dice.whole(0, 4),))] if dice.random() < 0.5 else []
-    yield from [Statement("expose", (dice.between(0.5, 3.0),))] if dice.random() < 0.3 else []
-    balls = dice.balls(8, -1.0, apart=True)
-    sun, *bulbs = dice.lamps(-1.0, balls)
-    yield Statement("color", dice.several(3, 0.3, 1.0))
-    yield Statement("sun", sun)
-    for bulb in bulbs:
-        yield Statement("color", dice.several(3, -0.5, 4.0))
-        yield Statement("bulb", bulb)
-    if dice.random() < 0.5:  # it is steep enough to have no horizon in view
-        yield Statement("color", dice.several(3, 0.1, 1.0))
-        yield Statement(
-            "plane", (dice.between(-0.2, 0.2), dice.between(0.1, 0.5), 1.5, dice.between(16, 20))
+def express(scene: Scene) -> Iterator[Statement]:
+    """Nothing is said that the defaults say, so that no elective is leant on."""
+    scene = right_handed(scene)
+    camera, fov = scene.camera, fov_across(scene, FORMAT.conventions.fov_axis)
+    yield Statement("png", scene.size, scene.output or "picture.png")
+    state = State(
+        eye=ORIGIN, forward=(0, 0, -1), up=(0, 1, 0), bounces=(DEFAULT_DEPTH,), expose=(),
+        color=WHITE, shininess=(0,), transparency=(0,), ior=(DEFAULT_INDEX,),
+    )  # fmt: skip
+    zoom = round(1.0 / tan(radians(fov) / 2.0), 14)
+    yield from state.set(eye=camera.eye, forward=scale(zoom, camera.forward), up=camera.up)
+    yield from state.set(bounces=(scene.depth,))
+    yield from state.set(expose=() if scene.exposure is None else (scene.exposure,))
+    for light in scene.lights:
+        yield from state.set(color=light.colour)
+        yield Statement("sun" if light.distant else "bulb", light.position)
+    for obj in scene.objects:
+        m = obj.material
+        rest = subtract(WHITE, m.reflect)
+        own_share = subtract(rest, m.transmit)
+        colour = (
+            d / s if abs(s) > 1e-12 else c
+            for d, s, c in zip(m.diffuse, own_share, obj.colour, strict=True)
         )
-    for x, y, z, radius in balls:
-        yield Statement("color", dice.several(3, 0.1, 1.0))
-        yield Statement("shininess", dice.several(3, 0.1, 0.7) if dice.random() < 0.4 else (0.0,))
-        if dice.random() < 0.7:
-            yield Statement("transparency", (dice.perhaps(0.3, 0.9),))
-            yield Statement("ior", (dice.between(1.0, 1.7),))
-            yield Statement("sphere", (x, y, z, radius))
-        else:
-            yield Statement("transparency", (0.0,))
-            yield from (Statement("xyz", vertex) for vertex in dice.outline((x, y, z), most=3))
-            yield Statement("tri", (-3.0, -2.0, -1.0))
+        shares = (
+            as_triple(round(n, 12) for n in each) for each in (m.reflect, ratio(m.transmit, rest))
+        )
+        shiny, clear = (each[:1] if len(set(each)) == 1 else each for each in shares)
+        yield from state.set(color=as_triple(colour), shininess=shiny, transparency=clear)
+        yield from state.set(ior=(m.index,)) if any(m.transmit) else ()
+        match obj.shape:
+            case Sphere(centre, radius):
+                yield Statement("sphere", (*centre, radius))
+            case Plane(front, distance):
+                yield Statement("plane", (*front, -distance))
+            case Polygon(vertices) if len(vertices) == 3:
+                yield from (Statement("xyz", vertex) for vertex in vertices)
+                yield Statement("tri", state.numbered("xyz", 1))
+            case shape:
+                raise no_such(shape)
 
 
 FORMAT = Format(
@@ -292,8 +301,9 @@ FORMAT = Format(
         whole_numbers=("tri", "trif"),
     ),
     tidy=partial(without_unused, "xyz", ("tri", "trif"), 1),
-    features=frozenset(
-        {Feature.RAYS, Feature.MIRRORS, Feature.GLASS, Feature.SHARES, Feature.CAMERA_IN_STEPS}
+    features=features(
+        "RAYS MIRRORS GLASS SHARES CAMERA_IN_STEPS CAMERA OBLONG PLANES POLYGONS SUNS "
+        "INVERSE_SQUARE EXPOSURE"
     ),
     conventions=Conventions(
         pixel="corner",
@@ -308,5 +318,5 @@ FORMAT = Format(
         *("pixel", "fov_axis", "falloff", "back_faces", "glass_shadow", "clamp", "last_ray"),
         *("gamma", "total_reflection"),
     ),
-    random=_random,
+    express=express,
 )

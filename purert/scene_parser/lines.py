@@ -1,6 +1,7 @@
 """What the formats share that have one command to a line, and a list of vertices."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from attrs import evolve
@@ -71,3 +72,21 @@ def without_unused(vertex: str, faces: Sequence[str], first: int, document: Docu
         if statement.keyword != vertex or at in index_of
     )
     return evolve(document, statements=tuple(statements))
+
+
+class State:
+    """What the lines so far have set, for a writer that says each thing only when it changes."""
+
+    def __init__(self, **defaults: tuple[float, ...]) -> None:
+        self._values, self._listed = defaults, Counter[str]()
+
+    def set(self, **values: tuple[float, ...]) -> Iterator[Statement]:
+        for keyword, numbers in values.items():
+            if self._values.get(keyword) != numbers:
+                self._values[keyword] = numbers
+                yield Statement(keyword, numbers)
+
+    def numbered(self, vertex: str, first: int) -> tuple[float, ...]:
+        """The indices of the three vertices that have just joined a list."""
+        self._listed[vertex] += 3
+        return tuple(first + self._listed[vertex] - back for back in (3, 2, 1))

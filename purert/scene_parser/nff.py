@@ -1,17 +1,28 @@
 """Eric Haines's Neutral File Format."""
 
 from collections.abc import Iterator
+from itertools import chain
 from math import sqrt
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import Conventions, Feature
+from purert.conventions import Conventions, features
 from purert.errors import Place, SceneError
 from purert.limits import MAX_MAGNITUDE, MAX_STATEMENTS, MIN_LENGTH
-from purert.physics import BLACK, Light, Material, length, normalise, scale, subtract
+from purert.physics import (
+    BLACK,
+    Light,
+    Material,
+    add,
+    add_scaled,
+    length,
+    normalise,
+    scale,
+    subtract,
+)
 from purert.scene_parser import solids
-from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.expressing import fov_across, no_such, point_lights, right_handed, split
 from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
     FOV,
@@ -34,7 +45,7 @@ from purert.scene_parser.reader import (
     within_limits,
     xyz,
 )
-from purert.shapes import Cone, Sphere
+from purert.shapes import Cone, Patch, Polygon, Sphere
 from purert.shapes.transform import view_axes
 from purert.world_base import Scene
 
@@ -160,29 +171,38 @@ def _solid(statement: Statement) -> solids.Solid:
     return solids.Solid((Cone.between(base, abs(radii[0]), apex, abs(radii[1]), inward),))
 
 
-def _random(dice: Dice) -> Iterator[Statement]:
+def express(scene: Scene) -> Iterator[Statement]:
+    scene = right_handed(scene)
+    camera = scene.camera
     yield Statement("v")
-    yield Statement("from", dice.several(3, -1, 1))
-    yield Statement("at", (0.0, 0.0, -6.0))
-    yield Statement("up", (0.0, 1.0, 0.0))
-    yield Statement("angle", (dice.whole(40, 90),))
+    yield Statement("from", camera.eye)
+    yield Statement("at", add(camera.eye, camera.forward))
+    yield Statement("up", camera.up)
+    yield Statement("angle", (fov_across(scene, FORMAT.conventions.fov_axis),))
     yield Statement("hither", (0.01,))
-    yield Statement("resolution", dice.size())
-    yield Statement("b", dice.several(3, 0.0, 0.6))
-    balls = dice.balls(10, -1.0, apart=True)
-    yield from (Statement("l", lamp) for lamp in dice.lamps(-1.0, balls))
-    for x, y, z, radius in balls:
-        gloss = dice.perhaps(0.1, 0.5), dice.whole(1, 60), dice.perhaps(0.2, 0.8)
-        yield Statement("f", (*dice.several(4, 0.2, 1.0), *gloss, dice.between(1.0, 1.7)))
-        outline = dice.outline((x, y, z))
-        apex = round(x + 0.5, 2), round(y + 1.5, 2), z, dice.perhaps(0.1, 1.0)
-        yield dice.choice(
-            (
-                Statement("s", (x, y, z, radius)),
-                Statement("c", (x, y, z, radius, *apex)),
-                Statement("p", (len(outline), *(n for vertex in outline for n in vertex))),
-            )
-        )
+    yield Statement("resolution", scene.size)
+    yield Statement("b", scene.background)
+    yield from (Statement("l", light.position + light.colour) for light in point_lights(scene))
+    fill = None
+    for obj in scene.objects:
+        m, (colour, weight) = obj.material, split(obj.material.diffuse)
+        gloss = max(m.highlight + m.reflect), m.shine, max(m.transmit), m.index
+        if fill != (fill := Statement("f", (*colour, weight, *gloss))):
+            yield fill
+        match obj.shape:
+            case Sphere(centre, radius, inward):
+                yield Statement("s", (*centre, -radius if inward else radius))
+            case Cone(base, axis, height, radius, slope, inward):
+                apex, sign = add_scaled(base, height, axis), -1.0 if inward else 1.0
+                narrowed = max(0.0, radius + slope * height)
+                yield Statement("c", (*base, sign * radius, *apex, sign * narrowed))
+            case Polygon(vertices):
+                yield Statement("p", (len(vertices), *chain(*vertices)))
+            case Patch(Polygon(vertices), normals):
+                corners = (a + b for a, b in zip(vertices, normals, strict=True))
+                yield Statement("pp", (len(vertices), *chain(*corners)))
+            case shape:
+                raise no_such(shape)
 
 
 FORMAT = Format(
@@ -198,7 +218,9 @@ FORMAT = Format(
         angle="angle",
         frame=("v", "from", "at", "up", "hither"),
     ),
-    features=frozenset({Feature.RAYS, Feature.HIGHLIGHTS, Feature.MIRRORS, Feature.GLASS}),
+    features=features(
+        "RAYS HIGHLIGHTS MIRRORS GLASS CAMERA OBLONG BACKGROUND POLYGONS MANY_SIDES SMOOTH CONES"
+    ),
     conventions=Conventions(pixel="span"),
-    random=_random,
+    express=express,
 )

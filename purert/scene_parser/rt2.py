@@ -6,13 +6,23 @@ from math import floor, frexp
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import Feature
+from purert.conventions import features
 from purert.errors import Place, SceneError
 from purert.limits import MAX_LIGHTS, MAX_SCENE_OBJECTS
-from purert.physics import BLACK, Light, Material, Spot, approx_eq, length, scale, subtract
+from purert.physics import (
+    BLACK,
+    Light,
+    Material,
+    Spot,
+    approx_eq,
+    length,
+    normalise,
+    scale,
+    subtract,
+)
 from purert.scene_parser import solids
-from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, spell_all
+from purert.scene_parser.expressing import fov_across, no_such, point_lights, seen_by, split
 from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
     DEPTH,
@@ -202,22 +212,27 @@ def write(document: Document) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _random(dice: Dice) -> Iterator[Statement]:
-    yield Statement("RESOLUTION", dice.size())
-    yield Statement("FIELD_OF_VIEW", (dice.whole(40, 90),))
-    yield Statement("BACKGROUND", dice.several(3, 0.0, 0.6))
-    yield Statement("MAX_BOUNCES", (dice.whole(0, 4),))
-    balls = dice.balls(10, -1.0, apart=True)
-    for lamp in dice.lamps(-1.0, balls):
-        target = (dice.between(-2, 2), dice.between(-2, 2), -10.0)
-        aim = (round(part, 2) for part in subtract(target, lamp))
-        beam = dice.perhaps(0.5, 8.0), dice.whole(50, 180)
-        yield Statement("LIGHT", (*lamp, *aim, *dice.several(3, 0.3, 1.0), *beam))
-    for ball in balls:
-        diffuse = *dice.several(3, 0.1, 1.0), dice.between(0.2, 1.0)
-        specular = *dice.several(3, 0.3, 1.0), dice.perhaps(0.1, 0.7), dice.whole(1, 60)
-        glass = *dice.several(3, 0.3, 1.0), dice.perhaps(0.3, 0.9), dice.between(0.8, 1.8)
-        yield Statement("SPHERE", (*ball, *diffuse, *specular, *glass))
+def express(scene: Scene) -> Iterator[Statement]:
+    yield Statement("RESOLUTION", scene.size)
+    yield Statement("FIELD_OF_VIEW", (fov_across(scene, FORMAT.conventions.fov_axis),))
+    yield Statement("BACKGROUND", scene.background)
+    yield Statement("MAX_BOUNCES", (scene.depth,))
+    scene = seen_by(Camera(), scene)
+    for light in point_lights(scene):
+        # One that shines every way is aimed at what is in view, in case the cutoff is ignored.
+        ahead = normalise(subtract((0.0, 0.0, -4.0), light.position))
+        spot = light.spot or Spot(ahead if any(ahead) else (0.0, 0.0, -1.0), 0.0, 360.0)
+        beam = (*spot.direction, *light.colour, spot.exponent, spot.cutoff)
+        yield Statement("LIGHT", light.position + beam)
+    for obj in scene.objects:
+        if not isinstance(shape := obj.shape, Sphere):
+            raise no_such(shape)
+        m = obj.material
+        terms = (m.diffuse, m.highlight if any(m.highlight) else m.reflect, m.transmit)
+        diffuse, specular, glass = ((*colour, weight) for colour, weight in map(split, terms))
+        yield Statement(
+            "SPHERE", (*shape.centre, shape.radius, *diffuse, *specular, m.shine, *glass, m.index)
+        )
 
 
 FORMAT = Format(
@@ -230,16 +245,7 @@ FORMAT = Format(
     roles=Roles(
         ("SPHERE",), ("LIGHT",), "RESOLUTION", "MAX_BOUNCES", "FIELD_OF_VIEW", ("BACKGROUND",)
     ),
-    features=frozenset(
-        {
-            Feature.RAYS,
-            Feature.VIEW_ALONG_Z,
-            Feature.HIGHLIGHTS,
-            Feature.MIRRORS,
-            Feature.GLASS,
-            Feature.SPOT_LIGHTS,
-        }
-    ),
-    random=_random,
+    features=features("RAYS VIEW_ALONG_Z HIGHLIGHTS MIRRORS GLASS SPOT_LIGHTS OBLONG BACKGROUND"),
+    express=express,
     in_default_suite=True,
 )

@@ -1,16 +1,18 @@
 """The `.scn` format: five header lines, then lights, spheres and planes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import MappingProxyType
 
+from attrs import evolve
+
 from purert.camera import Camera
-from purert.conventions import Conventions, Feature
+from purert.conventions import Conventions, features
 from purert.errors import Place, SceneError
-from purert.physics import Colour, Light, Material, multiply, scale
+from purert.physics import WHITE, Colour, Light, Material, as_triple, length, multiply, scale
 from purert.scene_parser import solids
-from purert.scene_parser.dice import Dice, Numbers
 from purert.scene_parser.document import Document, Statement, summarise
+from purert.scene_parser.expressing import fov_across, no_such, point_lights, ratio, seen_by, split
 from purert.scene_parser.format import Format, Include, by_keywords
 from purert.scene_parser.reader import (
     DEPTH,
@@ -29,9 +31,9 @@ from purert.scene_parser.reader import (
     within_limits,
     xyz,
 )
-from purert.shapes import Plane
+from purert.shapes import Plane, Sphere
 from purert.world import check_scene
-from purert.world_base import Scene
+from purert.world_base import Object, Scene
 
 _SURFACE = (Field("diffuse", 0.0, 1.0), Field("specular", 0.0, 1.0), *rgb())
 LAYOUTS = MappingProxyType(
@@ -46,6 +48,7 @@ LAYOUTS = MappingProxyType(
     }
 )
 HEADER = ("file", "depth", "fov", "size", "ambient")
+CAMERA = Camera(eye=(0.0, 0.0, -1.0), forward=(0.0, 0.0, 1.0))
 _STRICT_NUMBERS = re.compile(r"(?: -?[0-9]+(?:\.[0-9]+)?)*")
 
 
@@ -100,9 +103,7 @@ def build(document: Document) -> tuple[Scene, ...]:
         lights=tuple(
             Light(s.triple(0), s.triple(3), place=s.place) for s in document.every("light")
         ),
-        camera=Camera(
-            document.only("fov").numbers[0], eye=(0.0, 0.0, -1.0), forward=(0.0, 0.0, 1.0)
-        ),
+        camera=evolve(CAMERA, fov=document.only("fov").numbers[0]),
         size=size_in(document.only("size")),
         depth=int(document.only("depth").numbers[0]),
         conventions=FORMAT.conventions,
@@ -130,24 +131,37 @@ def _part(statement: Statement, ambient: Colour) -> solids.Part:
     return solids.Part(solid, material, statement.place, colour)
 
 
-def _random(dice: Dice) -> Iterator[Statement]:
-    def surface() -> Numbers:
-        return dice.between(0.2, 1.0), dice.perhaps(0.1, 0.8), *dice.several(3, 0.1, 1.0)
+def express(scene: Scene) -> Iterator[Statement]:
+    glow = _ambient_light(scene.objects)
+    yield Statement("file", text=scene.output or "picture.ppm")
+    yield Statement("depth", (scene.depth,))
+    yield Statement("fov", (fov_across(scene, FORMAT.conventions.fov_axis),))
+    yield Statement("size", scene.size)
+    yield Statement("ambient", glow)
+    scene = seen_by(CAMERA, scene)
+    yield from (Statement("light", light.position + light.colour) for light in point_lights(scene))
+    for obj in scene.objects:
+        material, colour = obj.material, obj.colour
+        if colour == WHITE:
+            is_told = any(material.ambient) and all(glow)
+            colour = ratio(material.ambient, glow) if is_told else split(material.diffuse)[0]
+        surface = (max(ratio(material.diffuse, colour)), max(material.reflect), *colour)
+        match obj.shape:
+            case Sphere(centre, radius):
+                yield Statement("sphere", (*centre, radius, *surface))
+            case Plane(front, distance):
+                yield Statement("plane", (distance / length(front), *front, *surface))
+            case shape:
+                raise no_such(shape)
 
-    yield Statement("file", text="picture.ppm")
-    yield Statement("depth", (dice.whole(0, 3),))
-    yield Statement("fov", (dice.whole(40, 90),))
-    yield Statement("size", dice.size())
-    yield Statement("ambient", dice.several(3, 0.0, 0.3))
-    balls = dice.balls(14, 1.0, apart=False)
-    for lamp in dice.lamps(1.0, balls):
-        yield Statement("light", (*lamp, *dice.several(3, 0.3, 1.0)))
-    for ball in balls:
-        yield Statement("sphere", (*ball, *surface()))
-    if dice.random() < 0.7:  # the wall hides the horizon, where 32-bit floats give out
-        tilt, stretch = dice.between(-0.05, 0.05), dice.between(1.0, 2.0)
-        yield Statement("plane", (dice.between(-4.0, -3.0), tilt, stretch, 0.0, *surface()))
-        yield Statement("plane", (dice.between(11.0, 14.0), tilt, 0.0, 1.0, *surface()))
+
+def _ambient_light(objects: Sequence[Object]) -> Colour:
+    """The one light under which each object's own colour gives its ambient term."""
+    if told := [ratio(o.material.ambient, o.colour) for o in objects if o.colour != WHITE]:
+        return as_triple(map(max, zip(*told, strict=True)))
+    hues = (ratio(obj.material.ambient, obj.material.diffuse) for obj in objects)
+    hue = next(filter(all, hues), WHITE)
+    return scale(max((max(ratio(o.material.ambient, hue)) for o in objects), default=0.0), hue)
 
 
 FORMAT = Format(
@@ -158,17 +172,10 @@ FORMAT = Format(
     build=build,
     check=check_scene,
     roles=Roles(("sphere", "plane"), ("light",), "size", "depth", "fov", ("file", "ambient")),
-    features=frozenset(
-        {
-            Feature.RAYS,
-            Feature.VIEW_ALONG_Z,
-            Feature.MIRRORS,
-            Feature.COEFFICIENTS,
-            Feature.PLANES_BY_DISTANCE,
-            Feature.OCTREE,
-        }
+    features=features(
+        "RAYS VIEW_ALONG_Z MIRRORS COEFFICIENTS PLANES_BY_DISTANCE OCTREE OBLONG AMBIENT PLANES"
     ),
     conventions=Conventions(look="+z"),
-    random=_random,
+    express=express,
     in_default_suite=True,
 )

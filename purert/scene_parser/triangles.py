@@ -7,7 +7,6 @@ from purert.conventions import Feature
 from purert.errors import Place, SceneError
 from purert.limits import MAX_SCENE_OBJECTS, MIN_LENGTH
 from purert.physics import magnitude
-from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, spell_all
 from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.reader import (
@@ -101,23 +100,11 @@ def _recognise(text: str, words: list[str]) -> int:
     return CERTAIN if starts_with_number else 0
 
 
-def _random(dice: Dice) -> Iterator[Statement]:
-    """Closed solids that cut through one another, each an octahedron with its corners shaken."""
-    for _ in range(dice.randint(1, 4)):
-        centre = dice.several(3, 100.0, 200.0)
-        tips = {
-            (axis, way): tuple(
-                round(at + dice.between(-25, 25) + way * dice.between(50, 110) * (k == axis), 2)
-                for k, at in enumerate(centre)
-            )
-            for axis in range(3)
-            for way in (-1, 1)
-        }
-        for x, y, z in ((x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)):
-            a, b, c = tips[0, x], tips[1, y], tips[2, z]
-            colour = (dice.whole(10, 255) for _ in range(3))
-            yield Statement("triangle", (*colour, *(a + b + c if x * y * z > 0 else a + c + b)))
-    yield Statement("light", (*dice.several(2, -1.0, 1.0), dice.between(-1.0, -0.2)))
+def express(scene: TriangleScene) -> Iterator[Statement]:
+    for triangle in scene.triangles:
+        a, b, c = triangle.corners
+        yield Statement("triangle", (*triangle.reflectance, *a, *b, *c))
+    yield Statement("light", scene.light)
 
 
 FORMAT = Format(
@@ -130,7 +117,7 @@ FORMAT = Format(
     write=write,
     roles=Roles(objects=("triangle",)),
     features=frozenset({Feature.TRIANGLES}),
-    random=_random,
+    express=express,
     small_size=(160, 120),
     in_default_suite=True,
 )

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from types import MappingProxyType
 
 from purert.camera import Camera, Size
-from purert.conventions import Conventions, Feature
+from purert.conventions import Conventions, features
 from purert.errors import Place, SceneError
 from purert.limits import MAX_MAGNITUDE
 from purert.physics import BLACK, Light, Material, Point, Vector, add, normalise
 from purert.scene_parser import placing, solids
-from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement, summarise
+from purert.scene_parser.expressing import fov_across, no_such, placing_steps, right_handed
 from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.lines import (
     INDICES,
+    State,
     case_warnings,
     commands_in,
     positions,
@@ -35,6 +36,7 @@ from purert.scene_parser.reader import (
     within_limits,
     xyz,
 )
+from purert.shapes import Ellipsoid, Patch, Polygon, Sphere
 from purert.shapes import transform as maps
 from purert.shapes.transform import IDENTITY, Transform
 from purert.world_base import Scene
@@ -238,41 +240,45 @@ def _undrawn(size: Size) -> list[tuple[int, int]]:
     return [(0, height - 1), (width // 2, height - 1)]
 
 
-def _random(dice: Dice) -> Iterator[Statement]:
-    """Only what the course's own scenes use: no smooth triangles, and no transformed lights."""
-    yield Statement("size", dice.size())
-    yield Statement("maxdepth", (dice.whole(1, 5),))
-    yield Statement("output", text="picture.png")
-    view = (
-        *dice.several(3, -1, 1),
-        *dice.several(2, -1, 1),
-        -6.0,
-        dice.between(-0.3, 0.3),
-        1.0,
-        0.0,
-    )
-    yield Statement("camera", (*view, dice.between(35, 70)))
-    balls = dice.balls(8, -1.0, apart=True)
-    if dice.random() < 0.5:
-        yield Statement("attenuation", (dice.between(0.5, 1), *dice.several(2, 0.0, 0.04)))
-    for lamp in dice.lamps(-1.0, balls):
-        yield Statement("point", (*lamp, *dice.several(3, 0.3, 1.0)))
-    if dice.random() < 0.5:
-        yield Statement("directional", (*dice.several(2, -1, 1), 0.5, *dice.several(3, 0.1, 0.6)))
-    yield Statement("maxverts", (3.0,))
-    yield from (Statement("vertex", vertex) for vertex in dice.outline((0.0, 0.0, 0.0), most=3))
-    for x, y, z, radius in balls:
-        yield Statement(dice.choice(("ambient", "emission")), dice.several(3, 0.0, 0.2))
-        yield Statement("diffuse", dice.several(3, 0.1, 0.9))
-        yield Statement("specular", dice.several(3, 0.0, 0.5) if dice.random() < 0.6 else BLACK)
-        yield Statement("shininess", (dice.between(1, 60),))
-        yield Statement("pushTransform")
-        yield Statement("translate", (x, y, z))
-        yield Statement("rotate", (*dice.several(2, -1, 1), 0.5, dice.between(-45, 45)))
-        yield Statement("scale", dice.several(3, 0.4, 1.0))
-        ball = Statement("sphere", (*dice.several(3, -0.1, 0.1), radius))
-        yield ball if dice.random() < 0.6 else Statement("tri", (0.0, 1.0, 2.0))
-        yield Statement("popTransform")
+def express(scene: Scene) -> Iterator[Statement]:
+    """Every value of a material is given, so that no default is leant on."""
+    scene = right_handed(scene)
+    camera, fov = scene.camera, fov_across(scene, FORMAT.conventions.fov_axis)
+    yield Statement("size", scene.size)
+    yield Statement("maxdepth", (scene.depth,))
+    yield Statement("output", text=scene.output or "picture.png")
+    yield Statement("camera", (*camera.eye, *add(camera.eye, camera.forward), *camera.up, fov))
+    for keyword, kind in (("maxverts", Polygon), ("maxvertnorms", Patch)):
+        if count := sum(isinstance(obj.shape, kind) for obj in scene.objects):
+            yield Statement(keyword, (3 * count,))
+    state = State(attenuation=NO_ATTENUATION)
+    for light in scene.lights:
+        if not light.distant:
+            yield from state.set(attenuation=light.attenuation or NO_ATTENUATION)
+        yield Statement("directional" if light.distant else "point", light.position + light.colour)
+    for obj in scene.objects:
+        m = obj.material
+        specular = m.highlight if any(m.highlight) else m.reflect
+        yield from state.set(ambient=m.ambient, emission=BLACK, diffuse=m.diffuse)
+        yield from state.set(specular=specular, shininess=(m.shine,))
+        match obj.shape:
+            case Sphere(centre, radius):
+                yield Statement("sphere", (*centre, radius))
+            case Ellipsoid():
+                yield Statement("pushTransform")
+                for keyword, vector, angle in placing_steps(obj.shape):
+                    yield Statement(keyword, (*vector, angle) if keyword == "rotate" else vector)
+                yield from (Statement("sphere", (0, 0, 0, 1)), Statement("popTransform"))
+            case Polygon(vertices) if len(vertices) == 3:
+                yield from (Statement("vertex", vertex) for vertex in vertices)
+                yield Statement("tri", state.numbered("vertex", 0))
+            case Patch(Polygon(vertices), normals) if len(vertices) == 3:
+                yield from (
+                    Statement("vertexnormal", a + b) for a, b in zip(vertices, normals, strict=True)
+                )
+                yield Statement("trinormal", state.numbered("vertexnormal", 0))
+            case shape:
+                raise no_such(shape)
 
 
 FORMAT = Format(
@@ -292,10 +298,12 @@ FORMAT = Format(
         whole_numbers=("tri", "trinormal", "maxverts", "maxvertnorms"),
     ),
     tidy=_tidy,
-    features=frozenset({Feature.RAYS, Feature.HIGHLIGHTS, Feature.MIRRORS}),
+    features=features(
+        "RAYS HIGHLIGHTS MIRRORS CAMERA OBLONG AMBIENT POLYGONS SMOOTH ELLIPSOIDS SUNS ATTENUATION"
+    ),
     conventions=Conventions(fov_axis="y", highlight="blinn"),
     left_open={"clamp": ("at_end", "every_ray")},
     fixed=("pixel", "fov_axis", "highlight", "highlight_view", "falloff", "gamma", "last_ray"),
-    random=_random,
+    express=express,
     undrawn=_undrawn,
 )

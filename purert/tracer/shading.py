@@ -24,6 +24,7 @@ from purert.physics import (
     Point,
     Spot,
     Vector,
+    add_scaled,
     clamp,
     cos_sin,
     dot,
@@ -72,7 +73,7 @@ def ray_colour(
     """The colour seen along a unit direction, with `depth` bounces left."""
     crossing = steps.nearest(scene, origin, direction, t_min)
     if crossing is None:
-        return scene.background
+        return scene.background if scene.sky is None else sky_colour(scene, scene.sky, direction)
     conventions = scene.conventions
     if depth == 0 and conventions.last_ray == "black":
         return BLACK
@@ -90,6 +91,11 @@ def ray_colour(
             r, g, b = steps.refracted(steps, scene, hit, depth)
             red, green, blue = red + r, green + g, blue + b
     return clamp((red, green, blue)) if conventions.clamp == "every_ray" else (red, green, blue)
+
+
+def sky_colour(scene: Scene, top: Colour, direction: Vector) -> Colour:
+    """From the background straight down to `top` straight up, by the direction's y."""
+    return add_scaled(scene.background, (direction[1] + 1.0) / 2.0, subtract(top, scene.background))
 
 
 def hit_at(origin: Point, direction: Vector, crossing: Crossing, depth: int = 0) -> Hit:

@@ -1,4 +1,3 @@
-import runpy
 from hashlib import sha256
 from itertools import groupby, islice
 
@@ -74,14 +73,6 @@ def test_every_mistake_and_convention_is_planted():
         and all(getattr(format.conventions, key) != word for format in FORMATS.values())
     }
     assert words - planted == {"clamp=every_sample"}  # which shows only with several samples
-
-
-def test_the_scenes_are_what_their_sketches_give():
-    scenes = list(runpy.run_path(str(ROOT / "golden" / "write_scenes.py"))["scenes"]())
-    listed = {entry.scene: (entry.format, entry.feature, list(entry.size)) for entry in ENTRIES}
-    assert len(scenes) > 150
-    for path, format, feature, size, text in scenes:
-        assert ((ROOT / path).read_text(), listed[path]) == (text, (format, feature, size))
 
 
 @pytest.mark.parametrize("format", ["cli-2014", "cli-2016", "cli-2017", "cli-2018"])

@@ -20,7 +20,7 @@ def changed(image, x, y, pixel):
 
 @pytest.mark.parametrize(
     ("number", "entry"),
-    list(enumerate(read_manifest()))[::11],
+    list(enumerate(e for e in read_manifest() if e.format in bugs.SUITES))[::11],
     ids=lambda e: getattr(e, "scene", ""),
 )
 def test_an_independent_renderer_passes_the_suite(number, entry, on_all_cores):

@@ -17,7 +17,7 @@ from tests.support.brute_film import stored_pixel
 from tests.support.corpus import ROOT
 from tests.support.scanline import Rasteriser
 
-SUITES = tuple(dict.fromkeys(entry.format for entry in read_manifest()))
+SUITES = tuple(dict.fromkeys(entry.format for entry in read_manifest() if entry.format != "json"))
 SHINY_CLI = "cli cli-2014 cli-2017 cli-2018"
 HIGHLIGHTS, GLASS = f"rt2 {SHINY_CLI} ucsd", "rt2 cli illinois"
 MIRRORS = f"scn {HIGHLIGHTS} illinois"

@@ -1,0 +1,156 @@
+"""What the formats share when they write a scene in their own words."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from math import atan, atan2, degrees, radians, tan
+
+from attrs import evolve
+
+from purert.camera import Camera, pixel_step
+from purert.errors import PurertError
+from purert.physics import (
+    Colour,
+    Light,
+    Point,
+    Vector,
+    dot,
+    length,
+    magnitude,
+    normalise,
+    scale,
+)
+from purert.scene_parser.placing import keeping_the_front
+from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Shape, Sphere
+from purert.shapes import transform as maps
+from purert.shapes.transform import Matrix, Transform
+from purert.world_base import Scene
+
+_SLIGHT = 1e-9
+
+
+class Inexpressible(PurertError):
+    """The format has no words for something in the scene. The message names it."""
+
+
+def no_such(shape: Shape) -> Inexpressible:
+    name = (
+        "polygon with vertex normals" if isinstance(shape, Patch) else type(shape).__name__.lower()
+    )
+    sides = f" of {len(shape.vertices)} sides" if isinstance(shape, Polygon) else ""
+    return Inexpressible(f"it has no {name}{sides}")
+
+
+def point_lights(scene: Scene) -> tuple[Light, ...]:
+    if any(light.distant for light in scene.lights):
+        raise Inexpressible("it has no distant light")
+    return scene.lights
+
+
+def fov_across(scene: Scene, axis: str) -> float:
+    """The field of view that gives the same picture when it spans another side."""
+    spanning = (scene.conventions, evolve(scene.conventions, fov_axis=axis))
+    given, wanted = (pixel_step(90.0, scene.size, each) for each in spanning)
+    fov = scene.camera.fov
+    return fov if given == wanted else 2.0 * degrees(atan(tan(radians(fov) / 2.0) * given / wanted))
+
+
+def split(colour: Colour) -> tuple[Colour, float]:
+    """As a colour within 0 to 1 and a coefficient. Neither is 1 if it need not be, so both count."""
+    top = magnitude(colour)
+    coefficient = max(top, min(1.0, round(top + 0.08, 2)))
+    return (scale(1.0 / coefficient, colour), coefficient) if top else ((1.0, 1.0, 1.0), 0.0)
+
+
+def ratio(colour: Colour, other: Colour) -> Colour:
+    """Channel by channel; 0 where there is nothing to divide by."""
+    red, green, blue = (a / b if b else 0.0 for a, b in zip(colour, other, strict=True))
+    return red, green, blue
+
+
+def _frame(camera: Camera) -> Matrix:
+    axes = camera.right, camera.up, camera.forward
+    skew = [dot(a, b) for a, b in combinations(axes, 2)] + [length(a) - 1.0 for a in axes]
+    if max(map(abs, skew)) > 1e-6:
+        raise Inexpressible("its camera's axes have length 1, and are square to each other")
+    return axes
+
+
+def right_handed(scene: Scene) -> Scene:
+    """The same picture from a right-handed camera."""
+    return scene if maps.determinant(_frame(scene.camera)) < 0.0 else seen_by(Camera(), scene)
+
+
+def seen_by(camera: Camera, scene: Scene) -> Scene:
+    """The scene moved, turned and perhaps mirrored, so that another camera sees the same."""
+    old = scene.camera
+    into_view = maps.compose(Transform(_frame(old)), maps.translation(scale(-1.0, old.eye)))
+    transform = maps.compose(Transform(maps.transpose(_frame(camera)), camera.eye), into_view)
+    if transform == maps.IDENTITY:
+        return scene
+
+    def lamp(light: Light) -> Light:
+        way = Transform(transform.matrix) if light.distant else transform
+        spot = light.spot and evolve(
+            light.spot, direction=maps.apply(transform.matrix, light.spot.direction)
+        )
+        return evolve(light, position=maps.move(way, light.position), spot=spot)
+
+    return evolve(
+        scene,
+        camera=evolve(
+            old, eye=camera.eye, right=camera.right, up=camera.up, forward=camera.forward
+        ),
+        lights=map(lamp, scene.lights),
+        objects=(evolve(obj, shape=_moved(transform, obj.shape)) for obj in scene.objects),
+    )
+
+
+def _moved(rigid: Transform, shape: Shape) -> Shape:
+    def at(point: Point) -> Point:
+        return maps.move(rigid, point)
+
+    def turned(way: Vector) -> Vector:
+        return maps.apply(rigid.matrix, way)
+
+    def polygon(flat: Polygon) -> Polygon:
+        return Polygon.through(keeping_the_front(rigid, [*map(at, flat.vertices)]))
+
+    match shape:
+        case Sphere(centre):
+            return evolve(shape, centre=at(centre))
+        case Ellipsoid(centre, matrix):
+            return Ellipsoid(at(centre), maps.compose(rigid, Transform(matrix)).matrix)
+        case Plane(front, distance):
+            return Plane(turned(front), distance + dot(turned(front), rigid.offset))
+        case Polygon():
+            return polygon(shape)
+        case Patch(flat, normals):
+            return Patch(polygon(flat), tuple(keeping_the_front(rigid, [*map(turned, normals)])))
+        case Cone(base, axis):
+            return evolve(shape, base=at(base), axis=turned(axis))
+        case Cylinder(x, z, radius, bottom, top) if turned((0.0, 1.0, 0.0))[1] > 1.0 - _SLIGHT:
+            x, y, z = at((x, 0.0, z))
+            return Cylinder(x, z, radius, bottom + y, top + y)
+    raise Inexpressible("its cylinders stand upright in the view")
+
+
+def placing_steps(shape: Ellipsoid) -> Iterator[tuple[str, Vector, float]]:
+    """The translation, turns (an axis and degrees) and scaling that make it from a unit sphere.
+
+    Jacobi's method turns the shape, about one axis at a time, until its own axes are x, y and z.
+    """
+    frame, turn = shape.matrix, maps.IDENTITY
+    for _ in range(12):
+        for axis, (i, j) in enumerate(((1, 2), (2, 0), (0, 1))):
+            a, b = frame[i], frame[j]
+            uneven = dot(a, a) - dot(b, b)
+            angle = degrees(atan(2.0 * dot(a, b) / uneven) / 2.0) if uneven else 45.0
+            step = maps.rotation(angle, maps.IDENTITY.matrix[axis])
+            turn = maps.compose(turn, step)
+            frame = maps.compose(Transform(maps.transpose(step.matrix)), Transform(frame)).matrix
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turn.matrix
+    sideways = (zy - yz, xz - zx, yx - xy)
+    yield "translate", shape.centre, 0.0
+    if length(sideways) > _SLIGHT:
+        yield "rotate", normalise(sideways), degrees(atan2(length(sideways), xx + yy + zz - 1.0))
+    yield "scale", (length(frame[0]), length(frame[1]), length(frame[2])), 0.0

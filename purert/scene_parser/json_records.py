@@ -1,0 +1,181 @@
+"""A scene as the open format's plain lists and records, and back. No number changes on the way."""
+
+from attrs import asdict
+
+from purert.camera import Camera
+from purert.conventions import Conventions
+from purert.errors import InvalidValue, Place, SceneError
+from purert.physics import BLACK, ORIGIN, WHITE, Light, Material, Spot, Vector, as_triple, length
+from purert.scene_parser import placing, solids
+from purert.scene_parser.json_schema import SCHEMA, VERSION, Json
+from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Shape, Sphere
+from purert.shapes.transform import Transform, determinant
+from purert.world_base import Object, Scene
+
+NAME = "json"
+
+
+def scene_record(scene: Scene) -> Json:
+    """A key that is left out means that the scene has no such thing."""
+    choices = SCHEMA["properties"]["conventions"]["properties"]
+    usual, chosen = asdict(Conventions()), asdict(scene.conventions)
+    return without_none(
+        version=VERSION,
+        output=scene.output,
+        size=scene.size,
+        depth=scene.depth,
+        camera=asdict(scene.camera),
+        background=scene.background,
+        sky=scene.sky,
+        transparent=scene.transparent or None,
+        exposure=scene.exposure,
+        conventions={key: chosen[key] for key in choices if chosen[key] != usual[key]} or None,
+        lights=list(map(_light_record, scene.lights)),
+        objects=list(map(_object_record, scene.objects)),
+    )
+
+
+def without_none(**fields: Json) -> Json:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _light_record(light: Light) -> Json:
+    if light.distant:
+        return {"type": "distant", "direction": light.position, "colour": light.colour}
+    return without_none(
+        type="point",
+        position=light.position,
+        colour=light.colour,
+        attenuation=light.attenuation,
+        spot=light.spot and asdict(light.spot),
+    )
+
+
+def _object_record(obj: Object) -> Json:
+    colour = None if obj.colour == WHITE else obj.colour
+    return without_none(**_shape_record(obj.shape), material=asdict(obj.material), colour=colour)
+
+
+def _shape_record(shape: Shape) -> Json:
+    match shape:
+        case Sphere() | Cone() | Cylinder():
+            fields = {key: value for key, value in asdict(shape).items() if value is not False}
+            return {"type": type(shape).__name__.lower(), **fields}
+        case Ellipsoid(centre, matrix):
+            rows = [(*row, shift) for row, shift in zip(matrix, centre, strict=True)]
+            return {"type": "sphere", "centre": ORIGIN, "radius": 1.0, "matrix": rows}
+        case Plane(front, distance):
+            return {"type": "plane", "normal": front, "distance": distance}
+        case Polygon(vertices):
+            return {"type": "polygon", "vertices": vertices}
+        case Patch(polygon, normals):
+            return {"type": "polygon", "vertices": polygon.vertices, "normals": normals}
+    raise InvalidValue(f"the open format has no {type(shape).__name__}")
+
+
+def scene_from(record: Json, place: Place, places: dict[str, list[Place]]) -> Scene:
+    """From a record that fits the schema. `places` has those of its lights and of its objects."""
+    lights = [
+        _light(*each, f"lights[{number}]")
+        for number, each in enumerate(zip(record["lights"], places["lights"], strict=True))
+    ]
+    parts = [
+        _part(*each, f"objects[{number}]")
+        for number, each in enumerate(zip(record["objects"], places["objects"], strict=True))
+    ]
+    camera = Camera(**_tuples(record["camera"]))
+    if not determinant((camera.right, camera.up, camera.forward)):
+        raise SceneError(
+            place, "camera: right, up and forward lie in one plane; expected three axes"
+        )
+    try:
+        return Scene(
+            objects=solids.objects_of(parts),
+            lights=lights,
+            camera=camera,
+            size=record["size"],
+            background=record["background"],
+            depth=int(record["depth"]),
+            conventions=Conventions(**record.get("conventions", {})),
+            format=NAME,
+            output=record.get("output"),
+            place=place,
+            warnings=solids.warnings_of(parts),
+            exposure=record.get("exposure"),
+            transparent=record.get("transparent", False),
+            sky=_tuples(record).get("sky"),
+        )
+    except InvalidValue as error:
+        raise SceneError(place, str(error)) from None
+
+
+def _tuples(record: Json) -> Json:
+    return {key: tuple(each) if isinstance(each, list) else each for key, each in record.items()}
+
+
+def _direction(given: Vector, name: str, place: Place) -> Vector:
+    """One that has length 1 already keeps its last digits."""
+    return as_triple(given) if abs(length(given) - 1.0) < 1e-14 else solids.unit(given, name, place)
+
+
+def _light(record: Json, place: Place, path: str) -> Light:
+    fields = _tuples(record)
+    if record["type"] == "distant":
+        way = _direction(fields["direction"], f"{path}.direction", place)
+        return Light(way, fields["colour"], None, place, distant=True)
+    if fields.get("attenuation") == BLACK:
+        raise SceneError(place, f"{path}.attenuation is all zero; expected such as [1, 0, 0]")
+    if spot := fields.get("spot"):
+        way = _direction(spot["direction"], f"{path}.spot.direction", place)
+        spot = Spot(way, spot["exponent"], spot["cutoff"])
+    return Light(
+        fields["position"], fields["colour"], spot, place, False, fields.get("attenuation")
+    )
+
+
+def _part(record: Json, place: Place, path: str) -> solids.Part:
+    try:
+        solid = _solid(_tuples(record), place)
+    except SceneError as error:
+        raise SceneError(place, f"{path}: {error.problem}") from None
+    material, colour = (
+        Material(**_tuples(record["material"])),
+        as_triple(record.get("colour", WHITE)),
+    )
+    return solids.Part(solid, material, place, colour, "matrix" in record)
+
+
+def _solid(fields: Json, place: Place) -> solids.Solid:
+    shape: Shape
+    inward = fields.get("inward", False)
+    match fields["type"]:
+        case "sphere" if "matrix" in fields:
+            if inward:
+                raise SceneError(place, "a sphere with a matrix cannot be inward")
+            a, b, c = fields["matrix"]
+            linear = (as_triple(a[:3]), as_triple(b[:3]), as_triple(c[:3]))
+            transform = Transform(linear, (a[3], b[3], c[3]))
+            return placing.sphere(transform, fields["centre"], fields["radius"], place)
+        case "sphere":
+            shape = Sphere(fields["centre"], fields["radius"], inward)
+        case "plane":
+            shape = Plane(_direction(fields["normal"], "the normal", place), fields["distance"])
+        case "polygon":
+            vertices, normals = (
+                [*map(as_triple, fields.get(k, ()))] for k in ("vertices", "normals")
+            )
+            if normals and len(normals) != len(vertices):
+                raise SceneError(
+                    place, f"there are {len(normals)} normals; expected one for each vertex"
+                )
+            return solids.polygon(vertices, place, normals)
+        case "cone":
+            sizes = fields["height"], fields["radius"], fields["slope"]
+            shape = Cone(
+                fields["base"], _direction(fields["axis"], "the axis", place), *sizes, inward
+            )
+        case _:
+            if fields["bottom"] >= fields["top"]:
+                raise SceneError(place, "the cylinder is empty; expected its bottom below its top")
+            shape = Cylinder(*(fields[key] for key in ("x", "z", "radius", "bottom", "top")))
+    return solids.Solid((shape,))
