@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from purert.errors import PurertError, SceneError
+    from purert.loading.converting import save_scene
     from purert.loading.course import load_conventions
     from purert.loading.scenes import load_scene
     from purert.oracle.checking import check, explain
@@ -28,6 +29,7 @@ __all__ = [
     "load_scene",
     "render",
     "save_image",
+    "save_scene",
 ]
 
 _HOMES = (
@@ -36,6 +38,7 @@ _HOMES = (
     ("pictures.files", "save_image"),
     ("loading.scenes", "load_scene"),
     ("loading.course", "load_conventions"),
+    ("loading.converting", "save_scene"),
     ("renderer", "render"),
     ("oracle.verdict", "Verdict"),
     ("oracle.checking", "check explain"),

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from purert.system import ENDING_SIGNALS
 
-COMMANDS = ("render", "view", "check", "explain", "test", "fuzz", "shrink", "grade")
+COMMANDS = ("render", "view", "check", "explain", "test", "fuzz", "shrink", "grade", "convert")
 
 DONE, WRONG, COULD_NOT, INTERRUPTED = 0, 1, 2, 130
 

@@ -22,6 +22,7 @@ from purert.world_base import Scene
 OTHER_COMMANDS = """\
 other commands, each with its own --help:
   purert view MODEL                     turn and light a triangle file in a window
+  purert convert IN OUT                 write a scene in another format, such as json
   purert check SCENE IMAGE...           say whether pictures are right and, if not, why
   purert explain SCENE X Y              show how one pixel is worked out
   purert test --run "CMD {scene} {out}" run your renderer on the conformance suite
