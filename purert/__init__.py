@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from purert.checking import check, explain
     from purert.errors import PurertError, SceneError
     from purert.loading.converting import save_scene
     from purert.loading.course import load_conventions
     from purert.loading.scenes import load_scene
-    from purert.oracle.checking import check, explain
-    from purert.oracle.verdict import Verdict
     from purert.pictures.files import save_image
     from purert.pictures.image import Image
     from purert.renderer import render
     from purert.testing import assert_picture
+    from purert.verdict.verdict import Verdict
 
 __version__ = "0.1.0"
 
@@ -40,8 +40,8 @@ _HOMES = (
     ("loading.course", "load_conventions"),
     ("loading.converting", "save_scene"),
     ("renderer", "render"),
-    ("oracle.verdict", "Verdict"),
-    ("oracle.checking", "check explain"),
+    ("verdict.verdict", "Verdict"),
+    ("checking", "check explain"),
     ("testing", "assert_picture"),
 )
 

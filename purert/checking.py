@@ -1,0 +1,127 @@
+"""Checking pictures against a scene file: the calls that `purert check` and tests share."""
+
+from collections.abc import Callable, Iterable
+from os import PathLike
+from typing import Any
+
+from attrs import asdict, evolve
+
+from purert.camera import Size
+from purert.conventions import parse_accepted
+from purert.diagnosis.causes import diagnosed
+from purert.diagnosis.growth import Hints
+from purert.errors import PurertError
+from purert.explaining.coverage import CoveredPixel, cover_pixel
+from purert.explaining.ray_tree import TracedPixel, trace_pixel
+from purert.loading.flags import flags_of
+from purert.loading.scenes import load_scene, ready
+from purert.loading.settings import Settings, framed
+from purert.pictures.files import decode_picture, read_picture
+from purert.pictures.image import Image
+from purert.pictures.ppm_reader import Broken, Candidate
+from purert.scene_parser import FORMATS, AnyScene
+from purert.system.quoting import command_line
+from purert.verdict.gallery import Gallery
+from purert.verdict.judging import Judge
+from purert.verdict.settling import settled
+from purert.verdict.terms import Terms
+from purert.verdict.verdict import Verdict
+from purert.world_base import Scene
+
+Explanation = TracedPixel | CoveredPixel
+Picture = str | PathLike[str] | bytes | Image
+
+
+def checked(
+    judge: Judge, candidate: Candidate | Broken, name: str, told: Callable[[Verdict], object] = bool
+) -> Verdict:
+    """A picture's verdict with its findings. `told` hears of the verdict as soon as it is known."""
+    chosen, (verdict,) = settled([(judge, candidate, name)])
+    told(verdict)
+    judge = judge.under(chosen)
+    verdict = diagnosed(judge, verdict)
+    # An accepted value may show only once a bug has been replayed.
+    late = {h.choice[0]: h.choice[1] for h in verdict.best if h.choice and judge.admits(*h.choice)}
+    if late and not (again := judge.under(late).verdict(candidate, name)).passed:
+        judge = judge.under(late)
+        verdict = diagnosed(judge, again, Hints(verdict.theory))
+    # The diagnosis has seen only a sample, and a promise is made of the whole picture.
+    if verdict.choices and not judge.under(dict(verdict.choices)).verdict(candidate, name):
+        verdict = evolve(verdict, choices=(), mended=False)
+    return verdict
+
+
+def with_explain_command(verdict: Verdict, path: str, settings: Settings, size: Size) -> Verdict:
+    """`path` and `settings` load the scene, at this size."""
+    if not verdict.worst:
+        return verdict
+    if verdict.scene.size != size:
+        settings = evolve(settings, size=verdict.scene.size)
+    settings = evolve(settings, conventions={**settings.conventions, **dict(verdict.accepted)})
+    flags, worst = flags_of(framed(settings, verdict.scene)), verdict.worst[0]
+    words = ["purert", "explain", path, str(worst.x), str(worst.y), *flags]
+    return evolve(verdict, explain_command=command_line(words))
+
+
+def check(
+    scene: str | PathLike[str] | AnyScene,
+    picture: Picture,
+    *,
+    allow: int = 0,
+    jobs: int | None = None,
+    accept: str | Iterable[str] = (),
+    mask: Picture | None = None,
+    **settings: Any,
+) -> Verdict:
+    """Judge a picture: a file's path, a file's bytes or an `Image`. A passing verdict is true.
+
+    `scene` is a loaded scene, or a path with the keywords of `load_scene`. Any value of the
+    conventions in `accept` passes, and what is white in `mask` is not judged.
+    """
+    if isinstance(scene, str | PathLike):
+        loaded, path, wanted = load_scene(scene, **settings), str(scene), Settings(**settings)
+    elif settings:
+        raise TypeError(f"{', '.join(settings)} must be given to load_scene, which made this scene")
+    else:
+        loaded, path, wanted = ready(scene), scene.place.file, _settings_behind(scene)
+    terms = Terms(allow, None if mask is None else read_mask(mask), parse_accepted(accept))
+    judge = Judge(loaded, terms, Gallery(jobs))
+    return with_explain_command(
+        checked(judge, *_candidate(picture, judge.wanted_size)), path, wanted, loaded.size
+    )
+
+
+def explain(scene: AnyScene, x: int, y: int) -> Explanation:
+    """All that goes into the pixel in column x and row y, counted from 0 at the top left."""
+    width, height = scene.size
+    if not (0 <= x < width and 0 <= y < height):
+        raise PurertError(
+            f"pixel ({x}, {y}) is outside the picture; "
+            f"expected x from 0 to {width - 1} and y from 0 to {height - 1}"
+        )
+    return trace_pixel(scene, x, y) if isinstance(scene, Scene) else cover_pixel(scene, x, y)
+
+
+def read_mask(picture: Picture) -> Image:
+    candidate, name = _candidate(picture)
+    if isinstance(candidate, Broken):
+        raise PurertError(f"{name}: this is no mask. {candidate.problem}")
+    return candidate.image
+
+
+def _candidate(picture: Picture, size: Size | None = None) -> tuple[Candidate | Broken, str]:
+    if isinstance(picture, Image):
+        return Candidate(picture), "picture"
+    if isinstance(picture, bytes):
+        return decode_picture(picture, "picture", size), "picture"
+    return read_picture(picture, size), str(picture)
+
+
+def _settings_behind(scene: AnyScene) -> Settings:
+    """Settings that turn a scene's file into this scene."""
+    usual = asdict(FORMATS[scene.format].conventions, recurse=False)
+    chosen = {k: v for k, v in asdict(scene.conventions, recurse=False).items() if v != usual[k]}
+    shared = Settings(format=scene.format, size=scene.size, conventions=chosen, show=scene.show)
+    if isinstance(scene, Scene):
+        return evolve(shared, depth=scene.depth)
+    return evolve(shared, rotate=scene.rotation, lights=scene.more_lights)

@@ -1,0 +1,1 @@
+"""What one wrong picture suggests: named mistakes, outlines and terms."""

@@ -1,1 +1,0 @@
-"""Whether a picture is right and, if it is not, why."""

@@ -1,0 +1,1 @@
+"""Whether a picture is right. Nothing here guesses at a cause."""

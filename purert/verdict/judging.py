@@ -1,0 +1,261 @@
+"""From a scene and a candidate to a verdict."""
+
+from collections.abc import Mapping
+from math import ceil
+
+from attrs import evolve, frozen
+
+from purert.camera import Size
+from purert.conventions import CONVENTIONS, Value, spell_choice
+from purert.errors import PurertError
+from purert.loading.settings import under
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image, flattened
+from purert.pictures.ppm_reader import Broken, Candidate, wrong_size
+from purert.scene_parser import FORMATS, AnyScene
+from purert.verdict.alpha import alpha_of
+from purert.verdict.choices import predictor
+from purert.verdict.gallery import Gallery
+from purert.verdict.marks import (
+    EXACT,
+    ROUNDING_LEVELS,
+    WRONG,
+    Marking,
+    anywhere,
+    distance,
+    is_one_colour,
+    unjudged,
+)
+from purert.verdict.rays import ray_marking
+from purert.verdict.terms import Terms
+from purert.verdict.tracer import tracer_for
+from purert.verdict.triangles.framing import recover
+from purert.verdict.triangles.ties import triangle_marking
+from purert.verdict.triangles.tolerance import Facets
+from purert.verdict.verdict import (
+    BLANK,
+    NOT_JUDGED,
+    Pixels,
+    Verdict,
+    examples,
+    unusable,
+)
+from purert.world_base import Scene
+
+SMALLEST_SIDE = 8  # of a picture whose maker chose its size
+PROBE_SIZE = (64, 48)  # at which to see whether a scene is all one colour
+ROUNDING_SAMPLES, LEAST_ROUNDED, ROUNDED_SHARE = 50, 10, 0.8
+
+
+@frozen
+class Judge:
+    scene: AnyScene
+    terms: Terms
+    draw: Gallery
+
+    @property
+    def wanted_size(self) -> Size | None:
+        return None if self.scene.size_is_free else self.scene.size
+
+    @property
+    def open(self) -> tuple[str, ...]:
+        """The conventions that may have another value: by the user's wish, or by the course's."""
+        return tuple(dict.fromkeys((*self.terms.accept, *self.scene.left_open)))
+
+    @property
+    def accepted(self) -> tuple[tuple[str, Value], ...]:
+        """The present value of each accepted convention that means anything here."""
+        values = ((key, getattr(self.scene.conventions, key)) for key in self.open)
+        features = FORMATS[self.scene.format].features
+        usual = FORMATS[self.scene.format].conventions
+        return tuple(
+            (key, value)
+            for key, value in values
+            if CONVENTIONS[key].applies(value, features)
+            and (key in self.terms.accept or value != getattr(usual, key))
+        )
+
+    def admits(self, key: str, value: Value) -> bool:
+        fair = FORMATS[self.scene.format].left_open
+        return key in self.terms.accept or (key in self.scene.left_open and value in fair[key])
+
+    def under(self, choices: Mapping[str, Value]) -> "Judge":
+        return evolve(self, scene=under(self.scene, choices))
+
+    def verdict(self, candidate: Candidate | Broken, name: str) -> Verdict:
+        """Whether a picture passes, under this judge's conventions and with no diagnosis."""
+        if isinstance(candidate, Broken):
+            return unusable(self.scene, name, candidate)
+        size = candidate.image.size
+        judge = self._at_size(size)
+        if size != judge.scene.size:
+            return unusable(self.scene, name, self.wrong_size(flattened(candidate.image, None)))
+        if self.terms.mask and self.terms.mask.size != size:
+            sizes = "{}x{}, but the picture is {}x{}".format(*self.terms.mask.size, *size)
+            raise PurertError(f"{name}: the mask is {sizes}; expected the same size")
+        return judge._compared(candidate, name)
+
+    def _at_size(self, size: Size) -> "Judge":
+        return (
+            evolve(self, scene=evolve(self.scene, size=size)) if self.scene.size_is_free else self
+        )
+
+    def terms_for(self, picture: Image) -> Terms:
+        """With the mask widened to what the course's own pictures leave black, if this one does."""
+        mask, undrawn = self.terms.mask, FORMATS[self.scene.format].undrawn
+        if mask is None or undrawn is None:
+            return self.terms
+        rows = list(mask.rows)
+        for x, y in undrawn(picture.size):
+            if not any(picture.pixel(x, y)):
+                rows[y] = rows[y][: 3 * x] + b"\xff\xff\xff" + rows[y][3 * x + 3 :]
+        return self.terms._replace(mask=Image(mask.size, rows))
+
+    def _marked(
+        self, got: Image, backdrop: Pixel | None, left_out: bytes
+    ) -> tuple[AnyScene, Marking, Broken | None]:
+        """Also the scene with any framing that the picture shows, and what is wrong with that."""
+        if isinstance(self.scene, Scene):
+            tracer, expected = (
+                tracer_for(self.scene, backdrop),
+                flattened(self.draw(self.scene), backdrop),
+            )
+            return self.scene, ray_marking(tracer, expected, got, left_out, self.terms.allow), None
+        scene, objection = recover(self.scene, got)
+        return scene, triangle_marking(Facets.of(scene), got, left_out, self.terms.allow), objection
+
+    def _compared(self, candidate: Candidate, name: str) -> Verdict:
+        is_clear = getattr(self.scene, "transparent", False)
+        right = self.draw(self.scene) if is_clear else Image((0, 0), ())
+        image, backdrop, fault, notes = alpha_of(
+            candidate, right, self.scene.conventions.samples != 1
+        )
+        verdict = self._colours_compared(evolve(candidate, image=image), backdrop, notes, name)
+        if fault and not verdict.fault:
+            return evolve(verdict, passed=False, fault=fault)
+        only_alpha_shows = is_one_colour(right) and len(set(b"".join(right.alpha))) > 1
+        if verdict.passed and not backdrop and only_alpha_shows:
+            problem = "This scene shows only in alpha, which the file cannot hold. Write a PNG."
+            return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
+        return verdict
+
+    def _colours_compared(
+        self, candidate: Candidate, backdrop: Pixel | None, notes: tuple[str, ...], name: str
+    ) -> Verdict:
+        got, terms = flattened(candidate.image, backdrop), self.terms_for(candidate.image)
+        left_out = unjudged(got.size, self.scene.conventions.border, terms.mask)
+        if 0 not in left_out and left_out:
+            problem = "The border or the mask leaves no pixel to judge."
+            return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
+        scene, marking, fault = self._marked(got, backdrop, left_out)
+        if is_one_colour(got, left_out) and self._has_colours(marking, backdrop, left_out):
+            middle = got.pixel(*(side // 2 for side in got.size))
+            fault = Broken(BLANK, "Every pixel is {} {} {}.".format(*middle))
+        elif candidate.maxval < 255:
+            got = _given_benefit_of_doubt(got, marking.expected, candidate.maxval)
+            scene, marking, fault = self._marked(got, backdrop, left_out)
+            notes += (f"With maxval {candidate.maxval}, colours were judged only that finely.",)
+        exact, wrong, total = marking.count(EXACT), marking.count(WRONG), len(marking.marks)
+        passed = wrong <= self.terms.allow and not fault
+        if passed and (doubt := self._doubt(marking, candidate.maxval, left_out)):
+            return unusable(self.scene, name, Broken(NOT_JUDGED, doubt))
+        if left_out:
+            notes += (f"{left_out.count(1):,} pixels were not judged, and count as tolerated.",)
+        return Verdict(
+            name,
+            passed,
+            Pixels(total, exact, total - exact - wrong, wrong),
+            scene,
+            examples(marking),
+            notes=candidate.notes
+            + notes
+            + self._open_notes
+            + (_rounding_note(scene, marking, backdrop) if passed else ()),
+            marking=marking,
+            accepted=self.accepted,
+            backdrop=backdrop,
+            fault=fault,
+        )
+
+    @property
+    def _open_notes(self) -> tuple[str, ...]:
+        return tuple(
+            f"The course leaves {key} open, and the picture has {spell_choice(key, value)}."
+            for key, value in self.accepted
+            if key not in self.terms.accept
+        )
+
+    def _has_colours(self, marking: Marking, backdrop: Pixel | None, left_out: bytes) -> bool:
+        """Whether the scene is more than one colour: at this size or, if that is free, at another."""
+        spread = 2 * ROUNDING_LEVELS
+        if not is_one_colour(marking.expected, left_out, spread):
+            return True
+        if not self.scene.size_is_free or min(marking.got.size) >= min(PROBE_SIZE):
+            return False
+        probe = self.draw(evolve(self.scene, size=PROBE_SIZE))
+        return not is_one_colour(flattened(probe, backdrop), b"", spread)
+
+    def _doubt(self, marking: Marking, maxval: int, left_out: bytes) -> str:
+        """Why a pass would mean nothing, if the picture's maker has made it so."""
+        expected, size = marking.expected, marking.got.size
+        if self.scene.size_is_free and min(size) < SMALLEST_SIDE:
+            return (
+                "At {}x{}, a wrong picture could not be told from a right one. ".format(*size)
+                + f"Draw it larger or, if that size is meant, pass --size {size[0]}x{size[1]}."
+            )
+        one_sample_spans = sum(_sample_reach(maxval)) + 2 * ROUNDING_LEVELS
+        looks_blank = maxval < 255 and is_one_colour(expected, left_out, one_sample_spans)
+        if looks_blank and not is_one_colour(expected, left_out, 2 * ROUNDING_LEVELS):
+            return (
+                f"With maxval {maxval}, a blank picture could not be told from the right one. "
+                "Write it with maxval 255."
+            )
+        return ""
+
+    def wrong_size(self, got: Image) -> Broken:
+        size = self.scene.size
+        if got.size != size[::-1]:
+            return wrong_size(got.size, size)
+        sizes = "The picture is {}x{}, but the size should be {}x{}".format(*got.size, *size)
+        raster, turned = b"".join(got.rows), bytearray(3 * size[0] * size[1])
+        for channel in range(3):
+            turned[channel::3] = b"".join(raster[channel::3][y :: size[1]] for y in range(size[1]))
+        marking = self._marked(Image.from_raster(size, bytes(turned)), None, b"")[1]
+        if not is_one_colour(got) and marking.count(WRONG) == 0:
+            advice = "The pixels are stored column by column, but a file holds them row by row."
+            return Broken("transposed", f"{sizes}: they are swapped. {advice}")
+        return Broken(
+            "wrong-size", f"{sizes}: width and height are swapped. The width comes first."
+        )
+
+
+def _sample_reach(maxval: int) -> tuple[int, int]:
+    """How many levels below and above itself a coarse sample may stand for."""
+    step = 255 / maxval
+    return ceil(step / 2), ceil(step) - 1
+
+
+def _given_benefit_of_doubt(got: Image, expected: Image, maxval: int) -> Image:
+    """A coarse sample stands for a range of levels; take the one nearest to what is expected."""
+    below, above = _sample_reach(maxval)
+    rows = (
+        bytes(min(max(want, have - below), have + above) for want, have in zip(*pair, strict=True))
+        for pair in zip(expected.rows, got.rows, strict=True)
+    )
+    return Image(got.size, rows)
+
+
+def _rounding_note(scene: AnyScene, marking: Marking, backdrop: Pixel | None) -> tuple[str, ...]:
+    """Say so if the pixels that are one level off are exact under the other rounding."""
+    expected, got = marking.expected, marking.got
+    if expected == got:
+        return ()
+    sample = anywhere(got.size, 40 * ROUNDING_SAMPLES)
+    near = [at for at in sample if distance(expected.pixel(*at), got.pixel(*at)) == ROUNDING_LEVELS]
+    del near[ROUNDING_SAMPLES:]
+    other = "nearest" if scene.conventions.rounding == "floor" else "floor"
+    if len(near) >= LEAST_ROUNDED:
+        predict = predictor(scene, got, backdrop)({"rounding": other})
+        if sum(predict(*at) == got.pixel(*at) for at in near) >= ROUNDED_SHARE * len(near):
+            return (f"The picture uses rounding={other}, which is within the tolerance.",)
+    return ()

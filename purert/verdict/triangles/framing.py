@@ -1,0 +1,135 @@
+"""Recovering a picture's background and placement, which the handout leaves to each program."""
+
+from collections import Counter
+
+from attrs import evolve
+
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image
+from purert.pictures.ppm_reader import Broken
+from purert.verdict.marks import alike, anywhere
+from purert.verdict.triangles.masks import covered, drawn_mask, solid_box
+from purert.verdict.triangles.placing import best_placement
+from purert.zbuffer import Placement, TriangleScene
+from purert.zbuffer.geometry import fit
+from purert.zbuffer.pipeline import paint_frame, prepare, rotated_points
+
+TOO_SMALL, OFF_PICTURE = "model-too-small", "model-off-picture"
+
+SMALLEST_MODEL = 12  # pixels across; the slack at its edges would excuse anything in a smaller one
+SPECK = 0.125  # of the size that would just fill the picture
+ROUGH = 0.02  # of the picture; a placement that covers more wrongly is not surely the program's
+LEAST_IN_VIEW = 0.5  # of the model's area
+# The border's commonest colour may be a face's, if so much of the picture fits no placement.
+ILL_FITTING, OTHER_BACKGROUNDS, MUCH_BETTER = 0.02, 3, 4
+LEAST_STRETCH, STRETCH_FITS = 4, 0.92  # in pixels, and the share that must then match
+_BACKGROUND_SAMPLES, _VIEW_SIDE = 2000, 96
+
+
+def recover(
+    scene: TriangleScene, got: Image, thorough: bool = True
+) -> tuple[TriangleScene, Broken | None]:
+    """The scene with a background and a placement: the given ones, or else those that fit best.
+
+    A placement that only a broken fit would give is not taken, and is objected to. Unless it is
+    `thorough`, the model is taken to be wholly in the picture.
+    """
+    backgrounds = [scene.background] if scene.background else _backgrounds(scene, got)
+    if scene.placement:
+        return evolve(scene, background=backgrounds[0]), None
+    background, *others = backgrounds
+    # A model that is drawn right up to the sides may have taken over the whole border.
+    filling = evolve(scene, placement=fit(rotated_points(scene), scene.size, fill=1.0))
+    differing, placement = best_placement(scene, got, drawn_mask(got, background), thorough)
+    ill_fitting = ILL_FITTING * got.size[0] * got.size[1]
+    others = (
+        [_backgrounds(filling, got)[0], *others] if differing > ill_fitting and thorough else []
+    )
+    faces = _face_colours(scene) if others else set()
+    for other in dict.fromkeys(others):
+        if differing > ill_fitting and other != background and other not in faces:
+            others_differing, others_placement = best_placement(
+                scene, got, drawn_mask(got, other), thorough
+            )
+            if MUCH_BETTER * others_differing < differing:
+                background, differing, placement = other, others_differing, others_placement
+    objection = _objection(scene, placement, differing, drawn_mask(got, background))
+    placement = fit(rotated_points(scene), scene.size) if objection else placement
+    # A piece of the model, much enlarged, is roughly like nearly any picture.
+    if objection and objection.id == OFF_PICTURE and differing > ROUGH * got.size[0] * got.size[1]:
+        objection = None
+    return evolve(scene, background=background, placement=placement), objection
+
+
+def stretch(scene: TriangleScene, got: Image) -> float | None:
+    """How much more x is scaled than y, if the picture is the whole model with unequal scales."""
+    assert scene.background
+    frame = prepare(evolve(scene, placement=None))
+    box = solid_box(drawn_mask(got, scene.background))
+    right_box = solid_box(covered(scene, frame.placement))
+    if not (box and right_box):
+        return None
+    (left, top, *_), (right_left, right_top, *_) = box, right_box
+    width, height = box[2] - left, box[3] - top
+    across, down = (right_box[2] - right_left) / width, (right_box[3] - right_top) / height
+    if abs(down / across - 1.0) * min(width, height) < LEAST_STRETCH:
+        return None
+    right = Image(scene.size, paint_frame(frame))
+    fits = [
+        alike(
+            got.pixel(left + x, top + y),
+            right.pixel(right_left + int((x + 0.5) * across), right_top + int((y + 0.5) * down)),
+        )
+        for x, y in anywhere((width, height), _BACKGROUND_SAMPLES)
+    ]
+    return down / across if sum(fits) >= STRETCH_FITS * len(fits) else None
+
+
+def _face_colours(scene: TriangleScene) -> set[Pixel]:
+    small = evolve(scene, size=(_VIEW_SIDE,) * 2, placement=None)
+    frame = prepare(small)
+    picture, mask = Image(small.size, paint_frame(frame)), covered(small, frame.placement)
+    return {picture.pixel(x, y) for x, y in anywhere(small.size, _BACKGROUND_SAMPLES) if mask[y][x]}
+
+
+def _backgrounds(scene: TriangleScene, got: Image) -> list[Pixel]:
+    """The commonest colours of the border or, if the placement is known, of what is not covered."""
+    width, height = got.size
+    places = [(x, y) for x in range(width) for y in (0, height - 1)]
+    places += [(x, y) for y in range(height) for x in (0, width - 1)]
+    if scene.placement:
+        mask = covered(scene, scene.placement)
+        places = [
+            (x, y) for x, y in (*places, *anywhere(got.size, _BACKGROUND_SAMPLES)) if not mask[y][x]
+        ]
+    colours = Counter(got.pixel(x, y) for x, y in places)
+    return [colour for colour, _ in colours.most_common(1 + OTHER_BACKGROUNDS)] or [(128, 128, 128)]
+
+
+def _objection(
+    scene: TriangleScene, placement: Placement, differing: int, drawn: list[bytes]
+) -> Broken | None:
+    points = rotated_points(scene)
+    area = sum(row.count(1) for row in drawn)
+    if not area or not any(
+        map(any, covered(evolve(scene, size=(_VIEW_SIDE,) * 2), fit(points, (_VIEW_SIDE,) * 2)))
+    ):
+        return None
+    whole = fit(points, scene.size, fill=1.0)
+    left, top, right, bottom = solid_box(drawn) or (0, 0, 1, 1)
+    across = max(right - left, bottom - top)
+    usual = covered(scene, fit(points, scene.size))
+    usual_box = solid_box(usual) or (0, 0, 1, 1)
+    usual_across = max(usual_box[2] - usual_box[0], usual_box[3] - usual_box[1])
+    is_tiny = across < SMALLEST_MODEL and 2 * across < usual_across
+    if is_tiny or (placement.scale < SPECK * whole.scale and differing < area):
+        words = f"The model is {across} pixels across, where {usual_across} would suit the picture."
+        return Broken(TOO_SMALL, words)
+    all_of_it = (
+        sum(row.count(1) for row in usual) * (placement.scale / fit(points, scene.size).scale) ** 2
+    )
+    in_view = sum(row.count(1) for row in covered(scene, placement)) / (all_of_it or 1.0)
+    touches_side = min(left, top, scene.size[0] - right, scene.size[1] - bottom) <= 0
+    if touches_side and in_view < LEAST_IN_VIEW and MUCH_BETTER * differing < area:
+        return Broken(OFF_PICTURE, f"Only {in_view:.0%} of the model is in the picture.")
+    return None

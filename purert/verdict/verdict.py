@@ -1,0 +1,115 @@
+"""What `check` says of a picture."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import field, frozen
+
+from purert.conventions import Value
+from purert.loading.flags import choice_flags
+from purert.pictures.film import Pixel
+from purert.pictures.ppm_reader import Broken
+from purert.scene_parser import AnyScene
+from purert.verdict.findings import Finding
+from purert.verdict.marks import Marking, distance
+
+UNEXPLAINED, NOT_JUDGED, BLANK = "unexplained", "not-judged", "blank-picture"
+WORST, WORST_SAMPLES = 5, 600
+APART = 8  # the examples are at least a picture's width over this from one another
+
+
+@frozen
+class Cause:
+    id: str
+    explains: float  # the share of the wrong pixels that it accounts for
+    advice: str
+
+
+@frozen
+class WrongPixel:
+    x: int
+    y: int
+    expected: Pixel
+    got: Pixel
+
+
+@frozen
+class Pixels:
+    total: int
+    exact: int
+    tolerated: int  # with those that are not judged
+    wrong: int
+
+
+@frozen
+class Verdict:
+    """`scene` is the scene as it was judged, with all that was taken from the picture."""
+
+    image: str
+    passed: bool
+    pixels: Pixels
+    scene: AnyScene = field(repr=False)
+    worst: tuple[WrongPixel, ...] = ()
+    diagnosis: tuple[Cause, ...] = ()
+    choices: tuple[tuple[str, Value], ...] = ()  # the conventions under which it would pass
+    unexplained: int = 0
+    notes: tuple[str, ...] = ()
+    marking: Marking | None = field(default=None, repr=False)  # None if the file was no picture
+    explain_command: str = ""  # for the worst pixel
+    findings: tuple[Finding, ...] = ()  # the first to mend first
+    accepted: tuple[tuple[str, Value], ...] = ()  # the value seen for each accepted convention
+    theory: tuple[Any, ...] = field(default=(), repr=False)  # what was replayed
+    mended: bool = False  # whether the picture is right but for what was replayed
+    backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
+    best: tuple[Any, ...] = field(
+        default=(), repr=False
+    )  # the theory, without what merely fits as well
+    fault: Broken | None = None  # what fails the picture, whatever its colours
+
+    @property
+    def passes_with(self) -> tuple[str, ...]:
+        return tuple(flag for choice in self.choices for flag in choice_flags(*choice))
+
+    @property
+    def cause(self) -> str:
+        """The id of the best cause; empty for a pass."""
+        if self.passed:
+            return ""
+        return (
+            self.diagnosis[0].id if self.diagnosis else self.fault.id if self.fault else UNEXPLAINED
+        )
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+def unusable(scene: AnyScene, name: str, broken: Broken) -> Verdict:
+    total = scene.size[0] * scene.size[1]
+    return Verdict(
+        name,
+        False,
+        Pixels(total, 0, 0, total),
+        scene,
+        diagnosis=(Cause(broken.id, 1.0, broken.problem),),
+        findings=(Finding("output", broken.id, broken.problem),),
+        fault=broken,
+    )
+
+
+def examples(marking: Marking, findings: Sequence[Finding] = ()) -> tuple[WrongPixel, ...]:
+    """Very wrong pixels: from each finding in turn, and from different places."""
+    expected, got, (width, _) = marking.expected, marking.got, marking.got.size
+    ranked = sorted(
+        marking.some_wrong(WORST_SAMPLES),
+        key=lambda at: (-distance(expected.pixel(*at), got.pixel(*at)), at[::-1]),
+    )
+    groups = [[(x, y) for x, y in ranked if f.pixels[y * width + x]] for f in findings if f.pixels]
+    chosen: list[tuple[int, int]] = []
+    for gap in (max(2, width // APART), 1):
+        for group in (*groups, *[ranked] * WORST):
+            clear = (
+                p for p in group if all(max(abs(p[0] - x), abs(p[1] - y)) >= gap for x, y in chosen)
+            )
+            if len(chosen) < WORST and (at := next(clear, None)):
+                chosen.append(at)
+    return tuple(WrongPixel(x, y, expected.pixel(x, y), got.pixel(x, y)) for x, y in chosen)
