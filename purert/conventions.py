@@ -17,7 +17,7 @@ Value = str | int | float | Levels
 # The parts of a renderer in which a difference can lie.
 Stage = Literal[
     "camera", "geometry", "normal", "ambient", "diffuse", "highlight", "lights", "shadow",
-    "reflection", "refraction", "output", "framing", "hiding", "coverage", "depth",
+    "reflection", "refraction", "output", "framing", "hiding", "coverage", "depth", "parsing",
 ]  # fmt: skip
 
 TERMS = ("ambient", "highlight", "shadows", "reflection", "refraction")  # for `without`

@@ -173,6 +173,9 @@ FORMATS = tuple(
         parse_any_dialect=partial(parse, None),
         build=cli_machine.build,
         roles=ROLES,
+        keywords=tuple(dialect.commands),
+        habits="LENS default-depth default-index exponents bare-points comments blank-lines tabs"
+        + " INSIDE" * (dialect.conventions.back_faces == "lit"),
         features=dialect.features,
         conventions=dialect.conventions,
         express=partial(express, dialect),

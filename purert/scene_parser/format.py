@@ -1,13 +1,14 @@
 """All that purert knows of a scene format, as one record."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from attrs import Factory, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature, Value
+from purert.conventions import Conventions, Feature, Stage, Value
 from purert.scene_parser.document import Document, Statement, write_lines
 from purert.scene_parser.reader import Roles, lines_of, uncommented
 from purert.world_base import Scene
@@ -20,6 +21,17 @@ Parse = Callable[[str, str, Include], Document]  # from a file's text and name
 
 TELLING_LINES, TELLING_CHARACTERS = 40, 2**20
 CERTAIN = TELLING_LINES + 1  # the score of a text that can be in no other format
+
+RAY_STAGES: tuple[Stage, ...] = (
+    "camera", "geometry", "normal", "ambient", "diffuse", "highlight", "lights", "shadow",
+    "reflection", "refraction", "output", "parsing",
+)  # fmt: skip
+_NEEDS = {
+    "ambient": Feature.AMBIENT,
+    "highlight": Feature.HIGHLIGHTS,
+    "reflection": Feature.MIRRORS,
+    "refraction": Feature.GLASS,
+}
 
 
 @frozen(kw_only=True)
@@ -37,6 +49,9 @@ class Format:
     # A scene in its own words, as nearly as it can. Inexpressible if it lacks a shape or a light.
     express: Callable[[Any], Iterable[Statement]]
     roles: Roles
+    keywords: tuple[str, ...] = ()
+    habits: str = ""  # what the course's own files may do, by the words that the rules ask for
+    synonyms: Mapping[str, str] = Factory(dict)  # a keyword that some programs know by another name
     tidy: Callable[[Document], Document] | None = None  # drops the statements that nothing uses
     features: frozenset[Feature]
     conventions: Conventions = Factory(Conventions)
@@ -47,6 +62,33 @@ class Format:
     # The pixels that the course's own pictures, which need a mask, leave black at a size.
     undrawn: Callable[[Size], Iterable[tuple[int, int]]] | None = None
     in_default_suite: bool = False  # its suite is the manifest's entries of its name
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """All that a rule may ask of a format: its features, its keywords and its `habits`."""
+        return frozenset(
+            (*(each.name for each in self.features), *self.keywords, *self.habits.split())
+        )
+
+    def may_have(self, key: str, value: Value) -> bool:
+        """What this course's handout forbids is a mistake here, though other courses allow it."""
+        fair = (getattr(self.conventions, key), *self.left_open.get(key, ()))
+        return key not in self.fixed or value in fair
+
+    def stages(self) -> tuple[Stage, ...]:
+        """Those that a program for this format has."""
+        if Feature.TRIANGLES in self.features:
+            return (
+                *("framing", "hiding", "coverage", "depth", "normal"),
+                "ambient",
+                "diffuse",
+                "lights",
+                "output",
+                "parsing",
+            )
+        return tuple(
+            stage for stage in RAY_STAGES if _NEEDS.get(stage, Feature.RAYS) in self.features
+        )
 
 
 def first_words(text: str) -> list[str]:

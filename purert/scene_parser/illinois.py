@@ -319,4 +319,8 @@ FORMAT = Format(
         *("gamma", "total_reflection"),
     ),
     express=express,
+    keywords=("png", *LAYOUTS),
+    habits="DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE ALPHA any-order default-depth "
+    "default-index exponents bare-points blank-lines tabs",
+    synonyms={"tri": "trif"},
 )

@@ -156,5 +156,7 @@ FORMAT = Format(
     write=write,
     express=lambda scene: _statements(scene_record(scene), {}),
     roles=ROLES,
+    keywords=(*SCHEMA["properties"], *ROLES.objects, *ROLES.lights),
+    habits="LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE",
     features=FEATURES,
 )

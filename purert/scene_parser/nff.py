@@ -223,4 +223,6 @@ FORMAT = Format(
     ),
     conventions=Conventions(pixel="span"),
     express=express,
+    keywords=KEYWORDS,
+    habits="LENS INSIDE exponents comments blank-lines tabs",
 )

@@ -247,5 +247,7 @@ FORMAT = Format(
     ),
     features=features("RAYS VIEW_ALONG_Z HIGHLIGHTS MIRRORS GLASS SPOT_LIGHTS OBLONG BACKGROUND"),
     express=express,
+    keywords=KEYWORDS,
+    habits="LENS DEPTH INSIDE COLOURED_MIRRORS exponents comments blank-lines tabs",
     in_default_suite=True,
 )

@@ -9,7 +9,7 @@ from attrs import evolve
 from purert.camera import Camera
 from purert.conventions import Conventions, features
 from purert.errors import Place, SceneError
-from purert.physics import WHITE, Colour, Light, Material, as_triple, length, multiply, scale
+from purert.physics import BLACK, WHITE, Colour, Light, Material, as_triple, length, multiply, scale
 from purert.scene_parser import solids
 from purert.scene_parser.document import Document, Statement, summarise
 from purert.scene_parser.expressing import fov_across, no_such, point_lights, ratio, seen_by, split
@@ -145,6 +145,7 @@ def express(scene: Scene) -> Iterator[Statement]:
         if colour == WHITE:
             is_told = any(material.ambient) and all(glow)
             colour = ratio(material.ambient, glow) if is_told else split(material.diffuse)[0]
+            colour = colour if any(material.ambient + material.diffuse) or not any(glow) else BLACK
         surface = (max(ratio(material.diffuse, colour)), max(material.reflect), *colour)
         match obj.shape:
             case Sphere(centre, radius):
@@ -177,5 +178,7 @@ FORMAT = Format(
     ),
     conventions=Conventions(look="+z"),
     express=express,
+    keywords=("file", *LAYOUTS),
+    habits="LENS DEPTH tabs any-order",
     in_default_suite=True,
 )

@@ -305,5 +305,8 @@ FORMAT = Format(
     left_open={"clamp": ("at_end", "every_ray")},
     fixed=("pixel", "fov_axis", "highlight", "highlight_view", "falloff", "gamma", "last_ray"),
     express=express,
+    keywords=("output", *LAYOUTS),
+    habits="LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED any-order default-depth "
+    "exponents bare-points comments blank-lines tabs",
     undrawn=_undrawn,
 )

@@ -1,0 +1,280 @@
+"""The parts of a probe: seeded numbers in general position, and whatever the program can draw.
+
+The eye is at the origin and looks along -z. Shading is judged at one spot, straight ahead.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from math import cos, radians, sin, tau
+from typing import Any
+
+from attrs import evolve
+
+from purert.camera import Camera
+from purert.conventions import CONVENTIONS, Value
+from purert.loading.settings import under
+from purert.physics import (
+    WHITE,
+    Colour,
+    Light,
+    Material,
+    Point,
+    Vector,
+    add_scaled,
+    as_triple,
+    cross,
+    dot,
+    mirror,
+    negate,
+    normalise,
+    scale,
+    subtract,
+)
+from purert.scene_parser import build_scenes, made_up
+from purert.scene_parser.dice import Dice
+from purert.scene_parser.document import Document
+from purert.scene_parser.expressing import ratio
+from purert.scene_parser.format import AnyScene, Format
+from purert.shapes import Plane, Polygon, Shape, Sphere
+from purert.world_base import Object, Scene
+from purert.zbuffer.model import TriangleScene
+
+TOWARDS_EYE: Vector = (0.0, 0.0, 1.0)
+NARROW = 6.28  # degrees. Even a program that takes them for radians has a narrow lens.
+SHAPES = ("sphere", "triangle", "plane")
+LIGHTS = ("distant-light", "point-light")
+# The rules whose outcome decides what later probes are made of.
+CARRIERS = (
+    *("background", "ambient", *LIGHTS, *SHAPES),
+    *(f"{shape}-{part}" for shape in SHAPES for part in ("normal", "outline")),
+)
+MOVING = ("look", "plane_sign")  # each undoes itself
+
+
+def moving(choices: Mapping[str, Value], format: Format) -> dict[str, Value]:
+    return {
+        k: v
+        for k, v in choices.items()
+        if k in MOVING and CONVENTIONS[k].applies(v, format.features)
+    }
+
+
+class Kit(Dice):
+    """`standing` has the status of each carrier that the format has, or "" if that is not known yet.
+
+    A probe is made of what its `cell` names, or else of what holds. `leans` notes what was taken.
+    `moved` has the program's values of the conventions that move things.
+    """
+
+    def __init__(
+        self,
+        format: Format,
+        seed: str,
+        standing: Mapping[str, str],
+        cell: Sequence[str],
+        is_whole: bool,
+        moved: Mapping[str, Value],
+    ) -> None:
+        super().__init__(seed)
+        self.format, self.standing, self.cell, self.is_whole = format, standing, cell, is_whole
+        self.moved = moved
+        self.leans: set[str] = set()
+        # Where the lens is an elective, the eye comes near the surface instead.
+        self.has_lens = not self.has("CAMERA_IN_STEPS")
+        self.point = (0.0, 0.0, -self.between(3.0, 4.5) if self.has_lens else -0.5)
+        self.radius, self.reach = self.between(1.6, 2.6), self.between(3.0, 6.0)
+        self.colour, self.other_colour = self.hue(), self.hue()
+        while max(map(abs, subtract(self.colour, self.other_colour))) < 0.25:
+            self.other_colour = self.hue()
+        self.glow = self.triple(0.91, 0.99)  # the ambient light, in a format that has one
+        while True:
+            self.normal = self.tilted(TOWARDS_EYE, 18, 32)
+            self.mirrored = mirror(negate(TOWARDS_EYE), self.normal)
+            self.to_light = self.tilted(self.mirrored, 15, 35)
+            is_general = (
+                min(map(abs, self.normal + self.to_light)) > 0.15 and self.to_light[2] < 0.8
+            )
+            if is_general and 0.5 < dot(self.normal, self.to_light) < 0.9:
+                break
+
+    def has(self, word: str) -> bool:
+        return word in self.format.vocabulary
+
+    def pick(self, *carriers: str, good: Sequence[str] = ("holds",)) -> str:
+        """A carrier that is no rule, such as `lit`, is taken only if no rule before it is good."""
+        named = (each for each in carriers if each in self.cell)
+        sound = (
+            each for each in carriers if self.standing.get(each) in good or each not in CARRIERS
+        )
+        chosen = next(chain(named, sound, (each for each in carriers if each in self.standing)))
+        self.leans |= set() if self.standing.get(chosen) in good else {chosen}
+        return chosen
+
+    def hue(self) -> Colour:
+        """Three channels that cannot be taken for one another."""
+        parts = [self.between(0.3, 0.42), self.between(0.53, 0.65), self.between(0.76, 0.88)]
+        self.shuffle(parts)
+        return as_triple(parts)
+
+    def across(self, axis: Vector) -> Vector:
+        """A unit vector square to this one."""
+        first, angle = normalise(cross(axis, (0.48, 0.6, 0.64))), self.uniform(0.0, tau)
+        return add_scaled(scale(cos(angle), first), sin(angle), cross(axis, first))
+
+    def tilted(self, axis: Vector, least: float, most: float) -> Vector:
+        angle = radians(self.uniform(least, most))
+        return add_scaled(scale(cos(angle), axis), sin(angle), self.across(axis))
+
+    def along(self, way: Vector, distance: float) -> Point:
+        return add_scaled(self.point, distance, way)
+
+    def surface(
+        self,
+        kind: str = "",
+        point: Point | None = None,
+        normal: Vector | None = None,
+        size: float = 0.0,
+    ) -> Shape:
+        """A shape through a point, with its front that way; by default, through the spot."""
+        kind = kind or self.pick(*(f"{shape}-normal" for shape in SHAPES)).removesuffix("-normal")
+        self.leans |= {kind, f"{kind}-outline"}
+        point, normal, size = point or self.point, normal or self.normal, size or self.radius
+        if kind == "sphere":
+            return Sphere(add_scaled(point, -size, normal), size)
+        if kind == "plane":
+            return Plane(normal, dot(normal, point))
+        first = self.across(normal)
+        angles = (tau * (k + self.uniform(-0.1, 0.1)) / 3 for k in range(3))
+        spokes = (add_scaled(scale(cos(a), first), sin(a), cross(normal, first)) for a in angles)
+        return Polygon.through(
+            [add_scaled(point, size * self.uniform(0.8, 1.1), way) for way in spokes]
+        )
+
+    def light(
+        self,
+        colour: Colour = WHITE,
+        way: Vector | None = None,
+        reach: float = 0.0,
+        kind: str = "",
+        at: Point | None = None,
+    ) -> Light:
+        """One that arrives at the spot with this colour. By default it is of a kind that works."""
+        kind = kind or self.pick(*(LIGHTS if self.has("INVERSE_SQUARE") else LIGHTS[::-1]))
+        way, reach = way or self.to_light, reach or self.reach
+        self.leans.add(kind)
+        if kind == "distant-light":
+            return Light(way, colour, distant=True)
+        place = add_scaled(at or self.point, reach, way)
+        if self.has("INVERSE_SQUARE"):
+            return Light(place, scale(reach * reach, colour), attenuation=(0.0, 0.0, 1.0))
+        return Light(place, colour)
+
+    def headlight(self, colour: Colour = WHITE) -> Light:
+        return self.light(colour, TOWARDS_EYE, 0.1 - self.point[2])
+
+    def matte(self, shape: Shape, colour: Colour | None = None, **more: Any) -> Object:
+        self.leans.add("diffuse")
+        return Object(shape, Material(diffuse=colour or self.colour, **more))
+
+    def glowing(self, shape: Shape, colour: Colour) -> Object:
+        """Under `ambient_weight=diffuse` it would be black without a diffuse coefficient."""
+        own = ratio(colour, self.glow)
+        diffuse = scale(0.9 * self.has("PLANES_BY_DISTANCE"), own)
+        return Object(shape, Material(colour, diffuse), colour=own)
+
+    def painted(self, shape: Shape, colour: Colour | None = None) -> Object:
+        """In one colour: its ambient term or, if that does not work, lit from straight ahead."""
+        if self.pick("ambient", "lit") == "ambient":
+            return self.glowing(shape, colour or self.colour)
+        return self.matte(shape, colour)
+
+    def flat(self, *objects: Object) -> Scene:
+        """A scene of painted objects."""
+        return self.scene(
+            objects, [self.headlight()] if self.pick("ambient", "lit") == "lit" else []
+        )
+
+    def silhouettes(self, *shapes: Shape, wide: bool = False) -> Scene:
+        """Shapes that can be told from the background, even if their colours are wrong."""
+        paint = self.pick("background", "ambient", "lit", good=("holds", "broken"))
+        colour, scene = (0.85, 0.8, 0.75), self.scene((), (), wide)
+        if paint == "background":
+            return evolve(scene, objects=map(Object, shapes), background=colour)
+        if paint == "ambient":
+            return evolve(scene, objects=(self.glowing(shape, colour) for shape in shapes))
+        leans = set(self.leans)
+        lit = evolve(
+            scene,
+            objects=[self.matte(shape, colour) for shape in shapes],
+            lights=[self.headlight()],
+        )
+        self.leans = leans if self.standing.get("alpha") == "holds" else self.leans
+        return lit
+
+    def lit(self, kind: str = "", **more: Any) -> Scene:
+        """One matte surface under one white light."""
+        return self.scene([self.matte(self.surface(kind), **more)], [self.light()])
+
+    def scene(
+        self, objects: Iterable[Object], lights: Iterable[Light], wide: bool = False
+    ) -> Scene:
+        size = (48, 48) if self.has_lens else (80, 80)
+        if wide or self.is_whole:
+            size = (36, 36) if wide else (26, 26)
+        fov = 90.0 if not self.has_lens else 60.0 if wide or self.is_whole else NARROW
+        return Scene(
+            objects, lights, Camera(fov), size, depth=4, conventions=self.format.conventions
+        )
+
+    def nothing(self) -> AnyScene:
+        return TriangleScene((), TOWARDS_EYE) if self.has("TRIANGLES") else self.scene((), ())
+
+    def in_view(self, across: float, up: float, distance: float = 5.0) -> Point:
+        """Near a place in a wide picture, whose sides are at -1 and 1."""
+        half = distance * (0.577 if self.has_lens else 1.0)
+        jitter = self.triple(-0.06, 0.06)
+        return (half * (across + jitter[0]), half * (up + jitter[1]), -distance * (1.0 + jitter[2]))
+
+    def document(self, scene: AnyScene) -> Document:
+        """Written so that the program, with its own conventions, sees what is meant."""
+        document = made_up(scene, self.format.name)
+        return (
+            made_up(under(build_scenes(document)[-1], self.moved), document.format)
+            if self.moved
+            else document
+        )
+
+
+def with_objects(scene: Scene, *objects: Object, first: bool = False) -> Scene:
+    return evolve(
+        scene, objects=(*objects, *scene.objects) if first else (*scene.objects, *objects)
+    )
+
+
+def with_lights(scene: Scene, *lights: Light) -> Scene:
+    return evolve(scene, lights=lights)
+
+
+def with_light(scene: Scene, **changes: Any) -> Scene:
+    return with_lights(scene, evolve(scene.lights[0], **changes), *scene.lights[1:])
+
+
+def with_shape(scene: Scene, shape: Shape) -> Scene:
+    return evolve(scene, objects=(evolve(scene.objects[0], shape=shape), *scene.objects[1:]))
+
+
+def with_material(scene: Scene, **changes: Any) -> Scene:
+    """Of the first object."""
+    first, *others = scene.objects
+    return evolve(
+        scene, objects=(evolve(first, material=evolve(first.material, **changes)), *others)
+    )
+
+
+def alike_but(scene: Scene, shape: Shape) -> Object:
+    """Another object of the first one's material, so that no mix-up of materials can matter."""
+    return evolve(scene.objects[0], shape=shape)
+
+
+def grey(level: float) -> Colour:
+    return (level, level, level)

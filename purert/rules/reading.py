@@ -1,0 +1,393 @@
+"""A format's own syntax and state: spellings, defaults, the matrix stack, and what must not leak."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+
+from attrs import evolve
+
+from purert.physics import BLACK, WHITE, Material, Vector, as_triple, scale, subtract
+from purert.rules.bounces import clear_ball, hall
+from purert.rules.geometry import ball_ahead, outline_of, outlined
+from purert.rules.kit import (
+    SHAPES,
+    TOWARDS_EYE,
+    Kit,
+    alike_but,
+    grey,
+    with_light,
+    with_objects,
+    with_shape,
+)
+from purert.rules.lighting import shining
+from purert.rules.rule import Change, Draft, Experiment, How, Misreading, Rule, probing
+from purert.scene_parser import write_document
+from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.format import AnyScene
+from purert.shapes import Polygon, Sphere
+from purert.shapes import transform as maps
+from purert.world_base import Object, Scene
+
+
+def _edited(document: Document, statements: Iterable[Statement]) -> Document:
+    return evolve(document, statements=tuple(statements))
+
+
+def _inserted(document: Document, at: int, *statements: Statement) -> Document:
+    return _edited(document, (*document.statements[:at], *statements, *document.statements[at:]))
+
+
+def _first(document: Document, *keywords: str) -> int:
+    return next(
+        at for at, statement in enumerate(document.statements) if statement.keyword in keywords
+    )
+
+
+def _leaving_out(*keywords: str) -> Change:
+    def change(scene: Scene, kit: Kit) -> Document:
+        document = kit.document(scene)
+        return _edited(document, (s for s in document.statements if s.keyword not in keywords))
+
+    return change
+
+
+def _cut_short(keyword: str, count: int) -> Change:
+    def change(scene: Scene, kit: Kit) -> Document:
+        document = kit.document(scene)
+        return _edited(
+            document,
+            (
+                evolve(s, numbers=s.numbers[:count]) if s.keyword == keyword else s
+                for s in document.statements
+            ),
+        )
+
+    return change
+
+
+def respelt(pattern: str, spelling: str | Callable[[re.Match[str]], str]) -> Change:
+    def change(scene: AnyScene, kit: Kit) -> str:
+        first, _, rest = write_document(kit.document(scene)).partition("\n")
+        return f"{first}\n{re.sub(pattern, spelling, rest)}"
+
+    return change
+
+
+def with_exponent(number: re.Match[str]) -> str:
+    return f"{float(number[0]):.6e}"
+
+
+def _another_material(first: bool, scene: Scene, kit: Kit) -> Scene:
+    aside = Sphere((kit.between(5.5, 6.0), 0.5, -3.5), 0.6)
+    return with_objects(scene, kit.painted(aside, kit.other_colour), first=first)
+
+
+def _own_shine(scene: Scene, kit: Kit) -> Scene:
+    """The other sphere lies behind, where it is neither seen nor mirrored."""
+    other = Object(Sphere((0.5, 0.5, -15.0), 0.6), Material(highlight=grey(0.3), shine=45.0))
+    return with_objects(scene, other)
+
+
+def _material_of(kind: str) -> Rule:
+    return Rule(
+        f"{kind}-material", "parsing", f"A {kind} takes its colour from the file as a sphere does.",
+        probing(ball_ahead, lambda scene, kit: with_shape(scene, kit.surface(kind, normal=TOWARDS_EYE))),
+        needs=kind, rivals=("normal",),
+    )  # fmt: skip
+
+
+def _emitting(scene: Scene, kit: Kit) -> Document:
+    document = kit.document(scene)
+    return _inserted(
+        document, _first(document, "diffuse"), Statement("emission", kit.triple(0.15, 0.4))
+    )
+
+
+def _no_default_ambient(document: Document) -> Document:
+    return _inserted(document, 1, Statement("ambient", BLACK))
+
+
+def _lights_last(scene: Scene, kit: Kit) -> Document:
+    document, roles = kit.document(scene), kit.format.roles
+    lights = [Statement("color", WHITE)] * kit.has("color") + document.every(*roles.lights)
+    return _edited(
+        document, (*(s for s in document.statements if s.keyword not in roles.lights), *lights)
+    )
+
+
+def _turn(kit: Kit, axis: Vector, degrees: float) -> Statement:
+    return Statement("rotate", (*axis, degrees) if kit.has("pushTransform") else (degrees, *axis))
+
+
+def _both_shapes(kit: Kit) -> Scene:
+    """Whichever of a sphere and a triangle work."""
+    kinds = [kind for kind in SHAPES[:2] if kit.standing.get(f"{kind}-outline") == "holds"]
+    shapes = (
+        outline_of(kit, kind, 0.45 - 0.9 * n, 0.25 - 0.5 * n)
+        for n, kind in enumerate(kinds or [""])
+    )
+    return kit.silhouettes(*shapes, wide=True)
+
+
+def _before_the_objects(scene: Scene, kit: Kit, *statements: Statement) -> Document:
+    document = kit.document(scene)
+    return _inserted(document, _first(document, "vertex", *kit.format.roles.objects), *statements)
+
+
+def _transformed(
+    statements: Callable[[Kit], Iterable[Statement]], *more: Callable[[Kit], Iterable[Statement]]
+) -> Experiment:
+    def change(made: Callable[[Kit], Iterable[Statement]], scene: Scene, kit: Kit) -> Document:
+        return _before_the_objects(scene, kit, *made(kit))
+
+    return probing(
+        _both_shapes, *(partial(change, each) for each in (statements, *more)), how=How.OUTLINE
+    )
+
+
+def _shift(kit: Kit) -> Statement:
+    return Statement(
+        "translate", (kit.between(-0.8, -0.5), kit.between(0.3, 0.45), kit.between(-1.6, -1.1))
+    )
+
+
+def _stretch(kit: Kit) -> Statement:
+    return Statement(
+        "scale", (kit.between(1.3, 1.5), kit.between(0.55, 0.7), kit.between(1.1, 1.2))
+    )
+
+
+def _pushed_and_popped(kit: Kit) -> Iterator[Statement]:
+    push, pop = map(Statement, kit.format.roles.stack)
+    yield from (_shift(kit), push, Statement("translate", (3.0, 2.0, 1.0)), pop, push)
+
+
+def _later_transform(scene: Scene, kit: Kit) -> Document:
+    document = kit.document(scene)
+    end = len(document.statements) - bool(kit.format.roles.picture)
+    return _inserted(document, end, _shift(kit))
+
+
+def _moved_triangle(scene: Scene, kit: Kit) -> Document:
+    """The same triangle as before, but written in a frame that is turned and stretched."""
+    axis, degrees, stretch = rounded(kit.across(TOWARDS_EYE)), kit.randint(30, 60), _stretch(kit)
+    back = maps.invert(
+        maps.compose(maps.rotation(degrees, axis), maps.scaling(stretch.triple(0))).matrix
+    )
+    flat = scene.objects[0].shape
+    assert isinstance(flat, Polygon)
+    scene = with_shape(
+        scene, Polygon.through([maps.apply(back, vertex) for vertex in flat.vertices])
+    )
+    return _before_the_objects(scene, kit, _turn(kit, axis, degrees), stretch)
+
+
+def rounded(vector: Vector) -> Vector:
+    return as_triple(round(part, 3) for part in vector)
+
+
+def _moved_light(scene: Scene, kit: Kit) -> Document:
+    shift, roles = _shift(kit), kit.format.roles
+    document = kit.document(
+        with_light(scene, position=subtract(scene.lights[0].position, scale(2.0, shift.triple(0))))
+    )
+    at, (push, pop) = _first(document, *roles.lights), map(Statement, roles.stack)
+    return _inserted(_inserted(document, at + 1, pop), at, push, shift, shift)
+
+
+def _material_before_a_pop(scene: Scene, kit: Kit) -> Document:
+    document, (push, pop) = kit.document(scene), map(Statement, kit.format.roles.stack)
+    document = _inserted(document, _first(document, "sphere"), pop)
+    return _inserted(document, _first(document, "ambient", "surface", "diffuse"), push)
+
+
+def _counted_from_the_end(scene: Scene, kit: Kit) -> Document:
+    """More vertices follow, so it matters when they are counted."""
+    document = kit.document(scene)
+    at, later = _first(document, "tri"), (Statement("xyz", kit.triple(5.0, 9.0)) for _ in range(3))
+    return _edited(document, (*document.statements[:at], Statement("tri", (-3, -2, -1)), *later))
+
+
+def _up_before_forward(scene: Scene, kit: Kit) -> Document:
+    up = Statement("up", (kit.between(0.3, 0.5), 1.0, kit.between(2.0, 3.0)))
+    return _inserted(
+        kit.document(scene), 1, up, Statement("forward", (0.3, kit.between(0.1, 0.2), -1.0))
+    )
+
+
+def _read_from_a_file(scene: Scene, kit: Kit) -> Mapping[str, str]:
+    document = kit.document(scene)
+    at = _first(document, "sphere")
+    main = _edited(
+        document,
+        (*document.statements[:at], Statement("read", text="part.cli"), document.statements[-1]),
+    )
+    return {
+        "": write_document(main),
+        "part.cli": write_document(_edited(document, document.statements[at:-1])),
+    }
+
+
+def _written_twice(scene: Scene, kit: Kit) -> Document:
+    document = kit.document(with_objects(scene, alike_but(scene, outline_of(kit, "", -0.5, -0.3))))
+    return _inserted(document, len(kit.document(scene).statements) - 1, document.statements[-1])
+
+
+DEFAULT_AMBIENT = Misreading(
+    "default-ambient-zero",
+    "The ambient colour starts at 0, where it should start at 0.2 0.2 0.2.",
+    _no_default_ambient,
+)
+
+
+def _without_index(scene: Scene, kit: Kit) -> Draft:
+    return (_leaving_out("ior") if kit.has("ior") else _cut_short("surface", 12))(scene, kit)
+
+
+MATERIALS = (
+    Rule(
+        "own-material", "parsing",
+        "Each object keeps the material that was current at its own line.",
+        probing(ball_ahead, partial(_another_material, False), partial(_another_material, True)),
+        needs="sphere",
+    ),
+    *map(_material_of, SHAPES[1:]),
+    Rule(
+        "emission", "ambient", "The emission is added to the ambient colour.",
+        probing(lambda kit: kit.flat(kit.glowing(kit.surface("sphere"), scale(0.6, kit.colour))), _emitting),
+        needs="ambient sphere", when="emission", feature="emission",
+    ),
+    Rule(
+        "default-ambient", "ambient",
+        "Until the file sets it, the ambient colour is 0.2 0.2 0.2, and there is no emission.",
+        probing(ball_ahead, _leaving_out("ambient", "emission")),
+        needs="ambient sphere", when="emission", misreadings=(DEFAULT_AMBIENT,),
+    ),
+)  # fmt: skip
+SPELLINGS = tuple(
+    Rule(id, "parsing", says, probing(ball_ahead, change), needs="sphere", when=id)
+    for id, says, change in (
+        (
+            "exponents",
+            "A number may have an exponent, as 8.3e-01 has.",
+            respelt(r"-?\d+\.\d+", with_exponent),
+        ),
+        (
+            "bare-points",
+            "A number may start with its point, as .5 and -.5 do.",
+            respelt(r"\b0\.", "."),
+        ),
+        (
+            "comments",
+            "A line that starts with # is ignored.",
+            respelt(r"(?m)^(?=.)", "# sphere 0 0 -1 9\n"),
+        ),
+        ("blank-lines", "Blank lines are ignored.", respelt(r"\n", "\n\n")),
+        (
+            "tabs",
+            "Tabs, or several blanks, may part the fields.",
+            respelt(r"(?<=\S) (?=[-\d])", " \t "),
+        ),
+    )
+)
+TRANSFORMS = (
+    Rule(
+        "translate", "geometry", "translate moves the objects that follow.",
+        _transformed(lambda kit: [_shift(kit)]), needs="view", when="translate", feature="translate",
+    ),
+    Rule(
+        "scale", "geometry", "scale stretches the objects that follow, along each axis.",
+        _transformed(lambda kit: [_stretch(kit)]),
+        needs="view", leans="translate", when="scale", feature="scale",
+    ),
+    Rule(
+        "rotate", "geometry",
+        "rotate turns anticlockwise, as seen from the tip of its axis, which may have any length.",
+        _transformed(
+            lambda kit: [_turn(kit, axis, kit.randint(7, 12)) for axis in maps.IDENTITY.matrix],
+            lambda kit: [
+                _turn(kit, (kit.between(0.3, 0.4), kit.between(-0.5, -0.4), 2.0), kit.between(50, 70)),
+            ],
+        ),
+        needs="view", leans="translate", when="rotate", feature="rotate",
+    ),
+    Rule(
+        "transform-order", "geometry",
+        "Each transform multiplies on the right, so the last one written acts first.",
+        _transformed(lambda kit: [_stretch(kit), Statement("translate", (-0.5, 1.5, -1.0))]),
+        needs="translate scale",
+    ),
+    Rule(
+        "stack", "geometry", "A push copies the top matrix, and a pop goes back to the one before.",
+        _transformed(_pushed_and_popped), needs="translate",
+    ),
+    Rule(
+        "later-transform", "parsing", "A transform does not move the objects that came before it.",
+        probing(_both_shapes, _later_transform, how=How.OUTLINE), needs="translate",
+    ),
+    Rule(
+        "material-outlives-pop", "parsing", "The stack holds no material, so a pop leaves the colours alone.",
+        probing(ball_ahead, _material_before_a_pop), needs="stack sphere",
+    ),
+)  # fmt: skip
+LIT_TRANSFORMS = (
+    Rule(
+        "transformed-normal", "normal",
+        "A transformed triangle is shaded with the normal of where it ends up.",
+        probing(lambda kit: kit.lit("triangle"), _moved_triangle),
+        needs="diffuse triangle-normal scale rotate", leans="transform-order",
+    ),
+    Rule(
+        "moved-light", "lights", "A light is moved by the matrix as a vertex is.",
+        probing(Kit.lit, _moved_light), needs="diffuse stack", when="lookat",
+    ),
+)  # fmt: skip
+STATE = (
+    Rule(
+        "own-shine", "parsing", "Each object keeps its own highlight and shine.",
+        probing(shining, _own_shine), needs="highlight", leans="own-material",
+    ),
+    Rule(
+        "lights-last", "parsing", "A light shines on the objects that came before it in the file, too.",
+        probing(Kit.lit, _lights_last), needs="diffuse", when="any-order",
+    ),
+    Rule(
+        "default-colour", "parsing", "Until the file sets a colour, objects and lights are white.",
+        probing(Kit.lit, _leaving_out("color")), needs="diffuse", when="color",
+    ),
+    Rule(
+        "default-light", "lights", "A light that gives no colour is white.",
+        probing(lambda kit: with_light(kit.lit(), colour=kit.hue()), _cut_short("light", 3)),
+        needs="light-colour", when="lookat",
+    ),
+    Rule(
+        "default-depth", "reflection",
+        "Where the file gives no depth, the course's own number of bounces is followed.",
+        probing(lambda kit: hall(kit, 4 if kit.has("bounces") else 2), _leaving_out("maxdepth", "bounces")),
+        needs="mirror", leans="depth second-bounce mirror-and-diffuse", when="default-depth",
+    ),
+    Rule(
+        "default-index", "refraction", "Where the file gives no index, the course's own is used.",
+        probing(clear_ball, _without_index),
+        needs="snell", when="default-index",
+    ),
+    Rule(
+        "negative-indices", "parsing", "Index −1 is the latest vertex so far.",
+        probing(lambda kit: kit.silhouettes(kit.surface("triangle")), _counted_from_the_end, how=How.SEEN),
+        needs="triangle", when="xyz",
+    ),
+    Rule(
+        "early-up", "camera", "up need not be square to forward, and may come before it.",
+        probing(outlined, _up_before_forward, how=How.OUTLINE), needs="forward up", when="CAMERA_IN_STEPS",
+    ),
+    Rule(
+        "read", "parsing", "read runs another file on the same state.",
+        probing(ball_ahead, _read_from_a_file), needs="sphere", when="read", feature="read",
+    ),
+    Rule(
+        "write-twice", "parsing",
+        "write clears nothing, so a second picture has the first one's objects too.",
+        probing(outlined, _written_twice, how=How.OUTLINE),
+        needs="view", when="lookat",
+    ),
+)  # fmt: skip
