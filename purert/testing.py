@@ -3,7 +3,7 @@
 from os import PathLike
 from typing import Any
 
-from purert.oracle.checking import Picture, check
+from purert.checking import Picture, check
 from purert.reports.verdicts import describe_verdict
 from purert.scene_parser import AnyScene
 

@@ -12,7 +12,18 @@ from typing import NoReturn
 
 from purert.system import ENDING_SIGNALS
 
-COMMANDS = ("render", "view", "check", "explain", "test", "fuzz", "shrink", "grade", "convert")
+COMMANDS = (
+    "render",
+    "view",
+    "check",
+    "explain",
+    "test",
+    "fuzz",
+    "shrink",
+    "grade",
+    "convert",
+    "rules",
+)
 
 DONE, WRONG, COULD_NOT, INTERRUPTED = 0, 1, 2, 130
 

@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from purert.checking import checked, with_explain_command
 from purert.commands import COULD_NOT, DONE, WRONG, say
 from purert.commands.console import progress_bar
 from purert.commands.judging import add_terms, check_files, save_conventions, terms_of
@@ -11,10 +12,6 @@ from purert.commands.options import course_of, expanded, scene_command, scene_na
 from purert.commands.outputs import remember
 from purert.conventions import Value
 from purert.errors import PurertError, SceneError
-from purert.oracle.checking import checked, with_explain_command
-from purert.oracle.gallery import Gallery
-from purert.oracle.judging import Judge, unusable
-from purert.oracle.verdict import NOT_JUDGED, Verdict
 from purert.pictures.files import read_picture, save_image
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Broken
@@ -24,6 +21,9 @@ from purert.reports.page import page, verdict_section
 from purert.reports.verdicts import csv_row, csv_text, describe_verdict, verdict_record
 from purert.scene_parser import AnyScene
 from purert.system.files import write_text
+from purert.verdict.gallery import Gallery
+from purert.verdict.judging import Judge
+from purert.verdict.verdict import NOT_JUDGED, Verdict, unusable
 
 
 def parser() -> ArgumentParser:
@@ -51,7 +51,7 @@ def run(options: Namespace) -> int:
         with progress_bar(scene.size[1], "row", "reference", options.quiet) as progress:
             return render(scene, jobs, progress)
 
-    judge = Judge(scene, terms_of(options), Gallery(options.jobs, draw), options.jobs)
+    judge = Judge(scene, terms_of(options), Gallery(options.jobs, draw))
     statuses, rows, sections, needed = [], [], [], []
     for name, diff in zip(images, diffs, strict=True):
         verdict, was_read = _judged(judge, name)

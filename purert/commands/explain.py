@@ -3,9 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 
+from purert.checking import explain
 from purert.commands import DONE
 from purert.commands.options import scene_command, scene_named_in
-from purert.oracle.checking import explain
 from purert.reports.explanation import describe_pixel
 from purert.reports.pixel_record import pixel_record
 

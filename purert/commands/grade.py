@@ -18,6 +18,7 @@ from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar, warn
 from purert.commands.judging import check_files, terms_of
 from purert.commands.options import expanded, settings_of
+from purert.commands.outputs import make_folder
 from purert.commands.programs import program_command
 from purert.commands.syllabus import (
     add_scene_choice,
@@ -160,10 +161,7 @@ def _feedback_pages(where: str | None, folders: Sequence[str]) -> dict[str, Path
     """Each is named for as much of its folder's path as tells it from the others."""
     if where is None:
         return {}
-    try:
-        Path(where).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise PurertError(f"{where}: cannot make this folder: {error.strerror}") from None
+    make_folder(Path(where))
     paths = [Path(os.path.abspath(folder)) for folder in folders]
     shared = Path(os.path.commonpath([path.parent for path in paths]))
     pages: dict[str, Path] = {}

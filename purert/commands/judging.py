@@ -6,18 +6,18 @@ from typing import Any
 
 from attrs import asdict, evolve
 
+from purert.checking import read_mask
 from purert.commands.options import course_of, whole_number
 from purert.commands.outputs import Names, check_outputs
-from purert.conventions import CONVENTIONS, Value, choose, parse_accepted
+from purert.conventions import CONVENTIONS, Value, parse_accepted
 from purert.limits import MAX_PIXELS
 from purert.loading.course import Course, save_course, saved_course
-from purert.oracle.checking import read_mask
-from purert.oracle.pipeline import pipeline_of
-from purert.oracle.theory import Terms
+from purert.loading.settings import under
 from purert.pictures.image import Image
 from purert.renderer import render
 from purert.scene_parser import FORMATS
 from purert.scene_parser.format import AnyScene
+from purert.verdict.terms import Terms
 
 
 def add_terms(parser: ArgumentParser) -> None:
@@ -61,8 +61,7 @@ def save_conventions(
 
     def shows(key: str, value: Value) -> bool:
         def picture(scene: AnyScene, choice: Mapping[str, Value]) -> Image:
-            conventions = choose(scene.conventions, {**choices, **choice})
-            return render(pipeline_of(scene).under(conventions), options.jobs)
+            return render(under(scene, {**choices, **choice}), options.jobs)
 
         applies = (s for s in scenes if CONVENTIONS[key].applies(value, FORMATS[s.format].features))
         return any(picture(scene, {}) != picture(scene, {key: value}) for scene in applies)

@@ -81,3 +81,10 @@ def _note_of(path: Path) -> Path:
 def _digest(path: Path) -> str:
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PurertError(f"{path}: cannot make this folder: {error.strerror}") from None

@@ -18,13 +18,13 @@ from purert.conformance.exercise import from_document
 from purert.conformance.program import Runner
 from purert.conformance.reduction import reduce_failure
 from purert.loading.settings import Settings
-from purert.oracle.pipeline import pipeline_of
 from purert.reports.outcomes import describe_outcome
 from purert.reports.words import counted, printable
 from purert.scene_parser import FORMATS, Document
 from purert.system.files import write_whole
 from purert.system.pool import usable_cores
 from purert.system.processes import why_not_as
+from purert.world_base import Scene
 
 EPILOG = """\
 In CMD, {scene}, {out}, {width} and {height} are filled in. Without {out}, the picture is the file
@@ -102,7 +102,12 @@ def shrink_to_file(
     exercise = outcome.exercise
     write_whole(path, exercise.files.values())
     remember(path)
-    left = (counted(n, noun) for noun, n in pipeline_of(exercise.scene).contents().items())
+    scene = exercise.scene
+    left = (
+        [counted(len(scene.objects), "object"), counted(len(scene.lights), "light")]
+        if isinstance(scene, Scene)
+        else [counted(len(scene.triangles), "triangle")]
+    )
     print(f"Wrote {printable(str(path))}, which still fails with {' and '.join(left)}.")
     print(describe_outcome(outcome))
     return True

@@ -25,7 +25,8 @@ other commands, each with its own --help:
   purert convert IN OUT                 write a scene in another format, such as json
   purert check SCENE IMAGE...           say whether pictures are right and, if not, why
   purert explain SCENE X Y              show how one pixel is worked out
-  purert test --run "CMD {scene} {out}" run your renderer on the conformance suite
+  purert test --run "CMD {scene} {out}" find your renderer's bugs by experiment
+  purert rules --format F               list the rules, in the order in which to build a renderer
   purert fuzz --run "..." --format F    run it on random scenes, and shrink the first failure
   purert shrink SCENE --run "..."       cut a failing scene down to the least that still fails
   purert grade FOLDER... --run "..."    give marks to a whole class

@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from attrs import evolve
@@ -10,13 +10,19 @@ from attrs import evolve
 from purert.commands import say
 from purert.commands.console import warn
 from purert.commands.judging import save_conventions
-from purert.commands.options import course_of, expanded
+from purert.commands.options import course_of, expanded, whole_number
+from purert.commands.outputs import check_outputs, make_folder, remember
+from purert.conformance.claims import MOST_BYTES, Claims, claims_of, is_list
 from purert.conformance.exercise import Exercise
 from purert.conformance.outcomes import Result
+from purert.conformance.probes import Probe
+from purert.conformance.sitting import Syllabus
 from purert.conformance.suite import only, own_exercises, suite_exercises, with_points
-from purert.conventions import CONVENTIONS, Tried
+from purert.conventions import CONVENTIONS, Tried, choose
 from purert.loading.settings import Settings
-from purert.oracle.theory import Terms
+from purert.scene_parser import FORMATS
+from purert.system.files import read_text, write_whole
+from purert.verdict.terms import Terms
 
 # While the course file is being written, the staff solution may have any value of these.
 ALL_CHOICES = tuple(key for key, each in CONVENTIONS.items() if each.tried is not Tried.NEVER)
@@ -45,6 +51,81 @@ def add_scene_choice(parser: ArgumentParser) -> None:
     )
 
 
+def add_rule_choice(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--implements",
+        action="append",
+        metavar="WORD[,WORD...]",
+        help="test only these: rules, keywords, electives or core; or a .txt file that lists them",
+    )
+    add(
+        "--seed",
+        type=whole_number(0, 2**63),
+        metavar="N",
+        help="other numbers for the rules' scenes",
+    )
+
+
+def implements_of(options: Namespace) -> list[str]:
+    words = [word.strip() for text in options.implements or () for word in text.split(",")]
+    return [word for word in words or course_of(options).implements if word]
+
+
+def own_claims(options: Namespace, format: str) -> Claims:
+    """For the program in this folder."""
+    for name in filter(is_list, options.implements or ()):
+        read_text(
+            Path(name.split(",")[-1].strip()), MOST_BYTES
+        )  # a name that was typed must be right
+    return claims_of(implements_of(options), Path.cwd(), format)
+
+
+def seed_of(options: Namespace) -> int:
+    seed: int = course_of(options).seed or 0 if options.seed is None else options.seed
+    return seed
+
+
+def syllabuses_of(options: Namespace, settings: Settings) -> list[Syllabus]:
+    """None if scenes are asked for by name, or if something other than colour is drawn."""
+    course = course_of(options)
+    by_scene = options.scenes or options.only or course.scenes or course.only or course.points
+    if by_scene or settings.show != "colour":
+        return []
+    default = [name for name, format in FORMATS.items() if format.in_default_suite]
+    each = [
+        evolve(settings, format=name)
+        for name in ([settings.format] if settings.format else default)
+    ]
+    syllabuses = [
+        Syllabus(own, seed_of(options), suite_exercises(own, or_none=True)) for own in each
+    ]
+    _warn_once([exercise for syllabus in syllabuses for exercise in syllabus.suite])
+    return syllabuses
+
+
+def _warn_once(exercises: Sequence[Exercise]) -> None:
+    """A flag that has no effect on a format would otherwise be reported for every scene."""
+    warn({w.partition(": ")[2]: w for e in exercises[::-1] for w in e.scene.warnings}.values())
+
+
+def pair_of(probe: Probe, stem: str) -> dict[str, bytes]:
+    """A probe's files, by name."""
+    files: dict[str, bytes] = {}
+    for word, exercise in (("before", probe.before), ("after", probe.after)):
+        (name, scene), *others = exercise.files.items()
+        files |= {f"{stem}-{word}{Path(name).suffix}": scene, **dict(others)}
+    return files
+
+
+def write_scenes(folder: Path, files: Mapping[str, bytes], options: Namespace) -> None:
+    make_folder(folder)
+    check_outputs([options.conventions], {"scene": [folder / name for name in files]})
+    for name, data in files.items():
+        write_whole(folder / name, [data])
+        remember(folder / name)
+
+
 def _places(options: Namespace) -> list[Path]:
     if options.scenes:
         return [Path(name) for name in expanded(options.scenes)]
@@ -61,8 +142,7 @@ def exercises_of(options: Namespace, settings: Settings) -> list[Exercise]:
     # Other scenes than the course's have no points, and none of its patterns.
     own = not (options.scenes and course.scenes)
     chosen = only(only(every, course.only if own else ()), options.only)
-    # A flag that has no effect on a format would otherwise be reported for every scene.
-    warn({w.partition(": ")[2]: w for e in chosen[::-1] for w in e.scene.warnings}.values())
+    _warn_once(chosen)
     return with_points(chosen, course.points if own else {}, every)
 
 
@@ -82,12 +162,11 @@ def write_course(options: Namespace, settings: Settings, result: Result) -> None
             f"{path}: not written, as no one set of conventions makes {failing[0]} pass with the rest"
         )
         return
-    shown = {
-        key: value
-        for outcome in result.outcomes
-        for key, value in (outcome.verdict.accepted if outcome.verdict else ())
-        if value != getattr(outcome.exercise.scene.conventions, key)
+    formats = {o.exercise.scene.format for o in result.outcomes} | {
+        rung.format for rung in result.rungs
     }
+    usual = [choose(FORMATS[format].conventions, settings.conventions) for format in formats]
+    shown = {k: v for k, v in result.accepted if all(v != getattr(each, k) for each in usual)}
     folder = Path(path).parent
     course = evolve(
         course_of(options),

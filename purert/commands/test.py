@@ -13,15 +13,21 @@ from purert.commands.judging import check_files
 from purert.commands.options import settings_of
 from purert.commands.programs import examiner_of, program_command
 from purert.commands.syllabus import (
+    add_rule_choice,
     add_scene_choice,
     exercises_of,
     for_writing,
+    own_claims,
+    pair_of,
     sources_of,
+    syllabuses_of,
     write_course,
+    write_scenes,
 )
 from purert.conformance.command import NoProgram, files_of
 from purert.conformance.examiner import Examiner
 from purert.conformance.grading import graded
+from purert.conformance.outcomes import Result
 from purert.errors import PurertError
 from purert.reports.grades import gradescope_record
 from purert.reports.outcomes import describe_result, junit_text, result_page, result_record
@@ -31,11 +37,13 @@ VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 
 
 def parser() -> ArgumentParser:
-    parser = program_command("test", "Run your renderer on many scenes, and judge each picture.")
+    parser = program_command("test", "Find your renderer's bugs by experiment, rule by rule.")
     parser.usage = "purert test --run CMD [--format F] [flags]"
     add_scene_choice(parser)
+    add_rule_choice(parser)
     add = parser.add_argument
-    add("--fail-fast", action="store_true", help="stop at the first scene that fails")
+    add("--fail-fast", action="store_true", help="stop at the first rule or scene that fails")
+    add("--keep", metavar="DIR", help="write the pair of scenes of each rule that fails")
     add("--json", action="store_true", help="print JSON instead of text")
     add("--junit", metavar="FILE", help="write JUnit XML")
     add("--gradescope", metavar="FILE", help="write Gradescope's results.json")
@@ -70,7 +78,8 @@ def _test(options: Namespace, examiner: Examiner) -> int:
         raise PurertError("marks and conventions come from every scene; expected no --fail-fast")
     settings = settings_of(options)
     examiner = evolve(examiner, terms=for_writing(options, examiner.terms))
-    exercises = exercises_of(options, settings)
+    syllabuses = syllabuses_of(options, settings)
+    exercises = [] if syllabuses else exercises_of(options, settings)
     check_files(
         options,
         [*sources_of(exercises), *files_of(examiner.runner.program)],
@@ -79,10 +88,18 @@ def _test(options: Namespace, examiner: Examiner) -> int:
         results=[options.gradescope],
     )
     examine = examiner.examine_to_first_failure if options.fail_fast else examiner.examine
-    with progress_bar(
-        2 * len(exercises), "step", "running, then judging", options.quiet
-    ) as progress:
-        result = examine(exercises, progress)
+    result = Result(())
+    with progress_bar(2 * len(exercises) or None, "step", "testing", options.quiet) as progress:
+        for syllabus in syllabuses:
+            claims = own_claims(options, syllabus.probes.format.name)
+            result += examiner.climb(syllabus, claims, progress, options.fail_fast)
+        if exercises:
+            result += examine(exercises, progress)
+    if options.keep:
+        pairs = (pair_of(rung.probes[0], rung.rule.id) for rung in result.rungs if rung.fails)
+        write_scenes(
+            Path(options.keep), {n: data for pair in pairs for n, data in pair.items()}, options
+        )
     if options.junit:
         write_text(Path(options.junit), junit_text(result))
     if options.report:
@@ -92,4 +109,4 @@ def _test(options: Namespace, examiner: Examiner) -> int:
     print(json.dumps(result_record(result)) if options.json else describe_result(result))
     if options.save_conventions:
         write_course(options, settings, result)
-    return DONE if result.passed == len(exercises) else WRONG
+    return DONE if result.is_right else WRONG

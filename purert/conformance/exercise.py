@@ -8,7 +8,6 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from purert.camera import Size
-from purert.conventions import Stage
 from purert.errors import PurertError
 from purert.limits import MAX_SCENE_BYTES
 from purert.loading.scenes import load_with_sources, scenes_of
@@ -29,11 +28,18 @@ class Exercise:
     settings: Settings = field(repr=False)
     sources: tuple[Path, ...] = ()  # the user's files that it was read from
     points: float = 1.0
-    stages: frozenset[Stage] = frozenset()  # that show in its right picture, once that is known
 
     @property
     def file_name(self) -> str:
         return next(iter(self.files))
+
+    @property
+    def text(self) -> str:
+        return self.files[self.file_name].decode(errors="replace")
+
+    @property
+    def keywords(self) -> set[str]:
+        return set(re.findall(r"(?m)^\s*(\w+)", self.text))
 
 
 def from_file(
@@ -54,13 +60,24 @@ def from_file(
 
 def from_document(document: Document, settings: Settings, path: str) -> Exercise:
     """PurertError if the document is no valid scene. Where it has no size, a small one is asked for."""
-    format = FORMATS[document.format]
-    text, name = write_document(document), Path(path).name
-    scene = _scene(parse_document(text, name, format.name), settings, format.small_size)
-    data = _resized(_encoded(text), format.name, settings.size) if settings.size else _encoded(text)
-    if format.parse_any_dialect:  # its text alone may fit several dialects
-        settings = evolve(settings, format=document.format)
-    return Exercise(name, "", path, {name: data}, scene, settings)
+    name, format = Path(path).name, FORMATS[document.format]
+    exercise = from_texts(
+        {name: write_document(document)}, evolve(settings, format=format.name), path
+    )
+    # Its text alone may fit several dialects.
+    return evolve(
+        exercise, name=name, settings=exercise.settings if format.parse_any_dialect else settings
+    )
+
+
+def from_texts(texts: Mapping[str, str], settings: Settings, path: str) -> Exercise:
+    """The first is the scene, in the format of the settings, and the others are what it reads."""
+    (name, text), *_ = texts.items()
+    document = parse_document(text, name, settings.format, lambda _, other: (other, texts[other]))
+    format, files = FORMATS[document.format], {n: _encoded(each) for n, each in texts.items()}
+    if settings.size:
+        files = {n: _resized(data, format.name, settings.size) for n, data in files.items()}
+    return Exercise(path, "", path, files, _scene(document, settings, format.small_size), settings)
 
 
 def _resized(text: bytes, format: str, size: Size) -> bytes:

@@ -9,22 +9,22 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from purert.conformance.command import Program, fill
+from purert.conformance.diagnosing import with_findings
 from purert.conformance.exercise import Exercise
-from purert.conformance.marking import judge_all, stages_shown_by
+from purert.conformance.marking import judge_all
 from purert.conformance.outcomes import Answer, Outcome, Result
 from purert.conformance.program import Run, Runner
 from purert.conventions import Feature, Stage
 from purert.errors import PurertError
 from purert.limits import MAX_PICTURE_BYTES
 from purert.loading.scenes import ready
-from purert.oracle.gallery import Gallery, Key
-from purert.oracle.pipeline import pipeline_of
-from purert.oracle.theory import Terms
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Candidate
 from purert.scene_parser import FORMATS
 from purert.system.files import read_bytes
 from purert.system.pool import spread
+from purert.verdict.gallery import Gallery, Key
+from purert.verdict.terms import Terms
 
 CARRIED_SHARE = 0.75  # of a scene's points, for each finding that is carried into it
 STUDENTS_PER_JOB = 2  # whose pictures are held at once
@@ -66,10 +66,9 @@ def graded(folder: str, result: Result) -> Grade:
         else:
             marks.append(Mark(outcome, "fail", points, 0.0))
         charged |= errors
-    stages = {s: "unknown" for o in result.outcomes for s in pipeline_of(o.exercise.scene).stages}
-    for mark in marks:
-        if mark.state != "fail":
-            stages |= dict.fromkeys(stages_shown_by(mark.outcome.exercise), "right")
+    stages = {
+        s: "unknown" for o in result.outcomes for s in FORMATS[o.exercise.scene.format].stages()
+    }
     # A crash or a missing picture says nothing of any stage.
     stages |= {
         bug.finding.stage: "wrong" for bug in result.bugs if bug.scenes[0].verdict is not None
@@ -130,7 +129,7 @@ def grade_class(
     jobs: int,
 ) -> Generator[Grade, None, None]:
     """Each student's grade, in order. Only a few students' pictures are ever held at once."""
-    exercises = [evolve(e, scene=ready(e.scene), stages=stages_shown_by(e)) for e in exercises]
+    exercises = [evolve(e, scene=ready(e.scene)) for e in exercises]
     galleries = [Gallery(jobs) for _ in exercises]
     batch = STUDENTS_PER_JOB * jobs
     for start in range(0, len(folders), batch):
@@ -179,7 +178,7 @@ def _task(jobs: int) -> Callable[[list[Answer]], tuple[Result, Drawn]]:
 def _judged(jobs: int, answers: list[Answer]) -> tuple[Result, Drawn]:
     galleries = [answer.judge.draw for answer in answers]
     before = [set(gallery.pictures) for gallery in galleries]
-    result = judge_all(answers, jobs)
+    result = with_findings(judge_all(answers, jobs), jobs)
     return result, [
         (number, key, picture)
         for number, gallery in enumerate(galleries)

@@ -3,21 +3,22 @@
 import re
 from typing import Self
 
-from attrs import evolve, field, frozen
+from attrs import astuple, evolve, field, frozen
 
 from purert.conformance.exercise import Exercise
 from purert.conformance.program import Run
+from purert.conformance.rungs import Rung
 from purert.conventions import Value
 from purert.errors import PurertError
 from purert.limits import MAX_CHOSEN_PIXELS, MAX_PIXELS
 from purert.loading.scenes import ready
-from purert.oracle.findings import Finding
-from purert.oracle.gallery import Gallery
-from purert.oracle.judging import Judge
-from purert.oracle.theory import Terms
-from purert.oracle.verdict import NOT_JUDGED, Verdict
 from purert.pictures.files import decode_picture
 from purert.pictures.ppm_reader import Broken, Candidate, wrong_size
+from purert.verdict.findings import Finding
+from purert.verdict.gallery import Gallery
+from purert.verdict.judging import Judge
+from purert.verdict.terms import Terms
+from purert.verdict.verdict import NOT_JUDGED, Verdict
 
 SMALLEST_SIDE = 16  # of a picture whose size the program may choose
 
@@ -36,7 +37,7 @@ class Answer:
     ) -> Self:
         scene = ready(exercise.scene)
         scene = evolve(scene, size_is_free=False) if size_was_given else scene
-        return cls(exercise, run, Judge(scene, terms, gallery, jobs=1))
+        return cls(exercise, run, Judge(scene, terms, gallery))
 
     def candidate(self) -> Candidate | Broken:
         scene = self.judge.scene
@@ -74,6 +75,7 @@ class Outcome:
     exercise: Exercise
     run: Run
     verdict: Verdict | None  # None if the run had a fault
+    judge: Judge = field(repr=False)
 
     @property
     def passed(self) -> bool:
@@ -97,6 +99,10 @@ class Bug:
 
     finding: Finding
     scenes: tuple[Outcome, ...]
+    rung: Rung | None = (
+        None  # if an experiment found it; its scene is then the probe with the change
+    )
+    before: Outcome | None = None  # the same without the change, if the program draws that rightly
 
 
 @frozen
@@ -104,6 +110,25 @@ class Result:
     outcomes: tuple[Outcome, ...]
     bugs: tuple[Bug, ...] = ()  # the first to mend first
     accepted: tuple[tuple[str, Value], ...] = ()  # the one value of each accepted convention
+    rungs: tuple[Rung, ...] = ()
+    not_run: tuple[
+        tuple[Exercise, Rung], ...
+    ] = ()  # the suite's scenes, each with what is in its way
+    remarks: tuple[str, ...] = ()
+
+    def __add__(self, other: "Result") -> "Result":
+        return Result(
+            *(
+                a + b
+                for a, b in zip(
+                    astuple(self, recurse=False), astuple(other, recurse=False), strict=True
+                )
+            )
+        )
+
+    @property
+    def is_right(self) -> bool:
+        return self.passed == len(self.outcomes) and not any(rung.fails for rung in self.rungs)
 
     @property
     def passed(self) -> int:
@@ -113,4 +138,6 @@ class Result:
     def notes(self) -> list[str]:
         """What is said of the pictures that pass, once for each kind of remark."""
         notes = (note for o in self.outcomes if o.passed and o.verdict for note in o.verdict.notes)
-        return list({re.sub(r"\d", "", note): note for note in list(notes)[::-1]}.values())
+        return list(self.remarks) + list(
+            {re.sub(r"\d", "", note): note for note in list(notes)[::-1]}.values()
+        )

@@ -52,12 +52,12 @@ def read_manifest(part: str = "scenes", path: Path | None = None) -> list[Entry]
     return [Entry(**entry | {"size": tuple(entry["size"])}) for entry in manifest[part]]
 
 
-def suite_exercises(settings: Settings) -> list[Exercise]:
+def suite_exercises(settings: Settings, or_none: bool = False) -> list[Exercise]:
     """The suite's scenes in the wanted format, or else in the default ones, the simplest first."""
     entries, folder = read_manifest(), suite_folder()
     default = [name for name, format in FORMATS.items() if format.in_default_suite]
     wanted = [e for e in entries if e.format in ([settings.format] if settings.format else default)]
-    if not wanted:
+    if not (wanted or or_none):
         raise PurertError(
             f"the suite has no {settings.format} scenes; expected --scenes DIR, "
             f"or one of {', '.join(dict.fromkeys(entry.format for entry in entries))}"

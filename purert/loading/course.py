@@ -31,6 +31,8 @@ class Course:
     scenes: tuple[str, ...] = ()  # files or folders, from the course file's own folder
     only: tuple[str, ...] = ()  # patterns that pick among the scenes
     points: Mapping[str, float] = Factory(dict)  # by a scene's name or a pattern; otherwise 1
+    implements: tuple[str, ...] = ()
+    seed: int | None = None
 
 
 def _texts(given: object) -> tuple[str, ...]:
@@ -40,6 +42,12 @@ def _texts(given: object) -> tuple[str, ...]:
             f'{quoted(str(given))} is no name; expected one in quotes, or ["a", "b"]'
         )
     return tuple(texts)
+
+
+def _seed(given: object) -> int:
+    if isinstance(given, bool) or not isinstance(given, int) or given < 0:
+        raise InvalidValue(f"seed is {quoted(str(given))}; expected a whole number from 0")
+    return given
 
 
 def _points(given: object) -> dict[str, float]:
@@ -63,6 +71,8 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
     "accept": lambda keys: parse_accepted(_texts(keys)),
     "scenes": _texts,
     "only": _texts,
+    "implements": _texts,
+    "seed": _seed,
     "points": _points,
 }
 

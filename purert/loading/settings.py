@@ -150,3 +150,24 @@ def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
         f"{scene.place.file}: {name} has no effect on the {scene.format} format" for name in idle
     )
     return evolve(scene, warnings=(*scene.warnings, *notes), **changes)
+
+
+@overload
+def under(scene: Scene, choices: Mapping[str, Value]) -> Scene: ...
+@overload
+def under(scene: TriangleScene, choices: Mapping[str, Value]) -> TriangleScene: ...
+def under(scene: AnyScene, choices: Mapping[str, Value]) -> AnyScene:
+    """The scene with some of its conventions changed."""
+    if not choices:
+        return scene
+    conventions = choose(scene.conventions, choices)
+    if isinstance(scene, Scene):
+        return with_conventions(scene, conventions)
+    return evolve(scene, conventions=conventions)
+
+
+def framed(settings: Settings, scene: AnyScene) -> Settings:
+    """With what `check` takes from a triangle picture."""
+    if isinstance(scene, Scene):
+        return settings
+    return evolve(settings, place=scene.placement, background=scene.background)

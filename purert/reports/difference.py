@@ -2,8 +2,8 @@
 
 import re
 
-from purert.oracle.marks import TOLERATED, WRONG, Marking
 from purert.pictures.image import Image
+from purert.verdict.marks import TOLERATED, WRONG, Marking
 
 WRONG_COLOUR, TOLERATED_COLOUR = (255, 0, 0), (0, 150, 255)
 FINDING_COLOUR = (255, 210, 0)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from purert.oracle.explain.coverage import Cover, CoveredPixel
-from purert.oracle.explain.ray_tree import LightTerm, Meeting, Surface, TracedPixel, TracedRay
-from purert.oracle.pipeline import Explanation
+from purert.checking import Explanation
+from purert.explaining.coverage import Cover, CoveredPixel
+from purert.explaining.ray_tree import LightTerm, Meeting, Surface, TracedPixel, TracedRay
 from purert.physics import BLACK
 from purert.reports.words import in_brackets, printable
 

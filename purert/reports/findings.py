@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from purert.oracle.findings import Finding, on_lines
 from purert.reports.words import printable, wrapped
+from purert.verdict.findings import Finding, on_lines
 
 
 def title(finding: Finding) -> str:
@@ -17,7 +17,8 @@ def finding_lines(finding: Finding, indent: int) -> Iterator[str]:
     if finding.lines and "line" not in finding.evidence:
         yield from wrapped(f"It concerns {on_lines(finding.lines)} of the scene.", indent)
     if not finding.sure and finding.suspects:
-        yield from wrapped(f"It could also lie in: {', '.join(finding.suspects)}.", indent)
+        hint = "" if finding.rule else " One picture cannot tell, but `purert test` can."
+        yield from wrapped(f"It could also lie in: {', '.join(finding.suspects)}.{hint}", indent)
     yield from wrapped(printable(finding.further_advice), indent)
 
 
@@ -27,4 +28,5 @@ def finding_record(finding: Finding) -> dict[str, Any]:
         "cause": finding.cause,
         "evidence": finding.evidence,
         "lines": list(finding.lines),
+        "rule": finding.rule,
     }

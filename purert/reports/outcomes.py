@@ -1,20 +1,40 @@
 """The result of a test run as text, JSON, JUnit XML and a page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from attrs import evolve
+
 from purert.conformance.outcomes import Bug, Outcome, Result
+from purert.conformance.rungs import HOLDS
 from purert.conventions import spell_choice
-from purert.oracle.mistakes import MISTAKES
+from purert.diagnosis.mistakes import MISTAKES
 from purert.reports.findings import finding_lines, finding_record, title
+from purert.reports.ladder import (
+    experiment_lines,
+    experiment_section,
+    heading,
+    ladder_lines,
+    ladder_table,
+    ladder_tally,
+    rung_record,
+    status_of,
+    stderr_lines,
+)
 from purert.reports.page import page, picture, preformatted, safe, section, verdict_body
 from purert.reports.verdicts import details, examples, headline, verdict_record
 from purert.reports.words import counted, printable, wrapped
 
+_NONE: Mapping[str, str] = MappingProxyType({})
+
 
 def tally(result: Result) -> str:
-    return f"{result.passed} passed, {len(result.outcomes) - result.passed} failed"
+    """Of the scenes, where a failing rule counts as the one that shows it."""
+    waiting = f", {len(result.not_run)} not run" if result.not_run else ""
+    scenes = f"{result.passed} passed, {len(result.outcomes) - result.passed} failed{waiting}"
+    return f"{ladder_tally(result.rungs)}. Scenes: {scenes}" if result.rungs else scenes
 
 
 def label(outcome: Outcome, result: Result) -> str:
@@ -24,14 +44,22 @@ def label(outcome: Outcome, result: Result) -> str:
 
 
 def describe_result(result: Result) -> str:
-    """Each bug with the scene that shows it best, and then a line for each scene."""
+    """Each bug with the scene that shows it best; then the rules, and a line for each scene."""
     lines = [line for bug in result.bugs for line in (*bug_lines(bug), "")]
-    names = [printable(outcome.exercise.name) for outcome in result.outcomes]
-    width = max(map(len, names))
-    for name, outcome in zip(names, result.outcomes, strict=True):
+    lines += ladder_lines(result.rungs)
+    listed = [o for o in scene_outcomes(result) if not (result.rungs and o.passed)]
+    names = [printable(outcome.exercise.name) for outcome in listed]
+    width = max(map(len, names), default=0)
+    for name, outcome in zip(names, listed, strict=True):
         state, blame = ("pass", "") if outcome.passed else ("FAIL", f" [{label(outcome, result)}]")
         lines.append(f"{state}  {name:<{width}} {(' ' + outcome.exercise.feature).rstrip()}{blame}")
     return "\n".join([*map(str.rstrip, lines), "", *remarks(result), tally(result)])
+
+
+def scene_outcomes(result: Result) -> list[Outcome]:
+    """Without the probes of the rules."""
+    probes = [bug.scenes[0] for bug in result.bugs if bug.rung]
+    return [outcome for outcome in result.outcomes if not any(outcome is probe for probe in probes)]
 
 
 def remarks(result: Result) -> Iterator[str]:
@@ -45,13 +73,16 @@ def remarks(result: Result) -> Iterator[str]:
 
 def bug_lines(bug: Bug) -> Iterator[str]:
     finding, (first, *others) = bug.finding, bug.scenes
+    if bug.rung:
+        yield from (*wrapped(heading(bug), 0), *experiment_lines(bug), *stderr_lines(first))
+        return
     stage = f" ({finding.stage})" if finding.cause in MISTAKES or finding.is_choice else ""
     yield f"== {finding.cause or finding.stage}: {counted(len(bug.scenes), 'scene')}{stage}"
     yield f"{printable(first.exercise.name)}: {_headline(first)}"
     if first.verdict is not None:
         yield from finding_lines(finding, 2)
         yield from examples(first.verdict)
-    yield from _tail(first)
+    yield from stderr_lines(first)
     if others:
         yield from wrapped("Also: " + ", ".join(printable(o.exercise.name) for o in others), 2)
 
@@ -59,21 +90,13 @@ def bug_lines(bug: Bug) -> Iterator[str]:
 def describe_outcome(outcome: Outcome) -> str:
     found = details(outcome.verdict) if outcome.verdict is not None else ()
     first = f"{printable(outcome.exercise.name)}: {_headline(outcome)}"
-    return "\n".join([first, *found, *_tail(outcome)])
+    return "\n".join([first, *found, *stderr_lines(outcome)])
 
 
 def _headline(outcome: Outcome) -> str:
     if outcome.verdict is not None:
         return headline(outcome.verdict)
     return f"FAIL: {outcome.run.fault}. {printable(outcome.run.problem)}"
-
-
-def _tail(outcome: Outcome) -> Iterator[str]:
-    if outcome.run.stderr and not outcome.passed:
-        yield "  Its standard error ends:"
-        yield from (
-            f"    {printable(line.expandtabs())}" for line in outcome.run.stderr.split("\n")
-        )
 
 
 def bug_record(bug: Bug) -> dict[str, Any]:
@@ -103,19 +126,27 @@ def result_record(result: Result) -> dict[str, Any]:
         "accepted": dict(result.accepted),
         "notes": result.notes,
         "scenes": scenes,
+        "rules": [rung_record(rung) for rung in result.rungs],
     }
 
 
 def junit_text(result: Result) -> str:
-    outcomes = result.outcomes
+    outcomes, held = result.outcomes, [rung for rung in result.rungs if not rung.fails]
     totals = {
-        "tests": str(len(outcomes)),
+        "tests": str(len(outcomes) + len(held)),
         "failures": str(len(outcomes) - result.passed),
         "errors": "0",
+        "skipped": str(sum(rung.status != HOLDS for rung in held)),
         "time": f"{sum(outcome.run.seconds for outcome in outcomes):.3f}",
     }
     root = Element("testsuites", totals)
     suite = SubElement(root, "testsuite", {"name": "purert", **totals})
+    for rung in held:
+        case = SubElement(
+            suite, "testcase", classname="purert.rules", name=f"rules/{rung.format}/{rung.rule.id}"
+        )
+        if rung.status != HOLDS:
+            SubElement(case, "skipped", message=status_of(rung))
     for outcome in outcomes:
         case = SubElement(
             suite,
@@ -139,9 +170,25 @@ def result_page(result: Result) -> str:
 
 
 def result_parts(
-    result: Result, captions: Sequence[str] = (), prefix: str = "scene", in_full: bool = True
+    result: Result,
+    captions: Sequence[str] = (),
+    prefix: str = "scene",
+    in_full: bool = True,
+    points: Mapping[str, str] = _NONE,
+    lost: Mapping[str, str] = _NONE,
 ) -> Iterator[str]:
     """The bugs, a card for each scene, and the failures: all of them, or one for each bug."""
+    yield from (
+        experiment_section(bug, prefix, lost.get(bug.rung.rule.id, ""))
+        for bug in result.bugs
+        if bug.rung
+    )
+    yield ladder_table(result.rungs, prefix, points)
+    result = evolve(
+        result,
+        outcomes=tuple(scene_outcomes(result)),
+        bugs=tuple(b for b in result.bugs if not b.rung),
+    )
     told = [bug.scenes[0] for bug in result.bugs]
     anchors = {
         id(outcome): f"{prefix}-{number}"
@@ -179,5 +226,5 @@ def result_parts(
     yield "</div>"
     for outcome in (outcome for outcome in result.outcomes if id(outcome) in anchors):
         body = "" if outcome.verdict is None else verdict_body(outcome.verdict, in_full)
-        body += preformatted(_tail(outcome))
+        body += preformatted(stderr_lines(outcome))
         yield section(outcome.exercise.name, False, _headline(outcome), body, anchors[id(outcome)])

@@ -7,15 +7,15 @@ from base64 import b64encode
 from collections.abc import Iterable
 from importlib.resources import files
 
-from purert.oracle.checking import explain
-from purert.oracle.marks import Marking
-from purert.oracle.verdict import Verdict
+from purert.checking import explain
 from purert.pictures.image import Image
 from purert.reports.difference import difference, highlighted
 from purert.reports.explanation import describe_pixel
 from purert.reports.findings import title
 from purert.reports.verdicts import details, headline
 from purert.reports.words import printable
+from purert.verdict.marks import Marking
+from purert.verdict.verdict import Verdict
 
 MOST_TREE_LINES = 300
 THUMBNAIL_SIDE = 140

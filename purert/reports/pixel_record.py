@@ -3,9 +3,9 @@
 from math import isfinite
 from typing import Any
 
-from purert.oracle.explain.coverage import Cover
-from purert.oracle.explain.ray_tree import LightTerm, Meeting, Surface, TracedPixel, TracedRay
-from purert.oracle.pipeline import Explanation
+from purert.checking import Explanation
+from purert.explaining.coverage import Cover
+from purert.explaining.ray_tree import LightTerm, Meeting, Surface, TracedPixel, TracedRay
 
 Record = dict[str, Any]
 

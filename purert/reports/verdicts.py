@@ -5,13 +5,13 @@ from typing import Any
 
 from purert.conventions import spell_choice
 from purert.loading.flags import flags_of
-from purert.loading.settings import Settings
-from purert.oracle.pipeline import pipeline_of
-from purert.oracle.verdict import NOT_JUDGED, Verdict
+from purert.loading.settings import Settings, framed
 from purert.reports.findings import finding_lines, finding_record, title
 from purert.reports.spreadsheet import spreadsheet
 from purert.reports.words import counted, printable, wrapped
 from purert.system.quoting import command_line
+from purert.verdict.alpha import OPAQUE_BACKGROUND, WRONG_ALPHA
+from purert.verdict.verdict import NOT_JUDGED, Verdict
 
 CSV_COLUMNS = (
     "image",
@@ -37,7 +37,7 @@ def headline(verdict: Verdict) -> str:
         )
     pixels = verdict.pixels
     rest = f"{pixels.exact:,} exact, {pixels.tolerated:,} tolerated"
-    if verdict.fault and not pixels.wrong:
+    if verdict.fault and verdict.fault.id in (OPAQUE_BACKGROUND, WRONG_ALPHA) and not pixels.wrong:
         return "FAIL: its colours are right, but its alpha is not"
     if not verdict.passed:
         return f"FAIL: {pixels.wrong:,} of {counted(pixels.total, 'pixel')} wrong ({rest})"
@@ -77,7 +77,7 @@ def examples(verdict: Verdict) -> Iterator[str]:
 
 def framing(verdict: Verdict) -> list[str]:
     """The flags for where a triangle picture has its model, and for its background."""
-    return flags_of(pipeline_of(verdict.scene).framed(Settings())) if verdict.marking else []
+    return flags_of(framed(Settings(), verdict.scene)) if verdict.marking else []
 
 
 def verdict_record(verdict: Verdict) -> dict[str, Any]:

@@ -10,7 +10,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -178,3 +179,14 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
+
+
+def each(task: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
+    """The task's results, in order."""
+    with closing(spread(partial(_as_it_is, task), items, jobs)) as arriving:
+        results = dict(arriving)
+    return [results[position] for position in range(len(items))]
+
+
+def _as_it_is(task: Callable[[Item], Result]) -> Callable[[Item], Result]:
+    return task
