@@ -7,7 +7,7 @@ from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
 
-from benchmarks import accuracy, classroom, growth, holes, real, release, speed, unseen
+from benchmarks import accuracy, classroom, growth, holes, real, several, speed, unseen
 from purert.system.pool import usable_cores
 from tests.support.corpus import CORPUS
 
@@ -16,8 +16,6 @@ PARTS = {
     "pyperformance": (speed.pyperformance, ("pyperformance", "the corpus")),
     "povray": (speed.against_povray, ("povray", "the corpus")),
     "pypy": (speed.on_pypy, ("pypy", "the corpus")),
-    "release": (release.against_release, ("the release", "the corpus")),
-    "release-suite": (release.suite_against_release, ("the release",)),
     "workers": (speed.workers, ("two cores", "the corpus")),
     "per-ray": (speed.per_ray, ("the corpus",)),
     "phases": (speed.phases, ("the corpus",)),
@@ -32,6 +30,8 @@ PARTS = {
     "planted-bugs": (accuracy.planted_bugs, ()),
     "holes": (holes.holes, ("cc",)),
     "unseen-bugs": (unseen.located, ("cc",)),
+    "several-bugs": (several.several_bugs, ("cc",)),
+    "right-programs": (several.right_programs, ("cc",)),
     "students": (real.students, ("the corpus",)),
     "comp261": (real.rasterising_students, ("the corpus",)),
     "courses": (real.courses, ("the corpus",)),
@@ -51,7 +51,6 @@ def main() -> int:
         "povray": which("povray"),
         "pypy": which("pypy"),
         "cc": which("cc"),
-        "the release": release.has_release(),
         "the corpus": CORPUS.is_dir(),
         "two cores": usable_cores() >= 2,
     }

@@ -15,10 +15,10 @@ from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
 from purert.conformance.suite import read_manifest, suite_exercises
 from purert.loading.settings import Settings
-from purert.oracle.gallery import Gallery
-from purert.oracle.theory import Terms
 from purert.pictures.files import decode_picture
 from purert.scene_parser import FORMATS, random_document, write_document
+from purert.verdict.gallery import Gallery
+from purert.verdict.terms import Terms
 from tests.support import bugs, povray
 from tests.support.corpus import ROOT
 
@@ -142,6 +142,6 @@ def _caught_accepting(case: tuple[str, str]) -> bool:
     ):
         run = Run("", "", picture=bugs.renderer(ROOT / entry.scene, [bug], entry.size).ppm())
         answers.append(Answer.of(exercise, run, terms, True, Gallery(1)))
-        if not judge_all(answers[-1:], 1, diagnosed=False).passed:
+        if not judge_all(answers[-1:], 1).passed:
             return True
-    return judge_all(answers[::-1], 1, diagnosed=False).passed < len(answers)
+    return judge_all(answers[::-1], 1).passed < len(answers)

@@ -1,4 +1,4 @@
-"""Every mutant that visibly changes some random scene should fail the suite."""
+"""Every mutant that visibly changes some random scene should fail `purert test`."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -13,10 +13,11 @@ from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
 from purert.conformance.suite import suite_exercises
 from purert.loading.settings import Settings
-from purert.oracle.gallery import Gallery
-from purert.oracle.theory import Terms
 from purert.scene_parser import FORMATS, random_document
+from purert.verdict.gallery import Gallery
+from purert.verdict.terms import Terms
 from tests.support import bugs, mutants
+from tests.support.climbs import examined
 from tests.support.mutants import Mutant
 
 RANDOM_SCENES = 12  # of each format
@@ -55,7 +56,7 @@ def holes(folder: Path) -> Iterator[Row]:
                 if fate == "missed"
             ]
             detail = f"of {len(every)}; {fates.count('caught')} are caught" + "".join(missed)
-            yield Row(f"{format}: mutants that the suite misses", len(missed), "<= 0", detail)
+            yield Row(f"{format}: mutants that `test` misses", len(missed), "<= 0", detail)
 
 
 def _paper(format: str, folder: Path) -> Paper:
@@ -95,5 +96,6 @@ def _fate(program: Path, paper: Paper) -> str:
             return "caught"
     for asked in paper.random:
         if is_visible(picture := asked.drawn_by(program), asked.right) and asked.fails(picture):
-            return "missed"
+            result, _ = examined(program, asked.exercise.scene.format, SEED)
+            return "missed" if result.is_right else "caught"
     return "harmless"

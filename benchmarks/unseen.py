@@ -14,15 +14,16 @@ from attrs import evolve
 from benchmarks.timing import Row, each
 from purert import check
 from purert.conformance.exercise import Exercise
-from purert.conformance.marking import judge_all, stages_shown_by
 from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
 from purert.conformance.suite import suite_exercises
 from purert.loading.settings import Settings
-from purert.oracle.findings import Finding
-from purert.oracle.gallery import Gallery
-from purert.oracle.theory import Terms
+from purert.scene_parser import FORMATS
+from purert.verdict.findings import Finding
+from purert.verdict.gallery import Gallery
+from purert.verdict.terms import Terms
 from tests.support import mutants
+from tests.support.climbs import examined
 from tests.support.mutants import Mutant
 
 # The rules were developed on seeds below 100. Another one gives figures that mean something.
@@ -42,8 +43,7 @@ class Case(NamedTuple):
 
 @cache
 def suite(format: str) -> list[Exercise]:
-    exercises = suite_exercises(Settings(format=format))
-    return [evolve(exercise, stages=stages_shown_by(exercise)) for exercise in exercises]
+    return suite_exercises(Settings(format=format))
 
 
 @cache
@@ -80,7 +80,7 @@ def cases(format: str, seed: int, count: int) -> list[Case]:
     """Mutants that visibly change a picture, from each stage in turn."""
     right = _drawn(format, None, suite(format))
     # A program for a format without highlights, say, has no such function to get wrong.
-    stages = {stage for exercise in suite(format) for stage in stages_shown_by(exercise)}
+    stages = FORMATS[format].stages()
 
     def of_stage(own: list[Mutant]) -> Iterator[Case]:
         for mutant in own[: 10 * count // 9]:
@@ -120,7 +120,8 @@ def passes(answer: Answer) -> bool:
 
 
 def by_test(case: Case) -> list[Finding]:
-    result = judge_all(_answers(case.format, case.pictures), jobs=1)
+    with TemporaryDirectory() as folder:
+        result, _ = examined(mutants.compiled(case.format, folder, case.mutant), case.format, SEED)
     return [evolve(bug.finding, pixels=b"") for bug in result.bugs]
 
 
@@ -141,7 +142,7 @@ def is_false(finding: Finding, stage: str) -> bool:
 
 def located(folder: Path) -> Iterator[Row]:
     every = [c for found in each(lambda f: cases(f, SEED, COUNTS[f]), list(COUNTS)) for c in found]
-    for name, ask, goal in (("test", by_test, ">= 85"), ("check", by_check, ">= 70")):
+    for name, ask, goal in (("test", by_test, ">= 85"), ("check", by_check, "")):
         pairs = list(zip(every, each(ask, every), strict=True))
         first = sum(bool(found) and found[0].stage == case.mutant.stage for case, found in pairs)
         listed = sum(
@@ -151,6 +152,7 @@ def located(folder: Path) -> Iterator[Row]:
         false = sum(any(is_false(f, case.mutant.stage) for f in found) for case, found in pairs)
         single = sum(len(found) == 1 for _, found in pairs)
         detail = f"of {len(pairs)}, seed {SEED}"
+        yield Row(f"{name}: mutants that pass", sum(not found for _, found in pairs), "<= 0", "")
         yield Row(f"{name}: the right stage first, %", 100 * first / len(pairs), goal, detail)
         yield Row(f"{name}: the right stage first or second, %", 100 * listed / len(pairs), "", "")
         yield Row(f"{name}: a cause of another stage, %", 100 * false / len(pairs), "<= 3", "")

@@ -7,8 +7,7 @@ import pytest
 
 from purert import PurertError, check, load_scene, render
 from purert.conventions import CONVENTIONS, Conventions
-from purert.oracle.mistakes import MISTAKES
-from purert.oracle.pipeline import RAY_STAGES, TRIANGLE_STAGES
+from purert.diagnosis.mistakes import MISTAKES
 from purert.scene_parser import FORMATS
 from purert.zbuffer import DistantLight, Placement
 from tests.support.corpus import ROOT
@@ -86,7 +85,7 @@ def test_the_table_of_conventions_is_that_of_the_declarations():
 def test_the_docs_list_every_id_under_its_stage():
     page = (ROOT / "docs" / "findings.md").read_text("utf-8")
     rows = dict(re.findall(r"^\| `(\w+)` \| .* \| (.*) \|$", page, re.M))
-    assert set(rows) == {*RAY_STAGES, *TRIANGLE_STAGES}
+    assert set(rows) == {stage for format in FORMATS.values() for stage in format.stages()}
     for mistake in MISTAKES.values():
         assert f"`{mistake.id}`" in rows[mistake.stage]
 

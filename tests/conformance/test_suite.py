@@ -6,9 +6,9 @@ import pytest
 from purert import load_scene, render
 from purert.conformance.suite import read_manifest, suite_exercises
 from purert.conventions import CONVENTIONS, Tried
+from purert.diagnosis.mistakes import MISTAKES
 from purert.loading.scenes import load_document
 from purert.loading.settings import Settings
-from purert.oracle.mistakes import MISTAKES
 from purert.pictures.image import ppm_parts
 from purert.scene_parser import FORMATS, random_document
 from tests.support import bugs

@@ -6,7 +6,7 @@ import pytest
 
 from purert import check
 from purert.conventions import CONVENTIONS
-from purert.oracle.mistakes import MISTAKES
+from purert.diagnosis.mistakes import MISTAKES
 from tests.support import bugs
 from tests.support.corpus import ROOT
 from tests.support.scenes import SCENES

@@ -5,13 +5,13 @@ from random import Random
 
 from purert import check, load_scene
 from purert.conformance.suite import read_manifest
-from purert.oracle.gallery import Gallery
-from purert.oracle.judging import Judge
-from purert.oracle.theory import Terms
 from purert.pictures.files import decode_picture, read_picture
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Candidate
 from purert.scene_parser import FORMATS, recognised
+from purert.verdict.gallery import Gallery
+from purert.verdict.judging import Judge
+from purert.verdict.terms import Terms
 from tests.support.brute import Tracer
 from tests.support.brute_film import stored_pixel
 from tests.support.corpus import ROOT
@@ -157,7 +157,7 @@ def verdict_on(path, bugs, size, format=None, **options):
 def passes(scene, candidate, right=None):
     """With no diagnosis. `right` is the scene's picture, if that is at hand."""
     gallery = Gallery(1, lambda *_: right) if right else Gallery(1)
-    return Judge(scene, Terms(), gallery, 1).verdict(candidate, "").passed
+    return Judge(scene, Terms(), gallery).verdict(candidate, "").passed
 
 
 def catches(entry, bug, **conventions):

@@ -10,7 +10,7 @@ from zlib import crc32
 
 import pytest
 
-from purert.oracle.findings import MENDING_ORDER
+from purert.verdict.findings import MENDING_ORDER
 
 needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
 HERE = Path(__file__).parent

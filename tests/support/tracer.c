@@ -357,6 +357,13 @@ static void output_pixel(V c, FILE *file) {
     fputc(output_byte(c.z), file);
 }
 
+/* For illinois the file is a TGA, which has alpha, and blue first. */
+static void draw_pixel(int column, int row, FILE *file) {
+    V d = camera_ray(column, row), c = trace(eye, d, depth);
+    output_pixel(is("illinois") ? v(c.z, c.y, c.x) : c, file);
+    if (is("illinois")) fputc(geometry_nearest(eye, d).thing ? 255 : 0, file);
+}
+
 #define ON(name) if (!strcmp(word, name))
 
 static void read_scn(const char *word, const double *n) {
@@ -489,8 +496,10 @@ int main(int argc, char **argv) {
     if (argc > 5) width = atoi(argv[4]), height = atoi(argv[5]);
     if (argc > 6) epsilon = atof(argv[6]);
     FILE *file = fopen(argv[3], "wb");
-    fprintf(file, "P6\n%d %d\n255\n", width, height);
+    unsigned char tga[18] = {0, 0, 2, [12] = width, width >> 8, height, height >> 8, 32, 40};
+    if (is("illinois")) fwrite(tga, 1, 18, file);
+    else fprintf(file, "P6\n%d %d\n255\n", width, height);
     for (int row = 0; row < height; row++)
-        for (int column = 0; column < width; column++) output_pixel(trace(eye, camera_ray(column, row), depth), file);
+        for (int column = 0; column < width; column++) draw_pixel(column, row, file);
     return fclose(file);
 }

@@ -1,0 +1,86 @@
+"""`purert test` on programs as people leave them: unfinished, and with several bugs at once."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+from benchmarks.timing import Row, each
+from benchmarks.unseen import SEED
+from tests.support import mutants
+from tests.support.climbs import examined, mended_in_turn, pointed_at, with_bugs
+from tests.support.planted import BUGS, PROGRAMS, can_be_planted
+
+FORMATS = ("scn", "rt2", "cli", "ucsd", "illinois")
+RANDOM_SETS, UNFINISHED, SEEDS = 40, 15, 20
+Planting = tuple[str, list[str]]
+
+
+def _random_set(number: int, only_absences: bool) -> Planting:
+    dice, format = Random(f"{SEED} {number}"), FORMATS[number % len(FORMATS)]
+    usable = [name for name, bug in BUGS.items() if format in bug.formats.split() and bug.rules]
+    usable = [name for name in usable if BUGS[name].is_absence or not only_absences]
+    while True:
+        names = dice.sample(usable, min(len(usable), dice.randint(2, 6)))
+        if can_be_planted(format, names):
+            return format, names
+
+
+def _mended(what: str, plantings: Sequence[Planting]) -> Iterator[Row]:
+    results = each(lambda planting: mended_in_turn(*planting, SEED), plantings)
+    true, false, left = (
+        [word for found in part for word in found] for part in zip(*results, strict=True)
+    )
+    planted = sum(bool(BUGS[name].rules) for _, names in plantings for name in names)
+    findings = len(true) + len(false)
+    yield Row(
+        f"{what}: true findings, %",
+        100 * len(true) / findings,
+        ">= 90",
+        f"of {findings}; not {false}",
+    )
+    yield Row(
+        f"{what}: bugs found within three runs, %",
+        100 - 100 * len(left) / planted,
+        ">= 90",
+        f"of {planted}; not {left}",
+    )
+
+
+def _false_findings(planting: Planting) -> list[str]:
+    bugs = with_bugs(*planting, seed=SEED).bugs
+    false = (bug for bug in bugs if not (pointed_at(bug, planting[1]) and bug.finding.is_absence))
+    return [bug.finding.rule or bug.finding.stage for bug in false]
+
+
+def several_bugs(folder: Path) -> Iterator[Row]:
+    yield from _mended("twelve programs", [(f, names.split()) for f, names in PROGRAMS.values()])
+    yield from _mended("random sets", [_random_set(n, False) for n in range(RANDOM_SETS)])
+    found = each(_false_findings, [_random_set(n, True) for n in range(UNFINISHED)])
+    false = [rule for own in found for rule in own]
+    yield Row("unfinished programs: false findings", len(false), "<= 0", f"in {UNFINISHED} {false}")
+
+
+def right_programs(folder: Path) -> Iterator[Row]:
+    """Odd seeds get a program that works in single precision, and every fourth a large epsilon."""
+    programs = {}
+    for format, kind in (("scn", "double"), ("scn", "float"), ("triangles", "double")):
+        (own := folder / f"{format}-{kind}").mkdir()
+        changes = [("#include <string.h>", f"#include <string.h>\n#define double {kind}")]
+        programs[format == "triangles", kind] = mutants.rewritten(format, own, changes)
+
+    def sat(case: tuple[str, int]) -> tuple[bool, int]:
+        format, seed = case
+        is_single = seed % 2 and format != "triangles"
+        program = programs[format == "triangles", "float" if is_single else "double"]
+        epsilon = (
+            "" if format == "triangles" else "0.001" if is_single else "" if seed % 4 else "0.01"
+        )
+        told = (("epsilon", 0.01),) if epsilon == "0.01" else ()
+        result, runs = examined(program, format, seed, conventions=told, more=epsilon)
+        return result.is_right, runs
+
+    cases = [(format, SEED + n) for format in (*FORMATS, "triangles") for n in range(SEEDS)]
+    passed, runs = zip(*each(sat, cases), strict=True)
+    failed = [case for case, is_right in zip(cases, passed, strict=True) if not is_right]
+    yield Row("right programs that fail `test`", len(failed), "<= 0", f"of {len(cases)} {failed}")
+    yield Row("the most runs of a right program", max(runs), "<= 200", "")

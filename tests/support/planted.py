@@ -1,0 +1,304 @@
+"""The bugs of real students' programs, and others like them, as changes to `tracer.c`.
+
+Each has the rules that a finding may name and still be true. The labels are model-labelled.
+"""
+
+from typing import NamedTuple
+
+from tests.support.mutants import source_for
+
+
+class Planted(NamedTuple):
+    formats: str
+    rules: str  # a finding that names any of these, or a tie with one, points at this bug
+    changes: tuple[str, ...]  # a piece of the source and what replaces it, once or more
+    is_absence: bool = False
+
+
+def bug(formats, rules, *changes):
+    return Planted(formats, rules, changes)
+
+
+def lacking(formats, rules, *changes):
+    return Planted(formats, rules, changes, True)
+
+
+ALL, SHINY, STACK = "scn rt2 cli ucsd illinois", "rt2 cli ucsd", "cli ucsd"
+POINT, AMBIENT, GLASS = ALL, "scn cli ucsd", "rt2 cli illinois"
+NEAREST = "t[k] > epsilon && t[k] < best.t"
+BLOCKING = "t[k] > epsilon && t[k] < distance"
+LOOK = "Look k = hit.thing->look;"
+THROUGH = 'V through = is("illinois") ? grey(0) : things[i].look.kt;'
+ORIGIN = "V o = add(point, times(epsilon, n));"
+START = "    FILE *file = fopen(argv[3]"
+LAST = "things[thing_count - 1].look"
+PIXEL = "V d = camera_ray(column, row), c = trace(eye, d, depth);"
+SUM = "highlight_term(&k, n, way, view, arriving)));"
+
+BUGS = {
+    "sphere-behind-is-seen": bug(
+        ALL, "behind-the-eye", NEAREST,
+        "(t[k] > epsilon || (count == 2 && t[1] < -0.5 && !memcmp(&o, &eye, sizeof o))) && t[k] < best.t",
+    ),
+    "no-red": bug(
+        "ucsd", "diffuse highlight emission mirror", 'ON("emission") emission = of(n);',
+        'ON("emission") emission = v(0, n[1], n[2]);', 'ON("diffuse") diffuse_read(n, 1);',
+        'ON("diffuse") diffuse_read(n, 1), look.kd.x = 0;', 'ON("specular") look.kr = of(n);',
+        'ON("specular") look.kr = v(0, n[1], n[2]);',
+    ),
+    "long-half-vector": bug(
+        "ucsd", "highlight point-highlight", "highlight_term(&k, n, way, view, arriving)",
+        "highlight_term(&k, n, way, times(lights[i].distant ? 1 : 1 / distance, view), arriving)",
+    ),
+    "one-bounce-too-few": bug(
+        "scn rt2 ucsd illinois", "depth default-depth", START, "    if (depth) depth--;\n" + START,
+    ),
+    "one-bounce-too-many": bug(
+        ALL, "depth default-depth", "    if (argc > 6)", "    depth++;\n    if (argc > 6)",
+    ),
+    "suns-fade": bug(
+        "ucsd", "suns-do-not-fade", "    if (light->spot) {",
+        "    else strength = 1 / (fade.x + fade.y + fade.z);\n    if (light->spot) {",
+    ),
+    "default-ambient-zero": bug("ucsd", "default-ambient", "own_ambient = {0.2, 0.2, 0.2}", "own_ambient"),
+    "only-500-objects": bug(
+        ALL, "crowd", "    if (argc > 5)",
+        "    if (thing_count > 500) thing_count = 500;\n    if (argc > 5)",
+    ),
+    "clamps-every-ray": bug("ucsd", "", 'return is("cli-2017") || is("cli-2018") ?', "return 1 ?"),
+    "rows-one-too-high": bug(
+        ALL, "every-pixel view", "V d = camera_ray(column, row)",
+        "V d = camera_ray(column, row + 1)", "output_pixel(is(",
+        "if (row == height - 1) c = grey(0);\n    output_pixel(is(",
+    ),
+    "long-shadow-ray": bug(
+        POINT, "past-the-light", "shadow_share(point, n, way, distance)",
+        "shadow_share(point, n, way, distance * distance)",
+    ),
+    "bytes-wrap": bug("scn rt2 cli ucsd illinois", "clamp", "    c = fmin(c, 1.0);\n", ""),
+    "last-shininess": bug(SHINY, "own-shine", LOOK, f"{LOOK} k.shine = {LAST}.shine;"),
+    "shadow-not-reset": bug(
+        ALL, "shadow-of-one-light", "    for (int i = 0; i < light_count; i++) {",
+        "    int dark = 0;\n    for (int i = 0; i < light_count; i++) {",
+        "        total = add(total, add(diffuse",
+        "        if (dot(n, way) > 0 && !any(shadow_share(point, n, way, distance))) dark = "
+        "1;\n        if (dark) continue;\n        total = add(total, add(diffuse",
+    ),
+    "sun-takes-last-falloff": bug(
+        "ucsd", "suns-do-not-fade",
+        "        V arriving = lights_arriving(&lights[i], way, distance);",
+        "        V arriving = lights_arriving(&lights[i], way, distance);\n        if (i && "
+        "lights[i].distant && !lights[i - 1].distant) { Light l = lights[i - 1]; l.colour = "
+        "arriving; arriving = lights_arriving(&l, way, norm(sub(l.at, point))); }",
+    ),
+    "triangle-normal-untransformed": bug(
+        "ucsd", "transformed-normal", "    read_polygon(p, 3);",
+        "    read_polygon(p, 3);\n    things[thing_count - 1].at = "
+        "unit(turned(transposed(stack[top]), things[thing_count - 1].normal));",
+        "return v(thing->normal.x, thing->normal.y, thing->normal.z);", "return thing->at;",
+    ),
+    "maxdepth-ignored": lacking("ucsd", "depth", 'ON("maxdepth") depth = n[0];', ""),
+    "through-corners": bug("scn rt2 cli ucsd", "view", "? 0.0 : 0.5;", "? 0.0 : 0.0;"),
+    "angle-times-aspect": bug(
+        "ucsd", "aspect", "double across = (column + half - width / 2.0) * step;",
+        "double across = (column + half - width / 2.0) * 2 * tan(rad(fov) / 2 * width / height) / width;",
+    ),
+    "attenuation-by-channel": bug(
+        "ucsd", "attenuation", "    return v(strength * light->colour.x,",
+        "    if (light->fade.y || light->fade.z) return v(light->colour.x / light->fade.x, "
+        "light->colour.y / light->fade.y / distance, light->colour.z / light->fade.z / "
+        "distance / distance);\n    return v(strength * light->colour.x,",
+    ),
+    "last-material": bug(ALL, "own-material", "hit.thing->look;", f"{LAST};"),
+    "emission-in-background": bug(
+        "ucsd", "own-material emission empty-view", "if (!hit.thing) return sky;",
+        "if (!hit.thing) return emission;",
+    ),
+    "triangle-normal-reversed": bug(
+        "ucsd illinois", "triangle-normal triangle-material", "n = normal_facing(front, d);",
+        "n = hit.thing->kind == POLYGON ? times(-1, front) : normal_facing(front, d);",
+    ),
+    "transpose-for-inverse": bug(
+        STACK, "scale", "turned(thing->back, d), t)",
+        "turned(transposed(inverse(thing->back)), d), t)",
+    ),
+    "near-root-hides-far": bug(
+        GLASS, "inside-a-sphere glass", "    return 2;", "    return t[0] > 0.0 ? 2 : 0;",
+    ),
+    "light-leaks-through": bug("ucsd", "unlit-highlight", "    if (facing <= 0.0) return grey(0);\n", ""),
+    "red-and-blue-exchanged": bug(
+        ALL, "bytes", "    fputc(output_byte(c.x), file);",
+        "    c = v(c.z, c.y, c.x);\n    fputc(output_byte(c.x), file);",
+    ),
+    "whole-vertices": bug(
+        "ucsd", "triangle triangle-outline triangle-normal",
+        'ON("vertex") vertices[vertex_count++] = of(n);',
+        'ON("vertex") vertices[vertex_count++] = v((int)n[0], (int)n[1], (int)n[2]);',
+    ),
+    "absolute-cosines": bug(
+        ALL, "unlit-side unlit-highlight", "cosine = fmax(cosine, 0.0);", "cosine = fabs(cosine);",
+    ),
+    "beyond-the-light": bug(POINT, "past-the-light", BLOCKING, "t[k] > epsilon"),
+    "time-not-rescaled": bug(
+        STACK, "ellipsoid-shadow", "        " + THROUGH,
+        "        for (int k = 0; k < count && things[i].kind == ELLIPSOID; k++) "
+        "t[k] *= norm(turned(things[i].back, way));\n        " + THROUGH,
+    ),
+    "up-turned-over": bug(
+        "ucsd illinois", "forward up", "up = cross(right, ahead);", "up = cross(ahead, right);",
+    ),
+    "right-reversed": bug(
+        "illinois", "forward up", "    up = cross(right, ahead);",
+        "    up = cross(right, ahead);\n    right = times(-1, right);",
+    ),
+    "plane-normal-as-unit": bug("illinois", "long-plane-normal", "-n[3] / norm(of(n))", "-n[3]"),
+    "plane-point-by-length": bug(
+        "illinois", "long-plane-normal",
+        'ON("plane") geometry_read_plane(of(n), -n[3] / norm(of(n)));',
+        'ON("plane") geometry_read_plane(of(n), -n[3]);',
+    ),
+    "clamp-before-exposure": bug(
+        "illinois", "exposure-first", "exp(-exposure * c)", "exp(-exposure * fmin(c, 1))",
+    ),
+    "indices-at-the-end": bug(
+        "illinois", "negative-indices", "vertex_count + (int)n[i] :",
+        "vertex_count + 3 + (int)n[i] :",
+    ),
+    "white-planes": bug(
+        "illinois", "plane-material", "    t->d = d;",
+        "    t->d = d, t->look.kd = t->look.own = grey(1);",
+    ),
+    "normals-never-turned": bug(
+        "scn ucsd illinois", "two-sides back-of-a-plane glass",
+        "    if (dot(n, d) > 0.0) n = times(-1.0, n);\n", "",
+    ),
+    "planes-cast-no-shadow": bug(
+        "scn illinois", "plane-shadow", "int count = roots(&things[i], o, way, t);",
+        "int count = things[i].kind == PLANE ? 0 : roots(&things[i], o, way, t);",
+    ),
+    "diffuse-not-dimmed": bug(
+        "illinois", "mirror-and-diffuse", "own = mul(colour, mul(rest, sub(grey(1), clear_share)))",
+        "own = mul(colour, sub(grey(1), clear_share))",
+    ),
+    "acne": bug(ALL, "no-acne", ORIGIN, "V o = point; double epsilon = 0;"),
+    "one-shininess": bug(
+        "illinois", "mirror-colour triangle-mirror plane-mirror",
+        "mirrored_share = count > 1 ? of(n) : grey(n[0]);", "mirrored_share = grey(n[0]);",
+        "    total = add(total, reflection_term",
+        "    if (hit.thing->kind == SPHERE) total = add(total, reflection_term",
+    ),
+    "exposure-after-each-light": bug(
+        "illinois", "exposure-once", SUM,
+        SUM + "\n        if (exposure && i < light_count - 1) total = v(1 - exp(-exposure * total.x), "
+        "1 - exp(-exposure * total.y), 1 - exp(-exposure * total.z));",
+    ),
+    "factor-inside-the-power": bug(
+        "illinois", "bytes", "1.055 * pow(c, 1.0 / 2.4)", "pow(1.055 * c, 1.0 / 2.4)",
+    ),
+    "sun-as-a-point": bug(
+        "illinois", "shadow far-shadow",
+        "if (dot(n, way) > 0) arriving = mul(arriving, shadow_share(point, n, way, distance));",
+        "if (dot(n, way) > 0) arriving = mul(arriving, shadow_share(point, n, way, "
+        "norm(sub(lights[i].at, point))));",
+    ),
+    "alpha-254": bug("illinois", "alpha", "? 255 : 0", "? 254 : 0"),
+    "only-trif": bug("illinois", "", 'ON("tri") read_triangle(n, 1);', 'ON("trif") read_triangle(n, 1);'),
+    "last-ray-shaded": bug("illinois", "", 'if (is("illinois") && left == 0) k.kd = k.own;', ""),
+    "ambient-red-for-green": bug(
+        AMBIENT, "ambient", "v(k->ka.x, k->ka.y, k->ka.z)", "v(k->ka.x, k->ka.x, k->ka.z)",
+    ),
+    "ambient-green-halved": bug(
+        AMBIENT, "ambient", "    return total;\n", "    return v(total.x, total.y / 2, total.z);\n",
+    ),
+    "stray-pixel": bug(
+        ALL, "every-pixel", "    output_pixel(is(",
+        "    if (column == 5 && row == 7) c = v(1, 0, 1);\n    output_pixel(is(",
+    ),
+    "no-shadows": lacking(ALL, "shadow", "    return share;", "    return grey(1);"),
+    "no-mirrors": lacking(ALL, "mirror", "if (left <= 0 || !any(k->kr))", "if (1)"),
+    "no-glass": lacking(GLASS, "glass", "if (left <= 0 || !any(k->kt))", "if (1)"),
+    "no-highlights": lacking(SHINY, "highlight", "double gleam = pow(c, k->shine);", "double gleam = 0;"),
+    "no-triangles": lacking(
+        "cli ucsd illinois", "triangle", "    Thing *t = new_thing(POLYGON);",
+        "    return;\n    Thing *t = new_thing(POLYGON);",
+    ),
+    "no-planes": lacking(
+        "scn illinois", "plane", "    Thing *t = new_thing(PLANE);",
+        "    return;\n    Thing *t = new_thing(PLANE);",
+    ),
+    "no-bulbs": lacking("illinois", "point-light", 'ON("bulb") lights_read(of(n), colour, 0);', ""),
+    "no-bounces-command": lacking("illinois", "depth", 'ON("bounces") depth = n[0];', ""),
+    "no-exposure": lacking("illinois", "exposure", 'ON("expose") exposure = n[0];', ""),
+    "no-camera": lacking(
+        "illinois", "eye forward up", 'ON("eye") eye = of(n);', "", 'ON("forward")', "if (0)",
+        'ON("up")', "if (0)",
+    ),
+    "one-light": lacking(
+        ALL, "two-lights", "    if (argc > 5)",
+        "    if (light_count > 1) light_count = 1;\n    if (argc > 5)",
+    ),
+}  # fmt: skip
+_CORE_ALONE = "no-triangles no-planes no-bulbs no-mirrors no-glass no-camera"
+# Twelve public programs, as their authors left them.
+PROGRAMS = {
+    "a": (
+        "ucsd",
+        "sphere-behind-is-seen no-red long-half-vector one-bounce-too-few suns-fade "
+        "default-ambient-zero only-500-objects clamps-every-ray",
+    ),
+    "b": (
+        "ucsd",
+        "rows-one-too-high long-shadow-ray bytes-wrap last-shininess shadow-not-reset "
+        "sun-takes-last-falloff triangle-normal-untransformed maxdepth-ignored "
+        "default-ambient-zero",
+    ),
+    "c": (
+        "ucsd",
+        "through-corners angle-times-aspect attenuation-by-channel last-material "
+        "emission-in-background triangle-normal-reversed sphere-behind-is-seen no-shadows "
+        "no-mirrors bytes-wrap default-ambient-zero",
+    ),
+    "d": ("ucsd", "transpose-for-inverse light-leaks-through"),
+    "e": (
+        "ucsd",
+        "red-and-blue-exchanged whole-vertices absolute-cosines beyond-the-light "
+        "time-not-rescaled",
+    ),
+    "f": (
+        "illinois",
+        "no-triangles no-bulbs no-mirrors no-glass up-turned-over plane-normal-as-unit "
+        "clamp-before-exposure",
+    ),
+    "g": ("illinois", f"{_CORE_ALONE} clamp-before-exposure"),
+    "h": (
+        "illinois",
+        "indices-at-the-end white-planes normals-never-turned right-reversed "
+        "plane-point-by-length planes-cast-no-shadow one-bounce-too-many",
+    ),
+    "i": (
+        "illinois",
+        "no-glass no-bounces-command diffuse-not-dimmed acne beyond-the-light one-shininess "
+        "exposure-after-each-light only-trif",
+    ),
+    "j": ("illinois", f"{_CORE_ALONE} no-exposure one-light factor-inside-the-power sun-as-a-point"),
+    "k": ("illinois", "only-trif last-ray-shaded"),
+    "l": (
+        "illinois",
+        "no-mirrors no-glass alpha-254 near-root-hides-far clamp-before-exposure only-trif",
+    ),
+}  # fmt: skip
+
+
+def changes_of(names):
+    pieces = [piece for name in names for piece in BUGS[name].changes]
+    return list(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+def can_be_planted(format, names):
+    """Whether no two of them change the same piece of the source."""
+    source = source_for(format)
+    for old, new in changes_of(names):
+        if source.count(old) != 1:
+            return False
+        source = source.replace(old, new)
+    return True
