@@ -4,7 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from purert.conformance.probes import Probe
-from purert.conformance.rungs import BLOCKED, BROKEN, HOLDS, MISSING, NOT_ASKED, SKIPPED, Rung
+from purert.conformance.rungs import (
+    BLOCKED,
+    BROKEN,
+    HOLDS,
+    MISSING,
+    NOT_ASKED,
+    NOT_REQUIRED,
+    SKIPPED,
+    Rung,
+)
 from purert.rules.rule import Rule
 
 
@@ -79,7 +88,7 @@ def _worst(suspects: Sequence[Rule], failures: Sequence[Failure]) -> Rung | None
     )
     is_missing = all(failure.is_ignored for failure in own)
     if best.optional and (is_missing or own[0].has_crashed):
-        return Rung(best, SKIPPED, "the course does not ask for it")
+        return Rung(best, SKIPPED, NOT_REQUIRED)
     ties = [rule for rule in suspects if rule is not best and all(rule in f.rules for f in own)]
     return Rung(
         best, MISSING if is_missing else BROKEN, "", own[0].probes, (*ties, *own[0].helpers)

@@ -16,6 +16,7 @@ from purert.conformance.rungs import (
     MISSING,
     NO_ALPHA,
     NOT_ASKED,
+    NOT_REQUIRED,
     SKIPPED,
     Rung,
 )
@@ -89,7 +90,10 @@ class Climb:
         miscounts = (
             {"depth"} if "depth" in self.rungs and self.rungs["depth"].status == BROKEN else set()
         )
-        in_doubt = rules_within(features | SHAPE_FEATURES | miscounts, self.rules.values())
+        normals = {"diffuse"} if "lit" in features else set()  # these rules are tried with a light
+        in_doubt = rules_within(
+            features | SHAPE_FEATURES | miscounts | normals, self.rules.values()
+        )
         lacking = [
             rung
             for rung in (self.rungs[id] for id in self.rules)
@@ -155,6 +159,7 @@ class Climb:
             probes = self.bench.probes_of(own[0], cell, standing)
             taken = sorted(frozenset().union(*(probe.leans for probe in probes)) - ids)
             taken += ["bytes"] * (probes[0].how in (How.SPOT, How.WHOLE) and "bytes" not in ids)
+            taken += ["every-pixel"] * (probes[0].how is How.OUTLINE)
             behind = (
                 *(self._culprit(id) for rule in own for id in rule.needs),
                 *(self._culprit(id, even_choices=True) for rule in own for id in rule.leans),
@@ -262,6 +267,9 @@ class Climb:
             return  # it has had several probes, and a whole picture of what it needs
         probes = self.bench.probes_of(rule, cell, standing, whole=True)
         if self.rungs[rule.id].status != HOLDS or self.obstacle_to(probes[0].after):
+            return
+        if rule.optional and not self.bench.passes(probes) and self.bench.ignores(probes[0]):
+            self.rungs[rule.id] = Rung(rule, SKIPPED, NOT_REQUIRED)
             return
         if not self._holds([rule], probes, []) and self.bench.is_right(How.WHOLE, probes[0].before):
             self.rungs[rule.id] = Rung(rule, BROKEN, probes=tuple(probes))

@@ -8,6 +8,7 @@ from purert.verdict.choices import Choices
 
 HOLDS, BROKEN, MISSING, BLOCKED, SKIPPED = "holds", "broken", "missing", "blocked", "skipped"
 NOT_ASKED, NO_ALPHA = "not asked for", "this kind of file holds no alpha"
+NOT_REQUIRED = "the course does not ask for it"
 
 
 @frozen

@@ -157,7 +157,7 @@ def _glass(kit: Kit, index: float = 1.0) -> Scene:
     within = refract(way, kit.normal, 1.0 / index) or way
     leaving = add_scaled(kit.point, -2.0 * radius * dot(within, kit.normal), within)
     way = refract(within, normalise(subtract(ball.centre, leaving)), index) or within
-    kit.leans |= {"own-material", "nearest", "sphere-normal", "inside-a-sphere"}
+    kit.leans |= {"own-material", "nearest", "sphere-normal", "inside-a-sphere", "own-normal"}
     return with_target(
         kit.scene([Object(ball, Material(index=index, shine=NO_GLEAM))], []), kit, leaving, way
     )

@@ -256,7 +256,7 @@ HITS = (
     Rule(
         "long-plane-normal", "geometry", "A plane's normal may have any length, and is made unit.",
         probing(ball_ahead, partial(_long_plane, 0.15), partial(_long_plane, -0.15)),
-        needs="plane-depth", leans="plane-normal", misreadings=(PLANE_NOT_UNIT,),
+        needs="plane-depth", leans="plane-normal own-normal", misreadings=(PLANE_NOT_UNIT,),
     ),
     Rule(
         "inside-a-sphere", "geometry", "A ray that starts inside a sphere hits its far side.",

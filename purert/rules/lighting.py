@@ -349,7 +349,7 @@ LIGHTING = (
             lambda kit: kit.lit("sphere"),
             lambda scene, kit: with_shape(scene, ellipsoid(kit, kit.point, kit.normal, 1.7)),
         ),
-        needs="diffuse sphere-normal ellipsoid",
+        needs="diffuse sphere-normal ellipsoid", leans="ellipsoid-depth",
     ),
     Rule(
         "cylinder-normal", "normal", "A cylinder's normal points away from its axis.",

@@ -179,6 +179,6 @@ FORMAT = Format(
     conventions=Conventions(look="+z"),
     express=express,
     keywords=("file", *LAYOUTS),
-    habits="LENS DEPTH tabs any-order",
+    habits="LENS DEPTH exponents tabs any-order",
     in_default_suite=True,
 )

@@ -214,6 +214,28 @@ BUGS = {
         ALL, "every-pixel", "    output_pixel(is(",
         "    if (column == 5 && row == 7) c = v(1, 0, 1);\n    output_pixel(is(",
     ),
+    "exponent-dropped": bug(
+        ALL, "exponents", "n[count++] = atof(text = next);",
+        'n[count++] = atof(strndup(text = next, strcspn(next, "eE")));',
+    ),
+    "time-in-object-space": bug(
+        STACK, "ellipsoid-depth", "turned(thing->back, d), t)", "unit(turned(thing->back, d)), t)"
+    ),
+    "normal-of-last-hit": bug(
+        ALL, "own-normal", "front = front_of(hit.thing, point),", "front = last_front(o, d, hit),",
+        "static V trace(V o, V d, int left) {",
+        """static V last_front(V o, V d, Hit hit) {
+            double t[2];
+            for (int i = 0; i < thing_count; i++)
+                if (roots(&things[i], o, d, t) && t[0] > 1e-3) hit = (Hit){t[0], &things[i]};
+            return front_of(hit.thing, add(o, times(hit.t, d)));
+        }
+        static V trace(V o, V d, int left) {""",
+    ),
+    "gaps-between-tiles": bug(
+        ALL, "every-pixel", "    output_pixel(is(",
+        "    if (column >= width / 6 * 6 || row >= height / 6 * 6) c = grey(0);\n    output_pixel(is(",
+    ),
     "no-shadows": lacking(ALL, "shadow", "    return share;", "    return grey(1);"),
     "no-mirrors": lacking(ALL, "mirror", "if (left <= 0 || !any(k->kr))", "if (1)"),
     "no-glass": lacking(GLASS, "glass", "if (left <= 0 || !any(k->kt))", "if (1)"),
