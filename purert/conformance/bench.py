@@ -18,12 +18,12 @@ from purert.pictures.ppm_reader import Broken, Candidate
 from purert.renderer import Progress, render
 from purert.rules.kit import MOVING, moving
 from purert.rules.rule import Cell, How, Rule
-from purert.rules.sight import BACKDROP, Sight, face_colour, middle_of, model_shows
+from purert.rules.sight import BACKDROP, STEADY, Sight, face_colour, middle_of, model_shows
 from purert.scene_parser.format import AnyScene
 from purert.verdict.alpha import all_or_nothing, alpha_of
 from purert.verdict.choices import Admits, Choices, other_values
 from purert.verdict.gallery import Gallery
-from purert.verdict.marks import alike, unjudged
+from purert.verdict.marks import alike, distance, unjudged
 from purert.verdict.terms import Terms
 from purert.world_base import Scene
 from purert.zbuffer.model import TriangleScene
@@ -99,9 +99,6 @@ class Bench:
         if (key := _key(self.spelt(exercise))) not in self._runs:
             self.run([exercise])
         return self._runs[key]
-
-    def has_drawn(self, exercise: Exercise) -> bool:
-        return _key(self.spelt(exercise)) in self._runs
 
     def backdrop(self, exercise: Exercise) -> Pixel | None:
         return (
@@ -267,10 +264,11 @@ class Bench:
 
 
 def brightest(image: Image) -> Pixel:
-    """In the middle, where acne may have darkened some."""
-    return sorted((image.pixel(*at) for at in middle_of(image.size, 1)), key=sum)[
-        -3 if min(image.size) > 2 else -1
-    ]
+    """The pixel nearest the middle that neither acne has darkened nor a stray write brightened."""
+    places = middle_of(image.size)
+    (x, y), ranked = places[len(places) // 2], sorted((image.pixel(*at) for at in places), key=sum)
+    bright = (at for at in places if distance(image.pixel(*at), ranked[-2:][0]) <= 2 * STEADY)
+    return image.pixel(*min(bright, key=lambda at: abs(at[0] - x) + abs(at[1] - y)))
 
 
 def _key(exercise: Exercise) -> object:

@@ -27,11 +27,13 @@ from purert.rules.first import head_on
 from purert.rules.kit import CARRIERS
 from purert.rules.ladder import RULE_IDS, features_of, rules_for, rules_within
 from purert.rules.rule import Cell, Experiment, How, Rule
+from purert.rules.sight import BRIGHT
 from purert.tracer.picture import exposed, pixel_colours, steps_for
 from purert.verdict.marks import distance
 from purert.world_base import Scene
 
 TWIN_LEVELS = 4  # two spots that are meant to be alike may each be off a little
+DIM = 0.2  # a colour below this may rightly be written as a low level
 SHAPE_FEATURES = frozenset({"sphere", "triangle", "plane"})
 _ALONE = (How.PICTURE, How.EVEN, How.ALPHA)  # these say what is wrong without a simpler scene
 
@@ -230,6 +232,10 @@ class Climb:
                 or plain is None
                 or distance(brightest(own), brightest(plain)) > TWIN_LEVELS
             ):
+                return False
+            # In a picture that is all but black, everything would match.
+            shows = probe.before if max(colour) < DIM and bench.should_show(probe) else probe.after
+            if max(brightest(bench.picture(shows) or own)) < BRIGHT:
                 return False
             if bench.should_show(probe) and bench.ignores(probe):
                 return False

@@ -214,7 +214,7 @@ BOUNCES = (
     ),
     Rule(
         "second-bounce", "reflection", "A mirror in a mirror turns the ray that has just arrived.",
-        probing(_mirror, _twice_mirrored), needs="mirror",
+        probing(_mirror, _twice_mirrored), needs="mirror", leans="no-acne",
     ),
     Rule(
         "depth", "reflection", "A depth of n allows n bounces. The eye ray is not one of them.",

@@ -98,13 +98,16 @@ class Sight:
                 self.window[len(window) // 2],
                 as_triple(map(max, zip(*self._around.values(), strict=True))),
             )
+            least = as_triple(map(min, zip(*self._around.values(), strict=True)))
             pairs = zip(window, self._ranges, strict=True)
             matching = sum(
                 is_between(pixel, near) and distance(pixel, middle) <= STEADY
                 for pixel, near in pairs
             )
             brighter = sum(max(subtract(pixel, most)) > STEADY for pixel in window)
-            return matching >= min(LEAST, len(window)) and brighter < LEAST
+            darker = sum(max(subtract(least, pixel)) > STEADY for pixel in window)
+            is_speckled = matching > 0 and matching + darker == len(window)  # as by heavy acne
+            return is_speckled or (matching >= min(LEAST, len(window)) and brighter < LEAST)
         allow += STRAY_PIXELS if how is How.OUTLINE else 0
         return next(islice(self.wrong(how, got, left_out), allow, None), None) is None
 

@@ -122,9 +122,11 @@ def seen_in(verdicts: Sequence[Verdict], admits: Admits) -> dict[str, Value]:
     chosen: dict[str, Value] = {}
     for _ in range(MOST_STEPS):
         fewer = ({k: v for k, v in chosen.items() if k != key} for key in chosen)
-        if (
-            best := min([*fewer, chosen, *(chosen | offer for offer in offers)], key=error)
-        ) == chosen:
+        best = min([*fewer, chosen, *(chosen | offer for offer in offers)], key=error)
+        if best == chosen and wrong(chosen):  # a number may have been making up for another choice
+            numbers = [o for o in offers if any(isinstance(chosen.get(key), float) for key in o)]
+            best = min([chosen, *(chosen | a | b for a in numbers for b in offers)], key=error)
+        if best == chosen:
             break
         chosen = best
     return chosen if chosen and wrong(chosen) < wrong({}) else {}

@@ -7,7 +7,7 @@ from purert.conventions import Value
 from purert.pictures.ppm_reader import Broken, Candidate
 from purert.verdict.choices import Choices, seen_in, tolerances_seen_in
 from purert.verdict.judging import Judge
-from purert.verdict.verdict import Verdict
+from purert.verdict.verdict import BLANK, Verdict
 
 Sheet = tuple[Judge, Candidate | Broken, str]  # a picture, who judges it, and its name
 MOST_ROUNDS = 5
@@ -26,6 +26,8 @@ def settled(
     chosen: dict[str, Value] = {}
     for _ in range(MOST_ROUNDS if sheets[0][0].open else 0):
         failing = [v for v in verdicts if not v.passed and v.marking and v.pixels.wrong]
+        # Under some values a scene is blank too, and that must not pass a program that draws nothing.
+        failing = [v for v in failing if not (v.fault and v.fault.id == BLANK)]
         asked = _spaced(failing) + _spaced([verdict for verdict in verdicts if verdict.passed])
         offers = chain(
             (seen_in(asked, admits) for _ in failing[:1]),

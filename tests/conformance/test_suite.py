@@ -64,6 +64,7 @@ def test_every_mistake_and_convention_is_planted():
         "model-too-small",
         "model-off-picture",
         "clamp-before-exposure",
+        "last-material",  # these two are planted in the C tracer
     }
     words = {
         f"{key}={word}"

@@ -87,6 +87,7 @@ def test_every_id_and_convention_is_among_them():
         "rounding",
         "epsilon",
         "clamp-before-exposure",
+        "last-material",
     }  # all in test_verdict.py and test_conventions.py
     elsewhere |= {"early_up"}
     assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"} - elsewhere

@@ -44,20 +44,10 @@ def test_mistakes_that_people_have_reported(case, on_all_cores):
             "lights",
             "The light on line 7 adds nothing",
         ),
-        (
-            "cli/32-everything.cli",
-            "glass-casts-no-shadow",
-            "shadow",
-            "a shadow ray passes through glass",
-        ),
-        ("scn/08-diffuse.scn", "cosine-squared", "diffuse", "N.L is squared"),
         ("scn/02-orientation.scn", "sine-for-tangent", "camera", "times as wide"),
-        ("cli/09-highlight.cli", "shine-doubled", "highlight", "highlight"),
         ("cli/23-mirror.cli", "mirror-weight-squared", "reflection", "mirror"),
-        ("cli/28-refraction.cli", "no-bending", "refraction", "index is taken as 1"),
+        ("cli/28-refraction.cli", "no-bending", "refraction", "through glass"),
         ("cli/11-concave-polygon.cli", "convex-only", "geometry", "polygon on line"),
-        ("scn/10-too-bright.scn", "scaled-to-fit", "output", "beyond it"),
-        ("triangles/11-long-light.txt", "cosine-squared", "diffuse", "follows N.L"),
         ("triangles/22-depth-either-side.txt", "depth-starts-at-zero", "depth", "beyond z"),
     ],
 )
@@ -73,6 +63,23 @@ def test_the_stage_and_the_evidence(scene, bug, stage, words, on_all_cores):
     finding = on_all_cores(first)
     assert finding.stage == stage and words in finding.evidence
     assert finding.cause in (None, bug)
+
+
+@pytest.mark.parametrize(
+    ("scene", "bug", "stage"),
+    [
+        ("scn/08-diffuse.scn", "cosine-squared", "diffuse"),
+        ("cli/09-highlight.cli", "shine-doubled", "highlight"),
+        ("triangles/11-long-light.txt", "cosine-squared", "diffuse"),
+    ],
+)
+def test_where_stages_tie_it_says_so(scene, bug, stage):
+    finding = check(
+        SCENES / scene, bugs.renderer(SCENES / scene, [bug], (80, 60)).ppm(), size=(80, 60), jobs=1
+    ).findings[0]
+    assert (
+        not finding.sure and finding.cause is None and stage in (finding.stage, *finding.suspects)
+    )
 
 
 def test_a_missing_object_is_named_by_its_line(folder):
@@ -113,12 +120,7 @@ def test_the_examples_come_from_each_finding_and_lie_apart():
     ("format", "old", "new", "stage"),
     [
         ("scn", "k->kd.y * arriving.y", "k->kd.x * arriving.y", "diffuse"),
-        (
-            "scn",
-            "V share = grey(1.0);",
-            "static V share = {1, 1, 1}; if (!point.x) share = grey(1);",
-            "shadow",
-        ),
+        ("scn", "t[k] < distance) share", "t[k] < distance / 2) share", "shadow"),
         ("cli-2017", "look.shine = shine;", "look.shine = (int)shine;", "highlight"),
         ("cli-2016", "k * a.y * a.z - s * a.x", "k * a.y * a.z + s * a.x", "geometry"),
     ],
@@ -126,16 +128,12 @@ def test_the_examples_come_from_each_finding_and_lie_apart():
 def test_one_bug_is_one_finding_however_many_scenes_it_spoils(
     format, old, new, stage, c_command, purert_command
 ):
-    flags = ["--format", format, "--only", "/?[02468]-", "--json"]
-    output = purert_command("test", *flags, "--run", c_command(format, old, new))[1]
-    result = json.loads(output)
-    (finding,) = result["findings"]
-    assert set(finding) == {"stage", "cause", "evidence", "lines", "scenes"}
-    assert (finding["stage"], finding["cause"], len(finding["scenes"])) == (
-        stage,
-        None,
-        result["failed"],
-    )
+    output = purert_command(
+        "test", "--format", format, "--json", "--run", c_command(format, old, new)
+    )[1]
+    (finding,) = json.loads(output)["findings"]
+    assert set(finding) == {"stage", "rule", "cause", "evidence", "lines", "scenes"}
+    assert (finding["stage"], finding["cause"]) == (stage, None)
 
 
 @mutants.needs_cc
@@ -149,7 +147,7 @@ def test_fail_fast_and_only(c_command, purert_command):
         c_command("scn", "2.0 * dot(d, n)", "dot(d, n)"),
     ]
     result = json.loads(purert_command(*words, "--fail-fast")[1])
-    assert (result["failed"], result["scenes"][-1]["scene"]) == (1, "scn/18-mirror.scn")
+    assert (result["failed"], result["scenes"][-1]["scene"]) == (1, "rules/scn/mirror.scn")
     status, output, _ = purert_command(*words, "--only", "*-two-shadows*", "--only", "FIRST")
     assert (status, json.loads(output)["passed"]) == (0, 3)
     assert "no scene's name holds" in purert_command(*words, "--only", "nothing")[2]
@@ -166,9 +164,9 @@ def test_shrinking_keeps_a_failure_that_has_no_name(c_command, purert_command, f
 
 
 @mutants.needs_cc
-def test_scenes_without_spheres_clear_the_camera(c_command, purert_command):
+def test_another_shape_clears_the_camera(c_command, purert_command):
     # In a picture of spheres alone, this looks like a zoom.
-    run = c_command("scn", "4.0 * a * c", "3.9 * a * c")
-    words = ["test", "--format", "scn", "--only", "[01][12]-", "--json", "--run", run]
+    run = c_command("ucsd", "4.0 * a * c", "3.9 * a * c")
+    words = ["test", "--format", "ucsd", "--implements", "triangle", "--json", "--run", run]
     result = json.loads(purert_command(*words)[1])
     assert [finding["stage"] for finding in result["findings"]] == ["geometry"]

@@ -1,6 +1,7 @@
 """Questions about the picture as a whole, and about where things are in it."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 from itertools import product
 
@@ -21,6 +22,7 @@ from purert.physics import magnitude
 from purert.pictures.image import Image
 from purert.verdict.marks import alike, distance, is_between
 
+WIDEST_GAP = 3  # lines
 LEAST_CROSSED = 6  # times that scan lines cross an outline, for it to be judged by itself
 MOVED, INTACT = 0.3, 0.85  # the share of an outline that is lost, or exact
 SKY_SHARE = 0.06  # of the wrong pixels; with more where nothing should be seen, something has grown
@@ -54,9 +56,20 @@ def is_a_line_unwritten(evidence: Evidence) -> Lead | None:
     got = evidence.marking.got
     is_flat_row = cache(lambda y: got.rows[y] == got.rows[y][:3] * got.size[0])
     is_flat_column = cache(lambda x: len({row[3 * x : 3 * x + 3] for row in got.rows}) == 1)
-    on_lines = [(x, y) for x, y in evidence.places if is_flat_column(x) or is_flat_row(y)]
-    if sum(evidence.marking.is_thin(*at) for at in on_lines) < MOST * len(evidence.places) / 2:
-        return None
+
+    def is_gap(is_flat: Callable[[int], bool], at: int, count: int) -> bool:
+        """Between lines that are drawn, or between one and the picture's edge."""
+        sides = (range(at - WIDEST_GAP, at), range(at + 1, at + 1 + WIDEST_GAP))
+        return is_flat(at) and all(
+            any(not (0 <= n < count and is_flat(n)) for n in s) for s in sides
+        )
+
+    width, height = got.size
+    on_lines = [
+        (x, y)
+        for x, y in evidence.places
+        if is_gap(is_flat_column, x, width) or is_gap(is_flat_row, y, height)
+    ]
     if len(on_lines) < MOST * len(evidence.places):
         return None
     x, y = on_lines[0]
