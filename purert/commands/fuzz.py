@@ -9,7 +9,13 @@ from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar
 from purert.commands.judging import check_files
 from purert.commands.options import settings_of, whole_number
-from purert.commands.programs import examiner_of, program_command, shrink_to_file
+from purert.commands.programs import (
+    command_of,
+    examiner_of,
+    program_command,
+    shrink_to_file,
+    timeout_of,
+)
 from purert.conformance.command import files_of
 from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
@@ -67,7 +73,8 @@ def _fuzz(options: Namespace, examiner: Examiner) -> int:
     check_files(options, inputs, scene=[target])
     if not shrink_to_file(examiner, document, settings, target, options.quiet):
         print("It passed when it was run again: the program does not always draw the same.")
-    replay = ["purert", "fuzz", "--run", options.run, *flags_of(settings)]
+    replay = ["purert", "fuzz", "--run", str(command_of(options, "run")[0]), *flags_of(settings)]
+    replay += ["--build", build] if (build := command_of(options, "build")[0]) else []
     given = {
         "--allow": options.allow,
         "--mask": options.mask,
@@ -75,7 +82,7 @@ def _fuzz(options: Namespace, examiner: Examiner) -> int:
     }
     replay += [word for flag, value in given.items() if value for word in (flag, str(value))]
     replay += ["--in-place"] if options.in_place else []
-    replay += ["--timeout", f"{options.timeout:g}", "--seed", str(failing), "--count", "1"]
+    replay += ["--timeout", f"{timeout_of(options):g}", "--seed", str(failing), "--count", "1"]
     print(f"To replay: {printable(command_line(replay))}")
     return WRONG
 

@@ -17,19 +17,22 @@ from attrs import evolve
 from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar, warn
 from purert.commands.judging import check_files, terms_of
-from purert.commands.options import expanded, settings_of
+from purert.commands.options import course_of, expanded, settings_of
 from purert.commands.outputs import make_folder
-from purert.commands.programs import program_command
+from purert.commands.programs import build_of, command_of, program_command, timeout_of
 from purert.commands.syllabus import (
+    add_rule_choice,
     add_scene_choice,
-    exercises_of,
     for_writing,
+    implements_of,
+    paper_of,
     sources_of,
+    staff_folders,
     write_course,
 )
+from purert.conformance.classes import Paper, grade_class, picture_path
 from purert.conformance.command import Program, class_program, files_of
 from purert.conformance.exercise import Exercise
-from purert.conformance.grading import Collect, by_reading, by_running, grade_class, picture_path
 from purert.errors import PurertError, expected_one_of
 from purert.reports.class_page import class_page_parts, feedback_page, student_section
 from purert.reports.grades import Row, describe_class, grade_record, grades_csv, row_of
@@ -41,12 +44,15 @@ LONGEST_NAME = 80  # characters of a feedback page's name
 
 
 def parser() -> ArgumentParser:
-    parser = program_command("grade", "Give marks to a whole class.", needs_run=False)
-    parser.usage = "purert grade FOLDER... (--run CMD | --pictures PATTERN) [flags]"
+    parser = program_command("grade", "Give marks to a whole class.")
+    parser.usage = (
+        "purert grade FOLDER... (--conventions FILE | --run CMD | --pictures PATTERN) [flags]"
+    )
     add = parser.add_argument
     add("folders", nargs="+", metavar="FOLDER", help="one for each student; it is {folder} in CMD")
     add("--pictures", metavar="PATTERN", help='judge files instead, such as "{folder}/{stem}.png"')
     add_scene_choice(parser)
+    add_rule_choice(parser)
     add("--json", action="store_true", help="print a line of JSON for each student")
     add("--csv", metavar="FILE", help="write a row for each student")
     add("--report", metavar="FILE.html", help="write one page for the class")
@@ -55,27 +61,33 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
-    settings, folders, jobs = (
-        settings_of(options),
-        _folders(options),
-        options.jobs or usable_cores(),
-    )
-    exercises = exercises_of(options, settings)
-    collect, program = _collector(options, jobs)
+    settings, folders = settings_of(options), _folders(options)
+    program = _program(options)
+    ladders, exercises = paper_of(options, settings, can_run=program is not None)
+    if ladders and options.seed is None and course_of(options).seed is None:
+        warn(["--seed: none is set, so students could know the rules' scenes beforehand"])
     pages = _feedback_pages(options.feedback, folders)
     inputs = [*sources_of(exercises), *_handed_in(options, program, folders, exercises)]
     check_files(options, inputs, csv=[options.csv], page=[options.report, *pages.values()])
-    told_size = program is not None and program.is_told_the_size
-    terms = for_writing(options, terms_of(options))
+    paper = Paper(
+        ladders,
+        exercises,
+        for_writing(options, terms_of(options)),
+        implements_of(options),
+        course_of(options).cap,
+        program,
+        build_of(options) if program else None,
+        options.pictures,
+    )
     rows: list[Row] = []
     with ExitStack() as stack:
         # The students' parts of the page wait on disk, so that memory stays flat.
         sections = stack.enter_context(TemporaryFile())
-        stack.callback(_publish, options, exercises, rows, sections)  # also after Ctrl-C
+        stack.callback(_publish, options, rows, sections)  # also after Ctrl-C
         progress = stack.enter_context(
             progress_bar(len(folders), "student", "grading", options.quiet)
         )
-        grades = grade_class(folders, exercises, collect, terms, told_size, jobs)
+        grades = grade_class(folders, paper, options.jobs or usable_cores())
         for grade in stack.enter_context(closing(grades)):
             if options.report:
                 sections.write(
@@ -83,28 +95,26 @@ def run(options: Namespace) -> int:
                 )
             rows.append(row_of(grade))
             if pages:
-                write_text(pages[grade.folder], feedback_page(grade))
+                write_text(pages[grade.folder], feedback_page(grade, staff_folders(options)))
             if options.json:
                 print(json.dumps(grade_record(grade)), flush=True)
             progress(1)
     if options.save_conventions:
         write_course(options, settings, grade.result)
-        return DONE if grade.count("pass") == len(exercises) else WRONG
+        return DONE if grade.result.is_right else WRONG
     return DONE
 
 
-def _publish(
-    options: Namespace, exercises: Sequence[Exercise], rows: list[Row], sections: IO[bytes]
-) -> None:
+def _publish(options: Namespace, rows: list[Row], sections: IO[bytes]) -> None:
     if not rows:
         return
     if options.csv:
-        write_text(Path(options.csv), grades_csv(rows, exercises))
+        write_text(Path(options.csv), grades_csv(rows))
     if options.report:
         sections.seek(0)
         write_whole(
             Path(options.report),
-            class_page_parts(rows, exercises, iter(partial(sections.read, 2**20), b"")),
+            class_page_parts(rows, iter(partial(sections.read, 2**20), b"")),
         )
     if not options.json:
         print(describe_class(rows))
@@ -126,22 +136,22 @@ def _folders(options: Namespace) -> list[str]:
     return list(folders.values())
 
 
-def _collector(options: Namespace, jobs: int) -> tuple[Collect, Program | None]:
-    if (options.run is None) == (options.pictures is None):
+def _program(options: Namespace) -> Program | None:
+    """None if pictures were handed in."""
+    (command, staff), text = command_of(options, "run"), options.pictures
+    if (command is None and text is None) or (options.run is not None and text is not None):
         raise PurertError("grade needs either --run or --pictures, and not both")
-    flag, text = ("--run", options.run) if options.run else ("--pictures", options.pictures)
-    if options.run:
-        program = evolve(class_program(text, options.timeout, Path.cwd()), user=options.user)
-        return partial(by_running, program, jobs), program
+    if text is None:
+        return evolve(class_program(str(command), timeout_of(options), staff), user=options.user)
     if "{folder}" not in text:
         raise PurertError(
-            f"{flag}: {{folder}} is missing, so every student would get the same mark"
+            "--pictures: {folder} is missing, so every student would get the same mark"
         )
     for name in set(re.findall(r"\{(\w+)\}", text)) - set(PICTURE_NAMES):
         raise PurertError(
             f"--pictures: {{{name}}} is unknown; {expected_one_of(name, PICTURE_NAMES)}"
         )
-    return partial(by_reading, text), None
+    return None
 
 
 def _handed_in(

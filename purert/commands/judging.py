@@ -25,7 +25,6 @@ def add_terms(parser: ArgumentParser) -> None:
     add(
         "--allow",
         type=whole_number(0, MAX_PIXELS),
-        default=0,
         metavar="N",
         help="let N wrong pixels through",
     )
@@ -41,7 +40,8 @@ def add_terms(parser: ArgumentParser) -> None:
 
 def terms_of(options: Namespace) -> Terms:
     accept = parse_accepted([*course_of(options).accept, *options.accept])
-    return Terms(options.allow, read_mask(options.mask) if options.mask else None, accept)
+    allow = course_of(options).allow or 0 if options.allow is None else options.allow
+    return Terms(allow, read_mask(options.mask) if options.mask else None, accept)
 
 
 def check_files(options: Namespace, inputs: Names, **outputs: Names) -> None:

@@ -4,19 +4,30 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 
 from attrs import evolve
 
 from purert.commands import say
 from purert.commands.console import progress_bar
 from purert.commands.judging import add_terms, terms_of
-from purert.commands.options import scene_command
+from purert.commands.options import course_of, scene_command
 from purert.commands.outputs import remember
-from purert.conformance.command import own_program
+from purert.conformance.building import built
+from purert.conformance.command import (
+    NoProgram,
+    Program,
+    class_program,
+    find_program,
+    for_hand_ins,
+    own_program,
+    words_of,
+)
 from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
 from purert.conformance.program import Runner
 from purert.conformance.reduction import reduce_failure
+from purert.errors import PurertError
 from purert.loading.settings import Settings
 from purert.reports.outcomes import describe_outcome
 from purert.reports.words import counted, printable
@@ -26,6 +37,7 @@ from purert.system.pool import usable_cores
 from purert.system.processes import why_not_as
 from purert.world_base import Scene
 
+SECONDS = 60.0
 EPILOG = """\
 In CMD, {scene}, {out}, {width} and {height} are filled in. Without {out}, the picture is the file
 that the scene names, or else standard output. CMD runs without a shell, in a private copy of
@@ -33,17 +45,17 @@ this folder (for grade, of the hand-in), and with your own rights: that is no sa
 what your program should draw."""
 
 
-def program_command(name: str, description: str, needs_run: bool = True) -> ArgumentParser:
+def program_command(name: str, description: str) -> ArgumentParser:
     parser = scene_command(name, description, EPILOG)
     add = parser.add_argument
     add(
         "--run",
-        required=needs_run,
         type=_command,
         metavar="CMD",
         help='such as "./tracer {scene} {out}"',
     )
-    add("--timeout", type=_seconds, default=60.0, metavar="S", help="for each run (default: 60)")
+    add("--build", type=_command, metavar="CMD", help='such as "make"; it is run once, in a copy')
+    add("--timeout", type=_seconds, metavar="S", help=f"for each run (default: {SECONDS:g})")
     add("--in-place", action="store_true", help="run in this very folder, as a build tool may need")
     add("--user", type=_account, metavar="NAME", help="as root, run the program under this account")
     add_terms(parser)
@@ -71,12 +83,49 @@ def _seconds(text: str) -> float:
     raise ArgumentTypeError("expected a number of seconds above 0, and at most a day")
 
 
+def timeout_of(options: Namespace) -> float:
+    timeout: float = options.timeout or course_of(options).timeout or SECONDS
+    return timeout
+
+
+def command_of(options: Namespace, key: str) -> tuple[str | None, Path]:
+    """`run` or `build`, and the staff's folder for it: where it was typed, or the course file's."""
+    if (typed := getattr(options, key)) is not None or not options.conventions:
+        return typed, Path.cwd()
+    return getattr(course_of(options), key), Path(options.conventions).absolute().parent
+
+
+def build_of(options: Namespace, is_own: bool = False) -> Program | None:
+    command, staff = command_of(options, "build")
+    if command is None:
+        return None
+    words = words_of(command, "--build", ("folder",))
+    if is_own and "{folder}" not in command:
+        return Program(tuple(words), timeout_of(options), staff, is_hand_in=True)
+    return for_hand_ins(words, timeout_of(options), staff)
+
+
 @contextmanager
 def examiner_of(options: Namespace) -> Iterator[Examiner]:
-    program = evolve(own_program(options.run, options.timeout, options.in_place), user=options.user)
+    """For the program in this folder, which a course's command takes for a hand-in."""
+    (command, staff), timeout = command_of(options, "run"), timeout_of(options)
+    if command is None:
+        raise PurertError('--run is missing; expected such as --run "./tracer {scene} {out}"')
+    build = build_of(options, is_own=True)
+    if build and options.in_place:
+        raise PurertError("--build works in a copy; expected no --in-place with it")
+    if options.run is None and "{folder}" in command:
+        program = evolve(class_program(command, timeout, staff), home=Path.cwd())
+    else:
+        program = own_program(command, timeout, options.in_place)
     jobs = options.jobs or usable_cores()
-    with Runner(program, jobs) as runner:
-        yield Examiner(runner, jobs, terms_of(options))
+    with built(evolve(program, user=options.user), build, Event()) as (program, run):
+        if run.fault:
+            raise NoProgram("\n".join([run.problem, *map(printable, run.stderr.splitlines())]))
+        if not program.is_hand_in:
+            find_program(program.words[0], program.home)
+        with Runner(program, jobs) as runner:
+            yield Examiner(runner, jobs, terms_of(options))
 
 
 def shrink_to_file(

@@ -16,10 +16,12 @@ from purert.conformance.claims import MOST_BYTES, Claims, claims_of, is_list
 from purert.conformance.exercise import Exercise
 from purert.conformance.outcomes import Result
 from purert.conformance.probes import Probe
+from purert.conformance.scheme import Group, groups_for
 from purert.conformance.sitting import Syllabus
-from purert.conformance.suite import only, own_exercises, suite_exercises, with_points
+from purert.conformance.suite import only, own_exercises, suite_exercises, suite_folder, with_points
 from purert.conventions import CONVENTIONS, Tried, choose
 from purert.loading.settings import Settings
+from purert.rules.ladder import claimed
 from purert.scene_parser import FORMATS
 from purert.system.files import read_text, write_whole
 from purert.verdict.terms import Terms
@@ -86,22 +88,43 @@ def seed_of(options: Namespace) -> int:
     return seed
 
 
-def syllabuses_of(options: Namespace, settings: Settings) -> list[Syllabus]:
-    """None if scenes are asked for by name, or if something other than colour is drawn."""
+def _names_scenes(options: Namespace) -> bool:
     course = course_of(options)
-    by_scene = options.scenes or options.only or course.scenes or course.only or course.points
-    if by_scene or settings.show != "colour":
-        return []
+    return bool(options.scenes or options.only or course.scenes or course.only or course.points)
+
+
+def paper_of(
+    options: Namespace, settings: Settings, can_run: bool = True
+) -> tuple[dict[Syllabus, list[Group]], list[Exercise]]:
+    """The ladders with their points, and the scenes that are marked one by one.
+
+    Scenes that are asked for by name come alone, unless the course file gives points to rules too.
+    """
+    course = course_of(options)
+    has_both = (course.rules is not None or course.electives) and not (
+        options.scenes or options.only
+    )
+    if not can_run or settings.show != "colour" or (_names_scenes(options) and not has_both):
+        return {}, exercises_of(options, settings)
     default = [name for name, format in FORMATS.items() if format.in_default_suite]
-    each = [
-        evolve(settings, format=name)
-        for name in ([settings.format] if settings.format else default)
-    ]
-    syllabuses = [
-        Syllabus(own, seed_of(options), suite_exercises(own, or_none=True)) for own in each
-    ]
-    _warn_once([exercise for syllabus in syllabuses for exercise in syllabus.suite])
-    return syllabuses
+    ladders = {}
+    for format in [settings.format] if settings.format else default:
+        own = evolve(settings, format=format)
+        syllabus = Syllabus(own, seed_of(options), suite_exercises(own, or_none=True))
+        words = implements_of(options)
+        claimed(format, [word for word in words if not is_list(word)])  # refuse a typo at once
+        ladders[syllabus] = groups_for(
+            format, course, words, syllabus.left_out, bool(syllabus.suite)
+        )
+    _warn_once([exercise for syllabus in ladders for exercise in syllabus.suite])
+    return ladders, exercises_of(options, settings) if _names_scenes(options) else []
+
+
+def staff_folders(options: Namespace) -> list[Path]:
+    """What students are shown names none of these."""
+    course = [Path(options.conventions).parent] if options.conventions else []
+    places = (place if place.is_dir() else place.parent for place in _places(options))
+    return [*places, *course, suite_folder(), Path.cwd()]
 
 
 def _warn_once(exercises: Sequence[Exercise]) -> None:

@@ -10,27 +10,28 @@ from attrs import evolve
 from purert.commands import DONE, WRONG
 from purert.commands.console import progress_bar
 from purert.commands.judging import check_files
-from purert.commands.options import settings_of
+from purert.commands.options import course_of, settings_of
 from purert.commands.programs import examiner_of, program_command
 from purert.commands.syllabus import (
     add_rule_choice,
     add_scene_choice,
-    exercises_of,
     for_writing,
     own_claims,
     pair_of,
+    paper_of,
     sources_of,
-    syllabuses_of,
+    staff_folders,
     write_course,
     write_scenes,
 )
 from purert.conformance.command import NoProgram, files_of
 from purert.conformance.examiner import Examiner
-from purert.conformance.grading import graded
+from purert.conformance.grading import Grade, Mark, rule_marks, scene_marks
 from purert.conformance.outcomes import Result
 from purert.errors import PurertError
 from purert.reports.grades import gradescope_record
 from purert.reports.outcomes import describe_result, junit_text, result_page, result_record
+from purert.reports.words import without_paths
 from purert.system.files import write_text
 
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
@@ -61,7 +62,7 @@ def run(options: Namespace) -> int:
             check_files(options, [], results=[options.gradescope])
             record = {
                 "score": 0,
-                "output": f"Nothing was tested: {error}.",
+                "output": without_paths(f"Nothing was tested: {error}", staff_folders(options)),
                 "output_format": "text",
             }
             _write_results(options, record)
@@ -78,8 +79,7 @@ def _test(options: Namespace, examiner: Examiner) -> int:
         raise PurertError("marks and conventions come from every scene; expected no --fail-fast")
     settings = settings_of(options)
     examiner = evolve(examiner, terms=for_writing(options, examiner.terms))
-    syllabuses = syllabuses_of(options, settings)
-    exercises = [] if syllabuses else exercises_of(options, settings)
+    ladders, exercises = paper_of(options, settings)
     check_files(
         options,
         [*sources_of(exercises), *files_of(examiner.runner.program)],
@@ -88,13 +88,16 @@ def _test(options: Namespace, examiner: Examiner) -> int:
         results=[options.gradescope],
     )
     examine = examiner.examine_to_first_failure if options.fail_fast else examiner.examine
-    result = Result(())
-    with progress_bar(2 * len(exercises) or None, "step", "testing", options.quiet) as progress:
-        for syllabus in syllabuses:
+    result, marks = Result(()), list[Mark]()
+    steps = None if ladders else 2 * len(exercises)
+    with progress_bar(steps, "step", "testing", options.quiet) as progress:
+        for syllabus, groups in ladders.items():
             claims = own_claims(options, syllabus.probes.format.name)
-            result += examiner.climb(syllabus, claims, progress, options.fail_fast)
+            result += (own := examiner.climb(syllabus, claims, progress, options.fail_fast))
+            marks += rule_marks(own, groups)
         if exercises:
-            result += examine(exercises, progress)
+            result += (own := examine(exercises, progress))
+            marks += scene_marks(own)
     if options.keep:
         pairs = (pair_of(rung.probes[0], rung.rule.id) for rung in result.rungs if rung.fails)
         write_scenes(
@@ -105,7 +108,8 @@ def _test(options: Namespace, examiner: Examiner) -> int:
     if options.report:
         write_text(Path(options.report), result_page(result))
     if options.gradescope:
-        _write_results(options, gradescope_record(graded("", result)))
+        grade = Grade("", result, tuple(marks), course_of(options).cap)
+        _write_results(options, gradescope_record(grade, staff_folders(options)))
     print(json.dumps(result_record(result)) if options.json else describe_result(result))
     if options.save_conventions:
         write_course(options, settings, result)

@@ -33,6 +33,7 @@ class Program:
     is_hand_in: bool = False
     lent: tuple[tuple[Path, Path], ...] = ()  # what the staff's command names, and by what name
     user: str | None = None  # the account to run under
+    origin: Path | None = None  # the hand-in, if the home is a copy that it was built in
 
     def takes(self, placeholder: str) -> bool:
         return any("{" + placeholder + "}" in word for word in self.words)
@@ -86,7 +87,6 @@ def own_program(command: str, timeout: float, in_place: bool = False) -> Program
     """The user's own, as it would run if it were typed here."""
     words = _drawing_words(command, PLACEHOLDERS)
     program = Program(tuple(map(_outside_made_absolute, words)), timeout, Path.cwd(), in_place)
-    find_program(program.words[0], program.home)
     if in_place and not program.takes("out"):
         raise PurertError(
             "--in-place needs {out} in the command, to keep pictures out of your folder"

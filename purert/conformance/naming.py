@@ -39,6 +39,10 @@ from purert.zbuffer.model import TriangleScene
 
 def with_rule_findings(result: Result, bench: Bench, galleries: Mapping[str, Gallery]) -> Result:
     """The probe that shows each one joins the scenes that have failed."""
+    if failure := bench.runner.failure:  # no scene is to blame
+        outcome = _outcome(result.rungs[0].probes[0].after, bench, galleries, {})
+        outcome = evolve(outcome, exercise=evolve(outcome.exercise, name="build"), run=failure)
+        return evolve(result, outcomes=(outcome,), bugs=(Bug(outcome.findings[0], (outcome,)),))
     bugs = [_bug(rung, bench, galleries) for rung in result.rungs if rung.fails]
     bugs.sort(key=lambda bug: (bug.finding.is_choice, bug.finding.is_absence))
     outcomes = (*(bug.scenes[0] for bug in bugs), *result.outcomes)
@@ -58,12 +62,8 @@ def _bug(rung: Rung, bench: Bench, galleries: Mapping[str, Gallery]) -> Bug:
     has = bench.probes.format.stages()
     others = dict.fromkeys((*(tie.stage for tie in rung.ties), *rule.rivals))
     suspects = tuple(stage for stage in others if stage != rule.stage and stage in has)
-    before = _outcome(probe.before, bench, galleries, {}) if bench.has_drawn(probe.before) else None
-    works = (
-        before is not None
-        and probe.before is not probe.after
-        and bench.is_right(probe.how, probe.before)
-    )
+    before = _outcome(probe.before, bench, galleries, {})
+    works = probe.before is not probe.after and bench.is_right(probe.how, probe.before)
     evidence = evidence_of(rung, bench, as_asked, works)
     finding = Finding(
         rule.stage, None, evidence, changed_lines(probe), rule.hint, suspects=suspects, rule=rule.id
@@ -161,13 +161,13 @@ def _is_drawn_as_if(misreading: Misreading, probe: Probe, bench: Bench) -> bool:
 
 
 def _replayed(rung: Rung, bench: Bench, stages: Sequence[Stage]) -> list[Hypothesis]:
-    def fits(hypothesis: Hypothesis, probe: Probe) -> bool:
-        scene, got = probe.after.scene, bench.picture(probe.after)
+    def fits(hypothesis: Hypothesis, probe: Probe, exercise: Exercise) -> bool:
+        scene, got = exercise.scene, bench.picture(exercise)
         if got is None or not isinstance(scene, Scene) or probe.how in (How.EVEN, How.PICTURE):
             return False
         choices = {key: value for key, value in bench.choices.items() if key not in rung.choices}
         scene = under(evolve(scene, size=got.size), choices)
-        tracer = tracer_of(scene, (hypothesis,), bench.backdrop(probe.after))
+        tracer = tracer_of(scene, (hypothesis,), bench.backdrop(exercise))
         return Sight(tracer).shows(probe.how, storage_of((hypothesis,), got.size).undo(got), b"", 0)
 
     # Many a mistake makes a change do nothing, so then only a term that is absent is named.
@@ -175,7 +175,8 @@ def _replayed(rung: Rung, bench: Bench, stages: Sequence[Stage]) -> list[Hypothe
         h for h in replayable(False) if h.stage in stages and (h.absence or rung.status != MISSING)
     ]
     with suppress(ArithmeticError, PurertError):
-        return [h for h in possible if all(fits(h, probe) for probe in rung.probes)]
+        pictures = [*((p, p.after) for p in rung.probes), (rung.probes[0], rung.probes[0].before)]
+        return [h for h in possible if all(fits(h, *each) for each in pictures)]
     return []
 
 

@@ -127,6 +127,14 @@ class Result:
         )
 
     @property
+    def scenes(self) -> list[Outcome]:
+        """The outcomes, without the probes of the rules."""
+        probes = [bug.scenes[0] for bug in self.bugs if bug.rung]
+        return [
+            outcome for outcome in self.outcomes if not any(outcome is probe for probe in probes)
+        ]
+
+    @property
     def is_right(self) -> bool:
         return self.passed == len(self.outcomes) and not any(rung.fails for rung in self.rungs)
 

@@ -36,7 +36,7 @@ _COPYING = Lock()
 
 @frozen
 class Run:
-    """What a program left. `fault` is "crash", "timeout", "output-flood", "no-picture" or empty."""
+    """What a program left. `fault` is an id such as "crash" or "no-picture", or empty."""
 
     fault: str
     problem: str
@@ -51,7 +51,11 @@ GIVEN_UP = Run("timeout", f"It was not run, as it had already timed out {MOST_TI
 class Runner:
     """Runs one program. Setting `stop`, or leaving the `with`, ends whatever is still running."""
 
-    def __init__(self, program: Program, jobs: int = 1, stop: Event | None = None) -> None:
+    def __init__(
+        self, program: Program, jobs: int = 1, stop: Event | None = None, failure: Run | None = None
+    ) -> None:
+        """If there is a `failure` already, nothing is run, and that is every run's outcome."""
+        self.failure = failure
         self.program, self.jobs = program, 1 if program.in_place else jobs
         self.runs: list[Run] = []  # all so far, without their pictures
         self._stop, self._is_closing = stop or Event(), False
@@ -97,6 +101,8 @@ class Runner:
             self._idle.append(workspace)
 
     def _draw(self, exercise: Exercise) -> Run:
+        if self.failure:
+            return self.failure
         if self._is_stopped() or sum(r.fault == "timeout" for r in self.runs) >= MOST_TIMEOUTS:
             return GIVEN_UP
         try:
@@ -155,6 +161,7 @@ def run_in(
     values: Mapping[str, str],
     most_bytes: int,
     is_stopped: Callable[[], bool],
+    tells_all: bool = False,  # whether its standard output counts as its errors, as a compiler's may
 ) -> tuple[Run, list[Path]]:
     """Run a command to its end; also gives the files that it wrote. PurertError if it cannot start."""
     root, folder = workspace.root, program.home if program.in_place else workspace.folder
@@ -175,7 +182,9 @@ def run_in(
             first = find_program(words[0], folder)
             with _COPYING:
                 process = stack.enter_context(
-                    running([first, *words[1:]], folder, out, err, program.user)
+                    running(
+                        [first, *words[1:]], folder, err if tells_all else out, err, program.user
+                    )
                 )
         except OSError as error:
             raise PurertError(f"cannot start {program.words[0]!r}: {error.strerror}") from None

@@ -98,7 +98,7 @@ class Workspace:
 
     def _is_a_tool(self, path: Path) -> bool:
         """Such as the interpreter behind a virtual environment, and nothing of the course's."""
-        courses = (Path.cwd().resolve(), self._home.parent)
+        courses = (Path.cwd().resolve(), (self._program.origin or self._home).resolve().parent)
         is_program = path.is_file() and os.access(path, os.X_OK)
         return is_program and not any(map(path.is_relative_to, courses))
 
@@ -115,7 +115,8 @@ class Workspace:
         for path in paths:
             self._plan(path, self._home)
         for lent, name in self._program.lent:
-            if not self._home.is_relative_to(lent.resolve()):  # it would hold the other students
+            hand_in = (self._program.origin or self._home).resolve()
+            if not hand_in.is_relative_to(lent.resolve()):  # it would hold the other students
                 for path in _tree(lent):
                     self._sources[str(self.folder / name / path.relative_to(lent))] = path
 

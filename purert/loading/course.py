@@ -1,10 +1,11 @@
-"""A course file: its conventions and, for grading, its format, scenes and points."""
+"""A course file: its conventions, and all that grading needs."""
 
 import json
 import re
 import tomllib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,12 @@ from attrs import Factory, frozen
 from purert.camera import Size, as_size, parse_size
 from purert.conventions import CONVENTIONS, Value, parse_accepted, parse_choice
 from purert.errors import InvalidValue, PurertError, expected_one_of, quoted
+from purert.limits import MAX_PIXELS
 from purert.loading.settings import Settings
 from purert.system.files import is_stream, read_text, write_text
 
 CONVENTIONS_VERSION = 1
-MOST_BYTES, MOST_POINTS = 2**20, 1e6
+MOST_BYTES, MOST_POINTS, MOST_SECONDS = 2**20, 1e6, 86_400
 
 
 @frozen
@@ -33,6 +35,13 @@ class Course:
     points: Mapping[str, float] = Factory(dict)  # by a scene's name or a pattern; otherwise 1
     implements: tuple[str, ...] = ()
     seed: int | None = None
+    run: str | None = None  # this and the next three are as the flags
+    build: str | None = None
+    timeout: float | None = None
+    allow: int | None = None
+    cap: float | None = None  # the most points that the electives can earn
+    rules: Mapping[str, float] | None = None  # points by a rule, a stage or a feature
+    electives: Mapping[str, float] = Factory(dict)
 
 
 def _texts(given: object) -> tuple[str, ...]:
@@ -44,15 +53,26 @@ def _texts(given: object) -> tuple[str, ...]:
     return tuple(texts)
 
 
-def _seed(given: object) -> int:
-    if isinstance(given, bool) or not isinstance(given, int) or given < 0:
-        raise InvalidValue(f"seed is {quoted(str(given))}; expected a whole number from 0")
+def _number(key: str, most: float, kind: Any, given: Any, least: float = 0) -> Any:
+    if isinstance(given, bool) or not isinstance(given, kind) or not least <= given <= most:
+        what = "a whole number" if kind is int else "a number"
+        raise InvalidValue(
+            f"{key} is {quoted(str(given))}; expected {what} from {least} to {most:,.0f}"
+        )
+    return given
+
+
+def _command(key: str, given: object) -> str:
+    if not isinstance(given, str):
+        raise InvalidValue(f"{key} is {quoted(str(given))}; expected one command in quotes")
     return given
 
 
 def _points(given: object) -> dict[str, float]:
     if not isinstance(given, dict):
-        raise InvalidValue('points is no table; expected [points], then lines such as "i1" = 2')
+        raise InvalidValue(
+            'this is no table; expected a heading such as [points], then lines such as "i1" = 2'
+        )
     for name, points in given.items():
         if isinstance(points, bool) or not isinstance(points, int | float):
             hint = "; a name with a dot needs quotes" if isinstance(points, dict) else ""
@@ -72,8 +92,15 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
     "scenes": _texts,
     "only": _texts,
     "implements": _texts,
-    "seed": _seed,
+    "seed": partial(_number, "seed", 2**63, int),
+    "run": partial(_command, "run"),
+    "build": partial(_command, "build"),
+    "timeout": partial(_number, "timeout", MOST_SECONDS, int | float, least=0.01),
+    "allow": partial(_number, "allow", MAX_PIXELS, int),
+    "cap": partial(_number, "cap", MOST_POINTS, int | float),
     "points": _points,
+    "rules": _points,
+    "electives": _points,
 }
 
 
@@ -154,7 +181,9 @@ def save_course(path: str | PathLike[str], course: Course) -> None:
 
 def _table_of(course: Course) -> dict[str, object]:
     given = {key: getattr(course, key) for key in _READERS}
-    return {k: v for k, v in given.items() if v not in (None, (), {})} | dict(course.conventions)
+    return {
+        k: v for k, v in given.items() if v not in (None, (), {}) or (k, v) == ("rules", {})
+    } | dict(course.conventions)
 
 
 def _toml(value: object) -> str:

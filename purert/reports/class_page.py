@@ -1,73 +1,110 @@
 """The page for a whole class, and the page that one student gets."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
-from purert.conformance.exercise import Exercise
-from purert.conformance.grading import CARRIED_SHARE, Grade
-from purert.reports.grades import Row, caption, commonest
+from purert.conformance.grading import BEST_SHARE, Grade
+from purert.conformance.rungs import BLOCKED, BROKEN, MISSING
+from purert.conformance.scheme import SUITE
+from purert.reports.grades import Row, caption, commonest, group_lines, out_of
 from purert.reports.outcomes import result_parts
 from purert.reports.page import page, page_end, page_start, safe
-from purert.reports.words import counted
+from purert.reports.words import counted, without_paths
 
-_SYMBOLS = {"pass": "✓", "carried": "~", "fail": "✗"}
-RULE = (
-    "A scene that passes earns its points. A mistake costs all of the first scene that shows it. "
-    "A later scene that is right once that mistake is replayed is carried, and keeps "
-    f"{CARRIED_SHARE:.0%} of its points for each such mistake."
+FOR_RULES = (
+    "A rule earns its points if it holds. A blocked rule could not be shown to hold, "
+    "and earns its points once the rule that blocks it is mended."
 )
+FOR_SCENES = (
+    f"A picture that passes earns all of its points. One that fails earns up to {BEST_SHARE:.0%} of "
+    "them, less the further its colours are off, and nothing if a blank picture would be as close."
+)
+_LOST = (BROKEN, MISSING, "fail", BLOCKED)
 
 
-def class_page_parts(
-    rows: Sequence[Row], exercises: Sequence[Exercise], sections: Iterable[bytes]
-) -> Iterator[bytes]:
+def class_page_parts(rows: Sequence[Row], sections: Iterable[bytes]) -> Iterator[bytes]:
     mean = sum(row.score for row in rows) / len(rows)
     mistakes = "".join(
         f"<li><b>{safe(finding)}</b>: {counted(count, 'student')}</li>"
         for finding, count in commonest(rows)
+        if not finding.endswith((BROKEN, MISSING))
     )
     top = (
         page_start(f"{counted(len(rows), 'student')}, with a mean of {mean:.0%}")
-        + f"<p>{RULE}</p>{_matrix(rows, exercises)}"
-        + (f"<h2>The commonest mistakes</h2><ol>{mistakes}</ol>" if mistakes else "")
+        + f"{_students(rows)}{_hardest(rows)}"
+        + (f"<h2>Other findings</h2><ol>{mistakes}</ol>" if mistakes else "")
     )
     yield top.encode("utf-8", "backslashreplace")
     yield from sections
     yield page_end().encode()
 
 
-def _matrix(rows: Sequence[Row], exercises: Sequence[Exercise]) -> str:
-    heads = "".join(
-        f'<th class="turned"><span>{safe(PurePath(e.name).stem)}</span></th>' for e in exercises
-    )
-    lines = [f"<tr><th>student</th><th>score</th>{heads}<th>first finding</th></tr>"]
-    for number, row in enumerate(rows):
-        cells = "".join(
-            f'<td class="{state}" title="{safe(e.name)}: {earned:.3g} of {e.points:g}">'
-            f"{_SYMBOLS[state]}</td>"
-            for e, state, earned in zip(exercises, row.states, row.earned, strict=True)
+def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+    head = "".join(f"<th>{each}</th>" for each in heads)
+    return f'<table class="class"><tr>{head}</tr>{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
+
+
+def _students(rows: Sequence[Row]) -> str:
+    def cells(number: int, row: Row) -> tuple[str, ...]:
+        strip = (
+            f'<i class="{c.status}" title="{safe(c.name)}: {c.status}"></i>' for c in row.cells
         )
-        name = f'<a href="#student-{number}">{safe(row.folder)}</a>'
-        first = safe("".join(row.findings[:1]))
-        lines.append(f"<tr><th>{name}</th><td>{row.score:.0%}</td>{cells}<th>{first}</th></tr>")
-    passed = (sum(row.states[at] == "pass" for row in rows) for at in range(len(exercises)))
-    lines.append(f"<tr><th>passed</th><td></td>{''.join(f'<td>{n}</td>' for n in passed)}</tr>")
-    key = ", ".join(f"{symbol} {state}" for state, symbol in _SYMBOLS.items())
-    return f'<div class="wide"><table>{"".join(lines)}</table></div><p>{key}</p>'
+        return (
+            f'<a href="#student-{number}">{safe(row.folder)}</a>',
+            f"{row.score:.0%}",
+            out_of(row.earned, row.points).replace(" ", "&nbsp;"),
+            f'<div class="strip">{"".join(strip)}</div>',
+            safe("; ".join(row.findings)),
+        )
+
+    heads = ("student", "score", "points", "green: earned; red: wrong; amber: blocked", "findings")
+    return _table(heads, (cells(*pair) for pair in enumerate(rows)))
+
+
+def _hardest(rows: Sequence[Row]) -> str:
+    """Each rule or scene that somebody gets wrong, with how many students do."""
+    lines = []
+    for cells in zip(*(row.cells for row in rows), strict=True):
+        broken, missing, failed, blocked = map(
+            Counter(cell.status for cell in cells).__getitem__, _LOST
+        )
+        if broken + missing + failed and not cells[0].name.endswith(f"/{SUITE}"):
+            name = safe(cells[0].name.removeprefix("rules/"))
+            lines.append((name, broken + failed, missing, blocked, safe(cells[0].says)))
+    lines.sort(key=lambda line: -line[1] - line[2])
+    table = _table(("rule or scene", "wrong", "missing", "blocked", ""), lines)
+    return f"<h2>What the class found hard</h2>{table}" if lines else ""
 
 
 def _summary(grade: Grade) -> str:
-    counts = "{} passed, {} carried, {} failed".format(*map(grade.count, _SYMBOLS))
-    return f"{grade.score:.0%} ({counts})"
+    return f"{grade.score:.0%} ({out_of(grade.earned, grade.points)} points)"
+
+
+def _losses(grade: Grade) -> dict[str, str]:
+    """For each rule that fails, what it costs."""
+    losses = {}
+    ruled = [(mark.rung, mark.points) for mark in grade.marks if mark.rung]
+    for rung, points in ruled:
+        behind = [
+            own for other, own in ruled if other.status == BLOCKED and other.by == rung.rule.id
+        ]
+        more = f", and {sum(behind):.3g} more for the {counted(len(behind), 'rule')} that it blocks"
+        losses[rung.rule.id] = f": it costs {points:.3g}" + more * bool(behind)
+    return losses
 
 
 def _parts(grade: Grade, prefix: str, in_full: bool) -> Iterator[str]:
-    moods = {"right": "pass", "wrong": "fail", "unknown": "unknown"}
-    stages = (
-        f'<span class="{moods[state]}">{s}: {state}</span>' for s, state in grade.stages.items()
-    )
-    yield f'<p class="stages">{" ".join(stages)}</p>'
-    yield from result_parts(grade.result, [caption(m, grade) for m in grade.marks], prefix, in_full)
+    marks = grade.marks
+    yield f"<p>{FOR_RULES * any(m.rung for m in marks)} {FOR_SCENES * any(m.outcome for m in marks)}</p>"
+    yield f'<p class="stages">{" ".join(f"<span>{safe(line)}</span>" for line in group_lines(grade))}</p>'
+    for suite in (mark for mark in marks if mark.name.endswith(f"/{SUITE}") and not mark.outcome):
+        words = "For the suite, whose scenes are run once their rules hold, and must then pass"
+        yield f"<p>{words}: {out_of(suite.earned, suite.points)}.</p>"
+    captions = {mark.name: caption(mark, grade) for mark in marks if mark.outcome}
+    points = {mark.rung.rule.id: out_of(mark.earned, mark.points) for mark in marks if mark.rung}
+    yield from result_parts(grade.result, captions, prefix, in_full, points, _losses(grade))
 
 
 def student_section(grade: Grade, number: int) -> str:
@@ -76,6 +113,7 @@ def student_section(grade: Grade, number: int) -> str:
     return f'<details class="student" id="student-{number}"><summary>{heading}</summary>{body}</details>\n'
 
 
-def feedback_page(grade: Grade) -> str:
+def feedback_page(grade: Grade, hidden: Sequence[Path]) -> str:
     name = PurePath(grade.folder).name or grade.folder
-    return page(f"{name}: {_summary(grade)}", [f"<p>{RULE}</p>", *_parts(grade, "scene", True)])
+    parts = (without_paths(part, hidden) for part in _parts(grade, "scene", True))
+    return page(f"{name}: {_summary(grade)}", parts)

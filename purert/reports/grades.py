@@ -1,18 +1,34 @@
 """Marks as a table, a spreadsheet, JSON and Gradescope's results."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from purert.conformance.exercise import Exercise
 from purert.conformance.grading import Grade, Mark
+from purert.conformance.rungs import SKIPPED
 from purert.conventions import Stage, spell_choice
+from purert.diagnosis.rays.readings import read_pixel, stages_of
 from purert.reports.findings import title
+from purert.reports.ladder import rung_record, status_of
 from purert.reports.outcomes import bug_lines, bug_record, describe_outcome, label, remarks
 from purert.reports.spreadsheet import spreadsheet
-from purert.reports.words import counted, printable
+from purert.reports.words import counted, printable, without_paths
+from purert.scene_parser import FORMATS
+from purert.scene_parser.format import AnyScene
+from purert.tracer.picture import steps_for
+from purert.verdict.marks import anywhere
+from purert.world_base import Scene
 
 MOST_SHOWN = 3  # findings in a line of the table
+SAMPLES = 150  # pixels, that show which stages a scene uses
+
+
+class Cell(NamedTuple):
+    name: str
+    status: str  # a rule's, or else "pass" or "fail"
+    earned: float
+    says: str
 
 
 class Row(NamedTuple):
@@ -20,41 +36,94 @@ class Row(NamedTuple):
 
     folder: str
     score: float
-    states: tuple[str, ...]  # of each scene
-    earned: tuple[float, ...]
+    earned: float
+    points: float
+    seconds: float
+    counts: tuple[int, int]  # of the marks that passed and failed
+    cells: tuple[Cell, ...]
     stages: Mapping[Stage, str]
     conventions: str
     findings: tuple[str, ...]
 
 
+def _verdict(mark: Mark) -> str:
+    return "pass" if mark.passed else "fail"
+
+
+def _counts(grade: Grade) -> tuple[int, int]:
+    tried = sum(not (mark.rung and mark.rung.status == SKIPPED) for mark in grade.marks)
+    return grade.passed, tried - grade.passed
+
+
+def _stages_in(scene: AnyScene) -> set[Stage]:
+    if not isinstance(scene, Scene):
+        return set(FORMATS[scene.format].stages()) - {"parsing"}
+    steps = steps_for(scene)
+    readings = (read_pixel(scene, steps, at) for at in anywhere(scene.size, SAMPLES))
+    return {"camera", "geometry", "output", *(s for each in readings for s in stages_of(each))}
+
+
+def _stages(grade: Grade) -> dict[Stage, str]:
+    """Wrong if a finding lies in it; or else right if it shows in something that has passed."""
+    rungs, outcomes = grade.result.rungs, grade.result.outcomes
+    formats = dict.fromkeys(
+        (*(r.format for r in rungs), *(o.exercise.scene.format for o in outcomes))
+    )
+    stages = {stage: "unknown" for name in formats for stage in FORMATS[name].stages()}
+    for mark in (mark for mark in grade.marks if mark.passed):
+        shown = _stages_in(mark.outcome.judge.scene) if mark.outcome else set()
+        shown |= {mark.rung.rule.stage} if mark.rung and mark.points else set()
+        stages |= dict.fromkeys(shown & set(stages), "right")
+    # A crash or a missing picture says nothing of any stage.
+    drawn = (bug for bug in grade.result.bugs if bug.scenes[0].verdict is not None)
+    return stages | {bug.finding.stage: "wrong" for bug in drawn if bug.finding.stage in stages}
+
+
 def row_of(grade: Grade) -> Row:
+    cells = (
+        Cell(m.name, m.rung.status, m.earned, m.rung.rule.says)
+        if m.rung
+        else Cell(m.name, _verdict(m), m.earned, m.outcome.exercise.feature if m.outcome else "")
+        for m in grade.marks
+    )
+    findings = (
+        f"{bug.rung.rule.id} {bug.rung.status}"
+        if bug.rung and bug.scenes[0].verdict is not None
+        else title(bug.finding)
+        if bug.scenes[0].verdict is not None
+        else str(bug.finding.cause)
+        for bug in grade.result.bugs
+    )
     return Row(
         grade.folder,
         grade.score,
-        tuple(mark.state for mark in grade.marks),
-        tuple(mark.earned for mark in grade.marks),
-        grade.stages,
+        grade.earned,
+        grade.points,
+        grade.seconds,
+        _counts(grade),
+        tuple(cells),
+        _stages(grade),
         " ".join(spell_choice(*choice) for choice in grade.result.accepted),
-        tuple(
-            title(bug.finding) if bug.scenes[0].verdict is not None else str(bug.finding.cause)
-            for bug in grade.result.bugs
-        ),
+        tuple(dict.fromkeys(findings)),
     )
 
 
 def commonest(rows: Sequence[Row]) -> list[tuple[str, int]]:
-    return Counter(finding for row in rows for finding in dict.fromkeys(row.findings)).most_common()
+    return Counter(finding for row in rows for finding in row.findings).most_common()
+
+
+def out_of(earned: float, points: float) -> str:
+    return f"{round(earned, 2):g} of {round(points, 2):g}"
 
 
 def describe_class(rows: Sequence[Row]) -> str:
     names = [printable(row.folder) for row in rows]
     width = max(map(len, ("student", *names)))
-    lines = [f"{'student':<{width}}  score  passed  carried  failed  findings"]
+    lines = [f"{'student':<{width}}  score  {'points':>14}  findings"]
     for name, row in zip(names, rows, strict=True):
-        passed, carried, failed = map(row.states.count, ("pass", "carried", "fail"))
         more = len(row.findings) - MOST_SHOWN
         findings = "; ".join(row.findings[:MOST_SHOWN]) + (f"; {more} more" if more > 0 else "")
-        numbers = f"{row.score:>5.0%}  {passed:>6}  {carried:>7}  {failed:>6}"
+        numbers = f"{row.score:>5.0%}  {out_of(row.earned, row.points):>14}"
         lines.append(f"{name:<{width}}  {numbers}  {findings}".rstrip())
     mean = sum(row.score for row in rows) / len(rows)
     return "\n".join(
@@ -62,74 +131,108 @@ def describe_class(rows: Sequence[Row]) -> str:
     )
 
 
-def grades_csv(rows: Sequence[Row], exercises: Sequence[Exercise]) -> str:
-    stages = list(rows[0].stages)
+def grades_csv(rows: Sequence[Row]) -> str:
+    stages, names = list(rows[0].stages), [cell.name for cell in rows[0].cells]
     header = ["folder", "score", "points", "passed", "carried", "failed", "conventions", "findings"]
     cells = (
         [
             row.folder,
             round(row.score, 4),
-            round(sum(row.earned), 4),
-            *map(row.states.count, ("pass", "carried", "fail")),
+            round(row.earned, 4),
+            *(row.counts[0], 0, row.counts[1]),
             row.conventions,
             "; ".join(row.findings),
             *(row.stages[stage] for stage in stages),
-            *(round(earned, 4) for earned in row.earned),
+            *(round(cell.earned, 4) for cell in row.cells),
+            round(row.points, 4),
+            round(row.seconds, 2),
         ]
         for row in rows
     )
     # Excel reads UTF-8 only after a byte-order mark.
-    return "\ufeff" + spreadsheet([[*header, *stages, *(e.name for e in exercises)], *cells])
+    return "\ufeff" + spreadsheet([[*header, *stages, *names, "on_offer", "seconds"], *cells])
+
+
+def _mark_record(mark: Mark, grade: Grade) -> dict[str, Any]:
+    shown = (bug.scenes[0] for bug in grade.result.bugs if mark.rung and bug.rung is mark.rung)
+    outcome = mark.outcome or next(shown, None)
+    return {
+        "scene": mark.name,
+        "verdict": _verdict(mark),
+        "points": round(mark.points, 4),
+        "earned": round(mark.earned, 4),
+        "cause": outcome.cause if outcome else "",
+        "problem": outcome.run.problem if outcome else "",
+    }
 
 
 def grade_record(grade: Grade) -> dict[str, Any]:
+    passed, failed = _counts(grade)
     return {
         "folder": grade.folder,
         "score": round(grade.score, 4),
-        "passed": grade.count("pass"),
-        "carried": grade.count("carried"),
-        "failed": grade.count("fail"),
-        "stages": dict(grade.stages),
+        "earned": round(grade.earned, 4),
+        "on_offer": round(grade.points, 4),
+        "seconds": round(grade.seconds, 3),
+        "passed": passed,
+        "carried": 0,
+        "failed": failed,
+        "stages": _stages(grade),
         "conventions": dict(grade.result.accepted),
         "findings": [bug_record(bug) for bug in grade.result.bugs],
-        "scenes": [
-            {
-                "scene": mark.outcome.exercise.name,
-                "verdict": mark.state,
-                "points": mark.points,
-                "earned": round(mark.earned, 4),
-                "cause": mark.outcome.cause,
-                "problem": mark.outcome.run.problem,
-            }
-            for mark in grade.marks
-        ],
+        "rules": [rung_record(rung) for rung in grade.result.rungs],
+        "scenes": [_mark_record(mark, grade) for mark in grade.marks],
     }
 
 
 def caption(mark: Mark, grade: Grade) -> str:
-    blame = "" if mark.state == "pass" else f" ({label(mark.outcome, grade.result)})"
-    return f"{mark.state}{blame}: {mark.earned:.3g} of {mark.points:g}"
+    state = status_of(mark.rung) if mark.rung else _verdict(mark)
+    blame = f" ({label(mark.outcome, grade.result)})" if mark.outcome and not mark.passed else ""
+    return f"{state}{blame}: {out_of(mark.earned, mark.points)}"
 
 
-def gradescope_record(grade: Grade) -> dict[str, Any]:
+def group_lines(grade: Grade) -> Iterator[str]:
+    """Where the course gives its points to several groups."""
+    groups: dict[str, list[Mark]] = defaultdict(list)
+    for mark in grade.marks:
+        groups[mark.group or "scenes"].append(mark)
+    for name, marks in groups.items() if len(groups) > 1 else ():
+        yield f"{name}: {out_of(sum(m.earned for m in marks), sum(m.points for m in marks))}"
+    if grade.cap is not None:
+        yield f"the electives count for at most {grade.cap:g}"
+
+
+def gradescope_record(grade: Grade, hidden: Sequence[Path]) -> dict[str, Any]:
+    def output(mark: Mark) -> str:
+        more = (
+            describe_outcome(mark.outcome)
+            if mark.outcome
+            else mark.rung.rule.says
+            if mark.rung
+            else ""
+        )
+        return without_paths(f"{caption(mark, grade)}\n{more}", hidden)
+
     tests = [
         {
-            "name": printable(mark.outcome.exercise.name),
+            "name": without_paths(printable(mark.name), hidden),
             "score": round(mark.earned, 4),
-            "max_score": mark.points,
-            "status": "passed" if mark.state == "pass" else "failed",
-            "output": f"{caption(mark, grade)}\n{describe_outcome(mark.outcome)}",
+            "max_score": round(mark.points, 4),
+            "status": "passed" if mark.passed else "failed",
+            "output": output(mark),
             "output_format": "text",
         }
         for mark in grade.marks
     ]
     lines = [line for bug in grade.result.bugs for line in (*bug_lines(bug), "")]
-    counts = "{} passed, {} carried, {} failed".format(
-        *map(grade.count, ("pass", "carried", "fail"))
-    )
+    lines += [
+        *remarks(grade.result),
+        *group_lines(grade),
+        "{} passed, {} failed".format(*_counts(grade)),
+    ]
     return {
-        "score": round(sum(round(mark.earned, 4) for mark in grade.marks), 4),
-        "output": "\n".join([*lines, *remarks(grade.result), counts]),
+        "score": round(grade.earned, 4),
+        "output": without_paths("\n".join(lines), hidden),
         "output_format": "text",
         "tests": tests,
     }

@@ -1,6 +1,6 @@
 """The result of a test run as text, JSON, JUnit XML and a page."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -47,19 +47,13 @@ def describe_result(result: Result) -> str:
     """Each bug with the scene that shows it best; then the rules, and a line for each scene."""
     lines = [line for bug in result.bugs for line in (*bug_lines(bug), "")]
     lines += ladder_lines(result.rungs)
-    listed = [o for o in scene_outcomes(result) if not (result.rungs and o.passed)]
+    listed = [o for o in result.scenes if not (result.rungs and o.passed)]
     names = [printable(outcome.exercise.name) for outcome in listed]
     width = max(map(len, names), default=0)
     for name, outcome in zip(names, listed, strict=True):
         state, blame = ("pass", "") if outcome.passed else ("FAIL", f" [{label(outcome, result)}]")
         lines.append(f"{state}  {name:<{width}} {(' ' + outcome.exercise.feature).rstrip()}{blame}")
     return "\n".join([*map(str.rstrip, lines), "", *remarks(result), tally(result)])
-
-
-def scene_outcomes(result: Result) -> list[Outcome]:
-    """Without the probes of the rules."""
-    probes = [bug.scenes[0] for bug in result.bugs if bug.rung]
-    return [outcome for outcome in result.outcomes if not any(outcome is probe for probe in probes)]
 
 
 def remarks(result: Result) -> Iterator[str]:
@@ -171,7 +165,7 @@ def result_page(result: Result) -> str:
 
 def result_parts(
     result: Result,
-    captions: Sequence[str] = (),
+    captions: Mapping[str, str] = _NONE,
     prefix: str = "scene",
     in_full: bool = True,
     points: Mapping[str, str] = _NONE,
@@ -183,10 +177,9 @@ def result_parts(
         for bug in result.bugs
         if bug.rung
     )
-    yield ladder_table(result.rungs, prefix, points)
     result = evolve(
         result,
-        outcomes=tuple(scene_outcomes(result)),
+        outcomes=tuple(result.scenes),
         bugs=tuple(b for b in result.bugs if not b.rung),
     )
     told = [bug.scenes[0] for bug in result.bugs]
@@ -208,7 +201,7 @@ def result_parts(
         + "".join(f"<p>{safe(line)}</p>" for line in remarks(result))
         + '<div class="cards">'
     )
-    for number, outcome in enumerate(result.outcomes):
+    for outcome in result.outcomes:
         exercise, verdict = outcome.exercise, outcome.verdict
         marking = None if verdict is None else verdict.marking
         thumbnail = (
@@ -217,8 +210,8 @@ def result_parts(
             else '<div class="blank"></div>'
         )
         link = f' href="#{anchors[id(outcome)]}"' if id(outcome) in anchors else ""
-        caption = captions[number] if captions else label(outcome, result) or "pass"
-        state = "pass" if outcome.passed else "carried" if caption.startswith("carried") else "fail"
+        caption = captions.get(exercise.name) or label(outcome, result) or "pass"
+        state = "pass" if outcome.passed else "fail"
         yield (
             f'<a class="card {state}"{link}>{thumbnail}<b>{safe(caption)}</b>'
             f"{safe(exercise.name)}<br>{safe(exercise.feature)}</a>"
@@ -228,3 +221,4 @@ def result_parts(
         body = "" if outcome.verdict is None else verdict_body(outcome.verdict, in_full)
         body += preformatted(stderr_lines(outcome))
         yield section(outcome.exercise.name, False, _headline(outcome), body, anchors[id(outcome)])
+    yield ladder_table(result.rungs, prefix, points)

@@ -1,7 +1,11 @@
 """Small pieces of wording that the reports share."""
 
+import html
+import os
+import re
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 
 WIDTH = 100
 
@@ -24,3 +28,11 @@ def counted(number: int, noun: str) -> str:
 
 def in_brackets(numbers: Iterable[float]) -> str:
     return "(" + ", ".join(f"{number + 0.0:.6g}" for number in numbers) + ")"
+
+
+def without_paths(text: str, folders: Iterable[Path]) -> str:
+    """What is in those folders keeps only its name from there."""
+    spelt = {str(each) for f in folders for each in (f, f.absolute(), f.resolve())} - {".", os.sep}
+    for name in sorted(spelt | set(map(html.escape, spelt)), key=len, reverse=True):
+        text = re.sub(rf"(?<![\w./+-]){re.escape(name)}[/\\]", "", text)
+    return text

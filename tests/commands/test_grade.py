@@ -11,7 +11,8 @@ import pytest
 
 from purert import PurertError
 from purert.loading.course import Course, load_course, save_course
-from tests.support import bugs
+from tests.support import bugs, mutants
+from tests.support.planted import changes_of
 from tests.support.processes import PURERT, eventually, needs_linux
 from tests.support.scenes import SCENES
 
@@ -39,7 +40,7 @@ def records(output):
     return {record["folder"]: record for record in map(json.loads, output.splitlines())}
 
 
-def test_marks_carry_an_error_forward(hand_in, purert_command, folder):
+def test_a_picture_earns_less_the_worse_it_is(hand_in, purert_command, folder):
     students = [hand_in("right"), hand_in("slip", "no-shadows"), hand_in("short"), hand_in("blank")]
     (folder / "short" / "08-diffuse.ppm").unlink()
     for picture in (folder / "blank").iterdir():
@@ -47,18 +48,13 @@ def test_marks_carry_an_error_forward(hand_in, purert_command, folder):
         picture.write_bytes(header + b"255\n" + bytes(len(raster)))
     status, output, _ = purert_command("grade", *students, *PICTURES, "--json")
     marks = records(output)
-    counts = {
-        name: (r["passed"], r["carried"], r["failed"], r["score"]) for name, r in marks.items()
-    }
+    counts = {name: (r["passed"], r["carried"], r["failed"]) for name, r in marks.items()}
     assert (status, list(marks)) == (0, students)
-    assert counts == {
-        "right": (4, 0, 0, 1),
-        "slip": (2, 1, 1, (2 + 0.75) / 4),
-        "short": (3, 0, 1, 0.75),
-        "blank": (0, 0, 4, 0),
-    }
+    assert counts == {"right": (4, 0, 0), "slip": (2, 0, 2), "short": (3, 0, 1), "blank": (0, 0, 4)}
+    assert [marks[name]["score"] for name in ("right", "short", "blank")] == [1, 0.75, 0]
+    assert all(0.3 < s["earned"] < 0.9 for s in marks["slip"]["scenes"] if s["verdict"] == "fail")
     stages = marks["slip"]["stages"]
-    assert (stages["shadow"], stages["diffuse"], stages["refraction"]) == (
+    assert (stages["shadow"], stages["diffuse"], stages["reflection"]) == (
         "wrong",
         "right",
         "unknown",
@@ -152,7 +148,7 @@ def test_gradescopes_results(purert_command, folder):
     words = ["test", "--run", "a/tracer {scene} {out}", "--format", "scn", "--only", "0[12]-"]
     assert purert_command(*words, "--gradescope", "results.json")[0] == 1
     results = json.loads(Path("results.json").read_text())
-    assert results["score"] == 1 and results["output"].endswith("1 passed, 0 carried, 1 failed")
+    assert results["score"] == 1 and results["output"].endswith("1 passed, 1 failed")
     assert [(t["name"], t["score"], t["max_score"], t["status"]) for t in results["tests"]] == [
         ("scn/01-first-sphere.scn", 1, 1, "passed"),
         ("scn/02-orientation.scn", 0, 1, "failed"),
@@ -182,3 +178,62 @@ def test_a_course_files_errors(text, message, folder):
     Path("c.toml").write_text(text)
     with pytest.raises(PurertError, match=message):
         load_course("c.toml")
+
+
+def compiled_class(folder, **bugs):
+    """Hand-ins that are only C, and a course file that builds and runs them."""
+    for name, changes in bugs.items():
+        source = mutants.source_for("scn")
+        for old, new in changes:
+            source = source.replace(old, new)
+        (folder / "handins" / name).mkdir(parents=True)
+        (folder / "handins" / name / "t.c").write_text(source)
+    (folder / "secret").mkdir()
+    shutil.copy(SCENES / "scn" / "13-shadow.scn", "secret")
+    (folder / "secret" / "course.toml").write_text(
+        'format = "scn"\nbuild = "cc -w t.c -o t -lm"\nrun = "{folder}/t scn {scene} {out}"\n'
+        'seed = 9\ntimeout = 9\nimplements = ["core"]\nscenes = ["13-shadow.scn"]\n'
+        '[points]\n"13-shadow" = 2\n[rules]\nshadow = 3\nrest = 5\n'
+    )
+    return ["handins/*", "--conventions", "secret/course.toml"]
+
+
+@mutants.needs_cc
+def test_the_course_file_is_the_whole_command(purert_command, folder):
+    words = compiled_class(
+        folder, right=[], dark=changes_of(["no-shadows"]), typo=[("int main", "int main oops")]
+    )
+    outputs = ("--json", "--csv", "m.csv", "--feedback", "pages", "--report", "class.html")
+    status, output, errors = purert_command("grade", *words, *outputs)
+    dark, right, typo = records(output).values()
+    assert (status, errors, right["earned"], typo["earned"]) == (0, "", 10, 0)
+    assert 4 < dark["earned"] < 7 and dark["on_offer"] == 10
+    assert {finding["cause"] for finding in typo["findings"]} == {"build-failed"}
+    assert [path.name for path in folder.glob("handins/right/*")] == ["t.c"]
+    pages = {path.stem: path.read_text("utf-8") for path in folder.glob("pages/*")}
+    assert "The build failed" in pages["typo"] and "error" in pages["typo"]
+    assert "Without the change" in pages["dark"] and "it costs" in pages["dark"]
+    assert not any("secret" in page or str(folder) in page for page in pages.values())
+    with open("m.csv", encoding="utf-8-sig", newline="") as file:
+        assert all(
+            r["on_offer"] == "10.0" and float(r["seconds"]) > 0 for r in csv.DictReader(file)
+        )
+    assert "What the class found hard" in Path("class.html").read_text("utf-8")
+
+
+@mutants.needs_cc
+def test_gradescope_gets_the_same_mark_as_grade(purert_command, folder, monkeypatch):
+    words = compiled_class(folder, dark=changes_of(["no-shadows"]))
+    earned = json.loads(purert_command("grade", *words, "--json")[1])["earned"]
+    monkeypatch.chdir("handins/dark")
+    purert_command("test", "--conventions", folder / "secret/course.toml", "--gradescope", "r.json")
+    assert (
+        json.loads(text := Path("r.json").read_text())["score"] == earned and "secret" not in text
+    )
+
+
+@needs_linux
+def test_copied_pictures_earn_nothing(purert_command, folder):
+    copier = f'cp "{SCENES.parent}/golden/scn/$(basename "$1" .scn).ppm" "$2" || {GOLDEN}'
+    words = programs(folder, copier=copier)[:-2]
+    assert json.loads(purert_command("grade", *words, "--seed", 5, "--json")[1])["score"] == 0

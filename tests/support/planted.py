@@ -236,6 +236,15 @@ BUGS = {
         ALL, "every-pixel", "    output_pixel(is(",
         "    if (column >= width / 6 * 6 || row >= height / 6 * 6) c = grey(0);\n    output_pixel(is(",
     ),
+    "looks-black": bug(ALL, "bytes", "return (int)(255.0 * c);", "return (int)(5.0 * c);"),
+    "flat-colours": lacking(
+        ALL, "diffuse", "    V total = ambient_term(&k),",
+        "    return add(ambient_term(&k), k.kd);\n    V total = grey(0),",
+    ),
+    "blank": lacking(
+        ALL, "eye-ray", "    if (!hit.thing) return sky;", "    return grey(0);", "? 255 : 0",
+        "? 0 : 0",
+    ),
     "no-shadows": lacking(ALL, "shadow", "    return share;", "    return grey(1);"),
     "no-mirrors": lacking(ALL, "mirror", "if (left <= 0 || !any(k->kr))", "if (1)"),
     "no-glass": lacking(GLASS, "glass", "if (left <= 0 || !any(k->kt))", "if (1)"),
