@@ -17,22 +17,27 @@ def _program(folder: Path, format: str, mutant: mutants.Mutant | None) -> Path:
     return mutants.compiled(format, folder, mutant)
 
 
+def own_cpu(folder: Path, *arguments: str | Path) -> float:
+    """The stand-ins' own time is in it too, and is small."""
+    return purert_cost(folder, *arguments, "--jobs", "1").cpu
+
+
 def failing_test(folder: Path) -> Iterator[Row]:
     for format in ("scn", "cli", "triangles"):
         planted = [None, *(case.mutant for case in unseen.cases(format, unseen.SEED, 10))]
         programs = [_program(folder / f"{format}-{n}", format, m) for n, m in enumerate(planted)]
         passing, *failing = (
             min(
-                purert_cost(
+                own_cpu(
                     folder, "test", "--format", format, "--run", f"{program} {format} {ARGUMENTS}"
-                ).wall
+                )
                 for _ in range(1 if mutant else 3)
             )
             for program, mutant in zip(programs, planted, strict=True)
         )
         for name, time in (("median", median(failing)), ("worst", max(failing))):
-            measure = f"{format}: a failing test over a passing one, {name} of 10"
-            yield Row(measure, time / passing, "<= 6", seconds(time, passing))
+            measure = f"{format}: CPU time of a failing test over a passing one, {name} of 10"
+            yield Row(measure, time / passing, "<= 2", seconds(time, passing))
 
 
 def grading(folder: Path) -> Iterator[Row]:
@@ -50,8 +55,16 @@ def grading(folder: Path) -> Iterator[Row]:
             purert_cost(folder, "grade", *students, *flags, "--csv", "m.csv", "--report", "r.html")
         )
     few, many = costs
+    right, *buggy = (own_cpu(folder, "grade", kind.parent, *flags) for kind in kinds[::-1])
+    worst = max(buggy)
     yield Row(
-        "time for 100 hand-ins over 10", many.wall / few.wall, "<= 12", seconds(many.wall, few.wall)
+        "the costliest buggy hand-in over a right one",
+        worst / right,
+        "<= 1.5",
+        seconds(worst, right),
+    )
+    yield Row(
+        "time for 100 hand-ins over 10", many.wall / few.wall, "<= 11", seconds(many.wall, few.wall)
     )
     detail = f"{many.megabytes:.0f} and {few.megabytes:.0f} MB"
     yield Row("memory for 100 hand-ins over 10", many.megabytes / few.megabytes, "<= 1.5", detail)
