@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from purert.errors import InvalidValue
+from purert.loading.textures import with_textures
 from purert.physics import BLACK, WHITE, as_triple, negate
 from purert.scene_parser import json_text, parse_document, write_document
 from purert.scene_parser.json_records import without_none
@@ -28,8 +29,12 @@ def material(
     reflect: Weight = 0.0,
     transmit: Weight = 0.0,
     index: float = 1.0,
+    **more: Json,
 ) -> Json:
-    """A number for `ambient` or `diffuse` scales `colour`, and for the others white. Or give a colour."""
+    """A number for `ambient` or `diffuse` scales `colour`, and for the others white. Or give a colour.
+
+    `roughness`, `image` and `chequer` are keywords too, as the open format has them.
+    """
 
     def weighed(weight: Weight, base: Triple = WHITE) -> list[float]:
         return [weight * part for part in base] if isinstance(weight, int | float) else list(weight)
@@ -42,6 +47,7 @@ def material(
         "reflect": weighed(reflect),
         "transmit": weighed(transmit),
         "index": index,
+        **more,
     }
 
 
@@ -117,5 +123,6 @@ def scene(
     )
     # Laid out as `save_scene` would, its lines are the ones that findings and `explain` name.
     given = parse_document(json.dumps(record, default=list), format=json_text.FORMAT.name)
-    (built,) = json_text.build(parse_document(write_document(given), format=json_text.FORMAT.name))
+    laid_out = parse_document(write_document(given), format=json_text.FORMAT.name)
+    (built,) = json_text.build(with_textures(laid_out))
     return indexed(built)

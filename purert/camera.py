@@ -1,8 +1,8 @@
 """Where the eye is, and which way each pixel looks."""
 
 import re
-from collections.abc import Iterable
-from math import radians, sqrt, tan
+from collections.abc import Callable, Iterable
+from math import cos, pi, radians, sin, sqrt, tan, tau
 from types import MappingProxyType
 
 from attrs import field, frozen
@@ -10,7 +10,17 @@ from attrs import field, frozen
 from purert.conventions import Conventions
 from purert.errors import InvalidValue, quoted
 from purert.limits import check_size
-from purert.physics import ORIGIN, Point, Vector, add_scaled, as_triple
+from purert.physics import (
+    ORIGIN,
+    Point,
+    Vector,
+    add_scaled,
+    as_triple,
+    dot,
+    normalise,
+    scale,
+    subtract,
+)
 
 Size = tuple[int, int]  # width, height
 
@@ -40,15 +50,27 @@ def as_size(given: Iterable[int]) -> Size:
     return int(width), int(height)
 
 
+PROJECTIONS = ("flat", "fisheye", "panorama")
+Chance = Callable[[], float]  # gives the next random number, from 0 up to 1
+
+
+@frozen
+class Lens:
+    focus: float  # the distance at which things are sharp
+    radius: float
+
+
 @frozen
 class Camera:
-    """An eye with unit axes, and a field of view in degrees."""
+    """An eye with unit axes, and a field of view in degrees, which a panorama ignores."""
 
     fov: float = 60.0
     eye: Point = field(default=ORIGIN, converter=as_triple)
     right: Vector = (1.0, 0.0, 0.0)
     up: Vector = (0.0, 1.0, 0.0)
     forward: Vector = (0.0, 0.0, -1.0)
+    projection: str = "flat"
+    lens: Lens | None = None
 
 
 def pixel_step(fov: float, size: Size, conventions: Conventions) -> float:
@@ -79,3 +101,55 @@ def eye_directions(
         norm = sqrt(x * x + y * y + z * z)
         directions.append((x / norm, y / norm, z / norm))
     return directions
+
+
+def eye_ray(
+    camera: Camera,
+    size: Size,
+    conventions: Conventions,
+    x: float,
+    y: float,
+    chance: Chance | None = None,
+) -> tuple[Point, Vector] | None:
+    """Where the ray for a place in the picture starts, and its unit direction. None outside a fisheye.
+
+    Without `chance`, it starts at the middle of the lens.
+    """
+    direction = _direction(camera, size, conventions, x, y)
+    if direction is None or camera.lens is None or chance is None:
+        return direction and (camera.eye, direction)
+    distance = camera.lens.focus
+    if conventions.focus == "plane" and (ahead := dot(direction, camera.forward)) > 1e-9:
+        distance /= ahead
+    across, up = _on_the_lens(conventions.lens, chance)
+    offset = add_scaled(scale(across, camera.right), up, camera.up)
+    start = add_scaled(camera.eye, camera.lens.radius, offset)
+    return start, normalise(subtract(add_scaled(camera.eye, distance, direction), start))
+
+
+def _direction(
+    camera: Camera, size: Size, conventions: Conventions, x: float, y: float
+) -> Vector | None:
+    if camera.projection == "flat":
+        return eye_directions(camera, size, conventions, (x,), y)[0]
+    (width, height), (right, down) = size, SAMPLE_POINTS[conventions.pixel]
+    across, up = x + right - width / 2, height / 2 - y - down
+    if camera.projection == "panorama":
+        longitude, latitude = tau * across / width, pi * up / height
+        across, up = cos(latitude) * sin(longitude), sin(latitude)
+        ahead = cos(latitude) * cos(longitude)
+    else:
+        step = pixel_step(camera.fov, size, conventions)
+        across, up = across * step, up * step
+        if (rest := 1.0 - across * across - up * up) < 0.0:
+            return None
+        ahead = sqrt(rest)
+    sideways = add_scaled(scale(across, camera.right), up, camera.up)
+    return normalise(add_scaled(sideways, ahead, camera.forward))
+
+
+def _on_the_lens(shape: str, chance: Chance) -> tuple[float, float]:
+    if shape == "square":
+        return 2.0 * chance() - 1.0, 2.0 * chance() - 1.0
+    reach, angle = sqrt(chance()) if shape == "disc" else chance(), tau * chance()
+    return reach * cos(angle), reach * sin(angle)

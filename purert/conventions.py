@@ -53,6 +53,8 @@ class Feature(Enum):
     ATTENUATION = auto()
     INVERSE_SQUARE = auto()  # every point light fades so
     EXPOSURE = auto()
+    TEXTURES = auto()
+    SAMPLING = auto()  # random rays, and other projections
 
 
 def features(names: str) -> frozenset[Feature]:
@@ -65,6 +67,7 @@ class Tried(Enum):
     BY_REPLAY = auto()  # it draws pixels with each word and guess
     BY_FIT = auto()  # it works the value out from the picture, and then replays it
     BY_TOLERANCE = auto()  # the value changes no pixel, only what is let through
+    BY_STATISTICS = auto()  # it judges a random picture again under each word
     NEVER = auto()
 
 
@@ -138,6 +141,12 @@ class Convention:
 
 def _declared(default: Value, convention: Convention) -> Any:
     return field(default=default, metadata={Convention: convention})
+
+
+def _random(meaning: str, stage: Stage, advice: str, words: tuple[str, ...]) -> Any:
+    """A choice in how random rays are cast. The first word is the default."""
+    needs, tried = Feature.SAMPLING, Tried.BY_STATISTICS
+    return _declared(words[0], Convention(meaning, stage, advice, words, needs=needs, tried=tried))
 
 
 def _with_converters(_: type, attributes: "list[Attribute[Any]]") -> "list[Attribute[Any]]":
@@ -432,6 +441,59 @@ class Conventions:
             others=Numbers("a whole number from 0", 0, MAX_SIDE, whole=True),
             needs=None,
             tried=Tried.BY_TOLERANCE,
+        ),
+    )
+
+    texel: str = _declared(
+        "nearest",
+        Convention(
+            "which of a texture's w columns u takes: round(u·w), floor(u·w), round(u·(w − 1)), "
+            "floor(u·(w − 1)), or a blend of two; and likewise its rows",
+            "diffuse",
+            "A texture is in place, but its edges are a texel off. Look at how you round u and v.",
+            ("nearest", "floor", "span", "span_floor", "blended"),
+            needs=Feature.TEXTURES,
+        ),
+    )
+    jitter: str = _random(
+        "whether the square of a pixel's random rays lies round its sample point, or right of and below it",
+        "camera",
+        "The picture is half a pixel off. Look at the range of the offsets that you add to x and y.",
+        ("centred", "inside"),
+    )
+    lens: str = _random(
+        "where rays start on a lens: evenly over a disc or a square, or at an evenly random radius",
+        "camera",
+        "The blur has another shape. Look at how you pick a point on the lens.",
+        ("disc", "square", "radius"),
+    )
+    focus: str = _random(
+        "whether what is sharp is a sphere round the eye, or a plane",
+        "camera",
+        "The corners are sharp at another distance. Look at whether the ray is made unit before "
+        "it is multiplied by the focal distance.",
+        ("sphere", "plane"),
+    )
+    rough_turn: str = _random(
+        "whether a normal is turned to face the ray after its random change, or only before",
+        "normal",
+        "Rough surfaces differ where they are seen aslant. Look at when you turn the normal.",
+        ("after", "before"),
+    )
+    gi_weight: str = _random(
+        "whether the light of a diffuse bounce is multiplied by N·L",
+        "diffuse",
+        "Indirect light is dimmer or brighter. Its direction may or may not be weighed by N·L.",
+        ("none", "cosine"),
+    )
+    noise: int = _declared(
+        0,
+        Convention(
+            "the seed of purert's own random rays",
+            "output",
+            others=Numbers("a whole number from 0", 0, 2**31, whole=True),
+            needs=Feature.SAMPLING,
+            tried=Tried.NEVER,
         ),
     )
 

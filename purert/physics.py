@@ -146,8 +146,31 @@ def position_at(ray: Ray, time: float) -> Point:
 
 
 @frozen
+class Texture:
+    """A picture in sRGB: three bytes for each texel, row by row from the top."""
+
+    name: str  # as the scene file has it
+    size: tuple[int, int]
+    texels: bytes = field(repr=False)
+    file: bytes = field(default=b"", repr=False, eq=False)  # for a program under test
+    path: str = field(default="", eq=False)  # where it was found
+
+
+@frozen
+class Chequer:
+    """Space is filled with cubes of two colours. The even one has a corner at the origin."""
+
+    even: Colour
+    odd: Colour
+    side: float
+
+
+@frozen
 class Material:
-    """The weights of the shading formula's terms, the highlight's power and the refractive index."""
+    """The weights of the shading formula's terms, the highlight's power and the refractive index.
+
+    A `texture` multiplies `ambient` and `diffuse`. `roughness` is the deviation of a normal's noise.
+    """
 
     ambient: Colour = BLACK
     diffuse: Colour = BLACK
@@ -156,6 +179,8 @@ class Material:
     transmit: Colour = BLACK
     shine: float = 1.0
     index: float = 1.0
+    roughness: float = 0.0
+    texture: Texture | Chequer | None = None
 
 
 @frozen

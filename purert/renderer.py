@@ -10,6 +10,7 @@ from purert.system.pool import Item, Result, Starter, spread, usable_cores
 from purert.tracer.counts import KINDS, paint_and_count
 from purert.tracer.direction_map import with_direction_maps
 from purert.tracer.picture import may_run_away, paint_row, pixel_colours, steps_for
+from purert.tracer.sampling import samples_per_pixel
 from purert.tracer.shading import Steps
 from purert.world import indexed
 from purert.world_base import Scene
@@ -57,7 +58,7 @@ def render_counting(
     counted = trace_rows(partial(_row_task, paint_and_count, scene), scene, jobs, progress, None)
     total = sum((counts for _, counts in counted), Counter[str]())
     return Image.from_rows(scene.size, [row for row, _ in counted]), {
-        kind: total[kind] for kind in KINDS
+        kind: total[kind] for kind in (*KINDS, *["scattered"] * bool(scene.scatters))
     }
 
 
@@ -79,7 +80,7 @@ def trace_rows(
         steps = steps_for(scene)
         for row in sorted(range(0, height, 1 + height // 9), key=lambda row: abs(2 * row - height)):
             pixel_colours(steps, scene, range(width // 18, width, 1 + width // 9), row)
-    big = width * height * scene.conventions.grid**2 >= POOL_PIXELS_RAYS
+    big = width * height * samples_per_pixel(scene) >= POOL_PIXELS_RAYS
     return _gather(start, range(height), _jobs(jobs, big), lambda row: progress(1), method)
 
 

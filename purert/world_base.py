@@ -56,6 +56,7 @@ class Object:
     colour: Colour = WHITE  # what `reflect_tint=surface` multiplies by
     place: Place = field(default=NOWHERE, eq=False)
     transformed: bool = field(default=False, eq=False)  # by a matrix of the file
+    coordinates: tuple[tuple[float, float], ...] = ()  # in its texture, of a triangle's corners
     # Worked out once from the shape: its largest coordinate (at least 1), and a box and a ball
     # (x, y, z, radius²) around it, both with the margin.
     reach: float = field(init=False, eq=False, repr=False)
@@ -189,6 +190,8 @@ class Scene:
     other_camera: Camera | None = None  # the one under the other value of `early_up`
     sky: Colour | None = None  # straight up; the background is then the colour straight down
     left_open: tuple[str, ...] = ()  # conventions that neither the course nor the user has settled
+    rays: int = 0  # for each pixel, at random places in it; 0 for one, at its sample point
+    scatters: int = 0  # the diffuse bounces that a ray may take, besides its `depth`
 
     def __attrs_post_init__(self) -> None:
         index = self.index
@@ -196,6 +199,13 @@ class Scene:
             return
         fitting = index if index.objects is None else evolve(NO_INDEX, loose=self.objects)
         object.__setattr__(self, "index", evolve(fitting, objects=self.objects))
+
+    @property
+    def is_random(self) -> bool:
+        """Whether right programs give different pictures of it."""
+        is_blurred = self.camera.lens is not None and self.camera.lens.radius > 0.0
+        is_rough = any(obj.material.roughness for obj in self.objects)
+        return self.show == "colour" and bool(self.rays or self.scatters or is_blurred or is_rough)
 
     @property
     def tree(self) -> OctTree:

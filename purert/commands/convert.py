@@ -7,7 +7,7 @@ from pathlib import Path
 from purert.commands import DONE, say
 from purert.commands.options import scene_command, scene_named_in
 from purert.commands.outputs import check_outputs, remember
-from purert.loading.converting import converted, format_for
+from purert.loading.converting import as_seen_from, converted, format_for
 from purert.loading.flags import flags_of
 from purert.scene_parser import FORMATS
 from purert.system.files import write_text
@@ -28,7 +28,10 @@ def run(options: Namespace) -> int:
     scene, _, sources = scene_named_in(options)
     out = None if options.out == "-" else Path(options.out)
     check_outputs([*sources, options.conventions], {"scene": [out]})
-    text, settings = converted(scene, options.to or (format_for(out) if out else "json"))
+    text, settings = converted(
+        as_seen_from(out.parent if out else Path(), scene),
+        options.to or (format_for(out) if out else "json"),
+    )
     if out:
         write_text(out, text)
         remember(out)

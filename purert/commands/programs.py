@@ -138,7 +138,7 @@ def shrink_to_file(
     def keep(smaller: Document) -> None:
         """So that Ctrl-C leaves the best so far."""
         nonlocal fewest
-        write_whole(path, from_document(smaller, settings, str(path)).files.values())
+        write_whole(path, [from_document(smaller, settings, str(path)).source])
         remember(path)
         if (count := len(smaller.every(*objects))) <= fewest // 2 and not quiet:
             fewest = count or -1
@@ -149,7 +149,7 @@ def shrink_to_file(
     if outcome is None:
         return False
     exercise = outcome.exercise
-    write_whole(path, exercise.files.values())
+    write_whole(path, [exercise.source])
     remember(path)
     scene = exercise.scene
     left = (

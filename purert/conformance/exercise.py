@@ -12,6 +12,7 @@ from purert.errors import PurertError
 from purert.limits import MAX_SCENE_BYTES
 from purert.loading.scenes import load_with_sources, scenes_of
 from purert.loading.settings import Settings
+from purert.physics import Texture
 from purert.scene_parser import FORMATS, AnyScene, Document, parse_document, write_document
 from purert.system.files import read_bytes
 
@@ -34,8 +35,12 @@ class Exercise:
         return next(iter(self.files))
 
     @property
+    def source(self) -> bytes:
+        return self.files[self.file_name]
+
+    @property
     def text(self) -> str:
-        return self.files[self.file_name].decode(errors="replace")
+        return self.source.decode(errors="replace")
 
     @property
     def keywords(self) -> set[str]:
@@ -47,13 +52,13 @@ def from_file(
 ) -> Exercise:
     """`size` is what to ask for, where neither the file nor the settings give one."""
     document, sources = load_with_sources(path, settings.format)
-    names = [os.path.relpath(source, path.parent) for source in sources]
+    texts = sources[: len(sources) - len(document.textures)]
+    names = [os.path.relpath(source, path.parent) for source in texts]
     if any(name.startswith(os.pardir) for name in names):  # no copy could keep their places
         files = {path.name: _encoded(write_document(document))}
     else:
-        files = {n: read_bytes(s, MAX_SCENE_BYTES) for n, s in zip(names, sources, strict=True)}
-    if settings.size:
-        files = {n: _resized(data, document.format, settings.size) for n, data in files.items()}
+        files = {n: read_bytes(s, MAX_SCENE_BYTES) for n, s in zip(names, texts, strict=True)}
+    files = _as_given(files, document, settings)
     scene = _scene(document, settings, size)
     return Exercise(name, feature, str(path), files, scene, settings, tuple(sources))
 
@@ -62,7 +67,10 @@ def from_document(document: Document, settings: Settings, path: str) -> Exercise
     """PurertError if the document is no valid scene. Where it has no size, a small one is asked for."""
     name, format = Path(path).name, FORMATS[document.format]
     exercise = from_texts(
-        {name: write_document(document)}, evolve(settings, format=format.name), path
+        {name: write_document(document)},
+        evolve(settings, format=format.name),
+        path,
+        document.textures,
     )
     # Its text alone may fit several dialects.
     return evolve(
@@ -70,14 +78,29 @@ def from_document(document: Document, settings: Settings, path: str) -> Exercise
     )
 
 
-def from_texts(texts: Mapping[str, str], settings: Settings, path: str) -> Exercise:
+def from_texts(
+    texts: Mapping[str, str], settings: Settings, path: str, textures: Mapping[str, Texture]
+) -> Exercise:
     """The first is the scene, in the format of the settings, and the others are what it reads."""
     (name, text), *_ = texts.items()
     document = parse_document(text, name, settings.format, lambda _, other: (other, texts[other]))
-    format, files = FORMATS[document.format], {n: _encoded(each) for n, each in texts.items()}
+    document = evolve(document, textures=textures)
+    files = _as_given({n: _encoded(each) for n, each in texts.items()}, document, settings)
+    scene = _scene(document, settings, FORMATS[document.format].small_size)
+    return Exercise(path, "", path, files, scene, settings)
+
+
+def _as_given(files: dict[str, bytes], document: Document, settings: Settings) -> dict[str, bytes]:
+    """At the size that is asked for, and with the textures, which must stay inside the folder."""
     if settings.size:
-        files = {n: _resized(data, format.name, settings.size) for n, data in files.items()}
-    return Exercise(path, "", path, files, _scene(document, settings, format.small_size), settings)
+        files = {n: _resized(data, document.format, settings.size) for n, data in files.items()}
+    pictures = {}
+    for number, (name, texture) in enumerate(document.textures.items()):
+        is_outside = Path(name).is_absolute() or os.pardir in Path(name).parts
+        inside = f"texture-{number}{Path(name).suffix}" if is_outside else name
+        files = {n: data.replace(_encoded(name), _encoded(inside)) for n, data in files.items()}
+        pictures[inside] = texture.file
+    return files | pictures
 
 
 def _resized(text: bytes, format: str, size: Size) -> bytes:

@@ -107,12 +107,16 @@ class Probes:
             draft = _turned_back(draft, *turn)
         if isinstance(draft, Scene | TriangleScene):
             draft = kit.document(draft)
+        textures = draft.textures if isinstance(draft, Document) else {}
         texts = write_document(draft) if isinstance(draft, Document) else draft
         texts = {"": texts} if isinstance(texts, str) else texts
-        if (key := (size, *texts.items())) not in self._exercises:
+        if (key := (size, *texts.items(), *textures.values())) not in self._exercises:
             files = {file or name + self.format.extension: text for file, text in texts.items()}
             made = from_texts(
-                files, self.settings, f"rules/{self.format.name}/{name}{self.format.extension}"
+                files,
+                self.settings,
+                f"rules/{self.format.name}/{name}{self.format.extension}",
+                textures,
             )
             scene = (
                 evolve(made.scene, size=size) if size and made.scene.size_is_free else made.scene

@@ -1,5 +1,6 @@
 """A scene in another format, or else what that format cannot say of it."""
 
+import os
 from collections.abc import Iterator
 from itertools import islice
 from math import isclose
@@ -13,7 +14,7 @@ from purert.conventions import CONVENTIONS, Conventions, Feature, spell_choice
 from purert.errors import PurertError, SceneError
 from purert.loading.scenes import scene_of
 from purert.loading.settings import Settings
-from purert.physics import dot, normalise
+from purert.physics import Texture, dot, normalise
 from purert.scene_parser import (
     FORMATS,
     AnyScene,
@@ -27,7 +28,7 @@ from purert.scene_parser.expressing import Inexpressible, seen_by
 from purert.scene_parser.json_records import scene_record
 from purert.scene_parser.json_schema import Json
 from purert.system.files import write_text
-from purert.world_base import Scene
+from purert.world_base import Object, Scene
 
 DIGITS = 12  # enough for the same picture, and too few to show the rounding on the way
 MOST_NAMED = 5
@@ -41,9 +42,12 @@ def converted(scene: AnyScene, name: str) -> tuple[str, Settings]:
             raise Inexpressible("one is for ray tracers, and the other for the triangle pipeline")
         if not isinstance(scene, Scene) or format is json_text.FORMAT:
             return write_document(expressed(scene, name)), Settings()
-        text = write_document(expressed(scene, name, lambda n: float(f"{round(n, 15):.{DIGITS}g}")))
+        said = expressed(scene, name, lambda n: float(f"{round(n, 15):.{DIGITS}g}"))
+        text = write_document(said)
         try:
-            again = scene_of(parse_document(text, format=name), Settings())
+            again = scene_of(
+                evolve(parse_document(text, format=name), textures=said.textures), Settings()
+            )
         except SceneError as error:
             raise Inexpressible(error.problem) from None
         assert isinstance(again, Scene)
@@ -116,6 +120,18 @@ def _differences(wanted: Json, got: Json, path: str) -> Iterator[str]:
         yield path
 
 
+def as_seen_from(folder: Path, scene: AnyScene) -> AnyScene:
+    """With each texture named so that a scene in this folder finds it."""
+
+    def renamed(obj: Object) -> Object:
+        if not isinstance(texture := obj.material.texture, Texture) or not texture.path:
+            return obj
+        name = Path(os.path.relpath(texture.path, folder)).as_posix()
+        return evolve(obj, material=evolve(obj.material, texture=evolve(texture, name=name)))
+
+    return evolve(scene, objects=map(renamed, scene.objects)) if isinstance(scene, Scene) else scene
+
+
 def format_for(path: Path) -> str:
     """The format that a file's name stands for; for `.cli`, the oldest."""
     for name, format in FORMATS.items():
@@ -128,4 +144,7 @@ def format_for(path: Path) -> str:
 
 def save_scene(path: str | PathLike[str], scene: AnyScene, format: str | None = None) -> None:
     """Write a scene in the format that the name stands for. PurertError if that cannot say it."""
-    write_text(Path(path), converted(scene, format or format_for(Path(path)))[0])
+    write_text(
+        Path(path),
+        converted(as_seen_from(Path(path).parent, scene), format or format_for(Path(path)))[0],
+    )

@@ -8,6 +8,7 @@ from typing import Any
 from purert.errors import PurertError
 from purert.limits import MAX_SCENE_BYTES
 from purert.loading.settings import Settings, apply_settings
+from purert.loading.textures import with_textures
 from purert.scene_parser import AnyScene, Document, build_scenes, looks_like_a_scene, parse_document
 from purert.system.files import explained, read_text
 from purert.world import indexed
@@ -40,7 +41,8 @@ def load_with_sources(
         return other, text
 
     text = read_text(Path(path), MAX_SCENE_BYTES)
-    return parse_document(text, str(Path(path)), format, include), list(sources)
+    document = with_textures(parse_document(text, str(Path(path)), format, include))
+    return document, [*sources, *(Path(each.path) for each in document.textures.values())]
 
 
 def _include(asking: str, name: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from attrs import evolve
 
 from purert.errors import InvalidValue, Place, PurertError, SceneError, expected_one_of, quoted
+from purert.physics import Texture
 from purert.scene_parser import cli, illinois, json_text, nff, rt2, scn, triangles, ucsd
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
@@ -29,6 +30,7 @@ __all__ = [
     "looks_like_a_scene",
     "parse_document",
     "random_document",
+    "textures_of",
     "write_document",
 ]
 
@@ -129,12 +131,18 @@ def write_document(document: Document) -> str:
     return format_named(document.format).write(document)
 
 
+def textures_of(scene: AnyScene) -> list[Texture]:
+    used = (obj.material.texture for obj in getattr(scene, "objects", ()))
+    return list({each.name: each for each in used if isinstance(each, Texture)}.values())
+
+
 def expressed(scene: AnyScene, format: str, spelt: Callable[[float], float] = float) -> Document:
     """A scene in a format's words, as nearly as it can say it, with each number as `spelt` gives it."""
     statements = format_named(format).express(scene)
     return Document(
         format,
         tuple(evolve(s, numbers=tuple(spelt(n) + 0.0 for n in s.numbers)) for s in statements),
+        textures={each.name: each for each in textures_of(scene)},
     )
 
 

@@ -1,13 +1,13 @@
 """A scene file's own fields, before they mean anything."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from attrs import field, frozen
 
 from purert.errors import NOWHERE, Place
-from purert.physics import Vector
+from purert.physics import Texture, Vector
 
 
 @frozen
@@ -30,6 +30,9 @@ class Document:
     statements: tuple[Statement, ...]
     place: Place = field(default=NOWHERE, eq=False)
     warnings: tuple[str, ...] = field(default=(), eq=False)
+    textures: Mapping[str, Texture] = field(
+        factory=dict, eq=False
+    )  # those that were found, by name
 
     def every(self, *keywords: str) -> list[Statement]:
         return [statement for statement in self.statements if statement.keyword in keywords]

@@ -77,7 +77,11 @@ def _frame(camera: Camera) -> Matrix:
 
 def right_handed(scene: Scene) -> Scene:
     """The same picture from a right-handed camera."""
-    return scene if maps.determinant(_frame(scene.camera)) < 0.0 else seen_by(Camera(), scene)
+    if maps.determinant(_frame(scene.camera)) < 0.0:
+        return scene
+    if any(obj.material.texture for obj in scene.objects):
+        raise Inexpressible("its camera is right-handed, which would mirror the textures")
+    return seen_by(Camera(), scene)
 
 
 def seen_by(camera: Camera, scene: Scene) -> Scene:

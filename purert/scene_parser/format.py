@@ -9,6 +9,7 @@ from attrs import Factory, frozen
 
 from purert.camera import Size
 from purert.conventions import Conventions, Feature, Stage, Value
+from purert.errors import Place
 from purert.scene_parser.document import Document, Statement, write_lines
 from purert.scene_parser.reader import Roles, lines_of, uncommented
 from purert.world_base import Scene
@@ -49,6 +50,8 @@ class Format:
     # A scene in its own words, as nearly as it can. Inexpressible if it lacks a shape or a light.
     express: Callable[[Any], Iterable[Statement]]
     roles: Roles
+    # The name of each texture that a document asks for, and where it does.
+    textures: Callable[[Document], Iterable[tuple[str, Place]]] = lambda _: ()
     keywords: tuple[str, ...] = ()
     habits: str = ""  # what the course's own files may do, by the words that the rules ask for
     synonyms: Mapping[str, str] = Factory(dict)  # a keyword that some programs know by another name

@@ -1,22 +1,23 @@
 """The ray tracer's scenes of CS 418 at the University of Illinois, which start with `png`."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from math import atan, degrees, radians, tan
 from types import MappingProxyType
+from typing import NamedTuple
 
-from purert.camera import Camera
-from purert.conventions import Conventions, features
-from purert.errors import Place, SceneError, quoted
-from purert.limits import MAX_MAGNITUDE, MIN_LENGTH
+from purert.camera import PROJECTIONS, Camera, Lens
+from purert.conventions import CONVENTIONS, Conventions, features
+from purert.errors import Place, SceneError, expected_one_of, quoted
+from purert.limits import MAX_MAGNITUDE, MAX_RANDOM_RAYS, MAX_SCATTERS, MIN_LENGTH
 from purert.physics import (
-    BLACK,
     ORIGIN,
     WHITE,
     Colour,
     Light,
     Material,
     Point,
+    Texture,
     Vector,
     as_triple,
     cross,
@@ -37,7 +38,6 @@ from purert.scene_parser.lines import (
     case_warnings,
     commands_in,
     positions,
-    refusal,
     without_unused,
 )
 from purert.scene_parser.reader import (
@@ -53,13 +53,14 @@ from purert.scene_parser.reader import (
     within_limits,
     xyz,
 )
-from purert.shapes import Plane, Polygon, Sphere
-from purert.world_base import Scene
+from purert.shapes import Patch, Plane, Polygon, Sphere
+from purert.world_base import Object, Scene
 
+TRIANGLES = ("tri", "trif", "trit")  # the last two are older names, and `trif` takes no texture
 _SHARE = ((weight("share"),), rgb(high=10.0))
 LAYOUTS = MappingProxyType(
     {
-        **dict.fromkeys(("eye", "forward", "up", "sun", "bulb", "xyz"), (xyz(),)),
+        **dict.fromkeys(("eye", "forward", "up", "sun", "bulb", "xyz", "normal"), (xyz(),)),
         "bounces": ((DEPTH,),),
         "expose": ((Field("exposure"),),),
         "color": (rgb("", -MAX_MAGNITUDE, MAX_MAGNITUDE),),
@@ -68,28 +69,35 @@ LAYOUTS = MappingProxyType(
         "ior": ((Field("index", 1e-6, 1e6),),),
         "sphere": ((*xyz(), Field("radius", MIN_LENGTH)),),
         "plane": (tuple(map(Field, "abcd")),),
-        "tri": (INDICES,),
-        "trif": (INDICES,),
+        **dict.fromkeys(TRIANGLES, (INDICES,)),
+        **dict.fromkeys(PROJECTIONS[1:], ((),)),
+        "texcoord": ((Field("u", -1e9, 1e9), Field("v", -1e9, 1e9)),),
+        "roughness": ((Field("deviation", 0.0, 1e6),),),
+        "aa": ((Field("rays", 1, MAX_RANDOM_RAYS, True),),),
+        "dof": ((Field("focus", MIN_LENGTH), Field("lens", 0.0)),),
+        "gi": ((Field("bounces", 0, MAX_SCATTERS, True),),),
     }
 )
-_OUT_OF_SCOPE = {
-    "textures": "texture texcoord trit",
-    "normals at vertices": "normal",
-    "other lenses": "fisheye panorama",
-    "random sampling": "aa dof gi roughness",
-}
-REFUSED = MappingProxyType(
-    {
-        keyword: f"is not supported, as purert draws no {feature}"
-        for feature, keywords in _OUT_OF_SCOPE.items()
-        for keyword in keywords.split()
-    }
-)
+KEYWORDS = ("png", "texture", *LAYOUTS)
 OTHER_ASSIGNMENTS = (
     "position", "drawPixels", "drawArraysTriangles", "drawElementsTriangles", "drawArraysPoints",
     "depth", "sRGB", "hyp",
 )  # fmt: skip
 DEFAULT_DEPTH, DEFAULT_INDEX = 4, 1.458
+DEFAULTS: Mapping[str, tuple[float, ...]] = MappingProxyType(
+    {
+        "eye": ORIGIN,
+        "forward": (0.0, 0.0, -1.0),
+        "up": (0.0, 1.0, 0.0),
+        "color": WHITE,
+        "bounces": (DEFAULT_DEPTH,),
+        "ior": (DEFAULT_INDEX,),
+        "texcoord": (0.0, 0.0),
+        **dict.fromkeys(("shininess", "transparency", "roughness", "aa", "gi"), (0.0,)),
+        **dict.fromkeys(("expose", "normal", "dof"), ()),
+    }
+)
+MOST_UNKNOWN = 20  # lines that get a warning
 INVERSE_SQUARE = (0.0, 0.0, 1.0)
 
 
@@ -102,24 +110,35 @@ def parse(text: str, file: str, include: Include) -> Document:
                 "course's assignments",
             )
     statements: list[Statement] = []
-    for words in within_limits(commands_in(text, file, ("png", *LAYOUTS, *REFUSED)), FORMAT.roles):
+    unknown: list[tuple[Place, str]] = []
+    for words in within_limits(commands_in(text, file, KEYWORDS), FORMAT.roles):
         if words.keyword == "png":
             if statements:
                 raise SceneError(
                     words.place, "this is a second 'png'; expected it only once, first"
                 )
             statements.append(_header(words))
-        elif words.keyword not in LAYOUTS:
-            raise refusal(words, ("png", *LAYOUTS), REFUSED)
+        elif words.keyword not in KEYWORDS:
+            if len(unknown) < MOST_UNKNOWN:
+                nearest = expected_one_of(words.keyword, KEYWORDS)
+                unknown.append(
+                    (words.place, f"{quoted(words.keyword)} is unknown, and is ignored; {nearest}")
+                )
         elif not statements:
             raise SceneError(words.place, "'png' is missing; expected it before all else")
+        elif words.keyword == "texture":
+            if len(words.rest) != 1:
+                raise SceneError(
+                    words.place,
+                    f"texture has {len(words.rest)} values; expected 1 (a file, or none)",
+                )
+            statements.append(Statement("texture", (), words.rest[0], words.place))
         else:
             statements.append(read_statement(words, *LAYOUTS[words.keyword]))
     if not statements:
         raise SceneError(Place(file, 1), "'png' is missing; expected it before all else")
-    return Document(
-        FORMAT.name, tuple(statements), Place(file), summarise(case_warnings(text, statements))
-    )
+    warnings = summarise([*unknown, *case_warnings(text, statements)])
+    return Document(FORMAT.name, tuple(statements), Place(file), warnings)
 
 
 def _header(words: Words) -> Statement:
@@ -131,20 +150,40 @@ def _header(words: Words) -> Statement:
     return Statement("png", size.numbers, words.rest[2], words.place)
 
 
+def _texture_names(document: Document) -> list[tuple[str, Place]]:
+    return [(s.text, s.place) for s in document.every("texture") if s.text.lower() != "none"]
+
+
+class Vertex(NamedTuple):
+    point: Point
+    normal: Vector | None
+    coordinates: tuple[float, float]
+
+
 def build(document: Document) -> tuple[Scene, ...]:
-    colour, index = WHITE, DEFAULT_INDEX
-    shares = {"shininess": BLACK, "transparency": BLACK}
-    material = _material(colour, index, **shares)
-    vertices: list[Point] = []
+    now = dict(DEFAULTS)  # what the lines so far have set
+    texture: Texture | None = None
+    vertices: list[Vertex] = []
     parts: list[solids.Part] = []
     lights: list[Light] = []
+    material = cache(_material)
     for statement in document.statements:
-        keyword, numbers, place = statement.keyword, statement.numbers, statement.place
+        keyword, place, colour = statement.keyword, statement.place, as_triple(now["color"])
         match keyword:
             case "xyz":
-                vertices.append(statement.triple(0))
-            case "sphere" | "plane" | "tri" | "trif":
-                parts.append(solids.Part(_solid(statement, vertices), material, place, colour))
+                (u, v), normal = now["texcoord"], now["normal"]
+                vertices.append(
+                    Vertex(statement.triple(0), as_triple(normal) if normal else None, (u, v))
+                )
+            case "sphere" | "plane" | "tri" | "trif" | "trit":
+                own = None if keyword in ("plane", "trif") else texture
+                colour = WHITE if own else colour
+                shares = (now[key] for key in ("shininess", "transparency", "ior", "roughness"))
+                solid, coordinates = _solid(statement, vertices)
+                look = material(colour, own, *shares)
+                parts.append(
+                    solids.Part(solid, look, place, colour, False, coordinates if own else ())
+                )
             case "sun":
                 way = solids.unit(statement.triple(0), "the sun", place)
                 lights.append(Light(way, colour, None, place, distant=True))
@@ -152,53 +191,56 @@ def build(document: Document) -> tuple[Scene, ...]:
                 lights.append(
                     Light(statement.triple(0), colour, None, place, False, INVERSE_SQUARE)
                 )
-            case "color":
-                colour = statement.triple(0)
-            case "ior":
-                (index,) = numbers
-            case "shininess" | "transparency":
-                shares[keyword] = (
-                    statement.triple(0) if numbers[1:] else (numbers[0], numbers[0], numbers[0])
-                )
-        if keyword in ("color", "ior", *shares):
-            material = _material(colour, index, **shares)
-    header, depth, exposure = (
-        document.statements[0],
-        document.last("bounces"),
-        document.last("expose"),
+            case "texture":
+                texture = document.textures.get(statement.text)
+            case _:
+                now[keyword] = statement.numbers
+    header, (camera, other_camera) = document.statements[0], _cameras(document)
+    missing = (
+        (place, f"there is no file {quoted(name)} beside the scene, so no texture is used")
+        for name, place in _texture_names(document)
+        if name not in document.textures
     )
-    camera, other_camera = _cameras(document)
     scene = Scene(
         objects=solids.objects_of(parts),
         lights=lights,
         camera=camera,
         size=size_in(header),
-        depth=int(depth.numbers[0]) if depth else DEFAULT_DEPTH,
+        depth=int(now["bounces"][0]),
         conventions=FORMAT.conventions,
         format=FORMAT.name,
         output=header.text,
         place=header.place,
-        warnings=document.warnings + solids.warnings_of(parts),
-        exposure=exposure.numbers[0] if exposure else None,
+        warnings=document.warnings + summarise(missing) + solids.warnings_of(parts),
+        exposure=now["expose"][0] if now["expose"] else None,
         transparent=True,
         other_camera=other_camera,
+        rays=int(now["aa"][0]),
+        scatters=int(now["gi"][0]),
     )
     return (scene,)
 
 
-def _material(colour: Colour, index: float, shininess: Colour, transparency: Colour) -> Material:
+def _material(colour: Colour, texture: Texture | None, *settings: tuple[float, ...]) -> Material:
+    mirrored, clear, (index,), (roughness,) = settings
+    shininess, transparency = (as_triple((share * 3)[:3]) for share in (mirrored, clear))
     rest = subtract(WHITE, shininess)
     return Material(
         diffuse=multiply(multiply(rest, subtract(WHITE, transparency)), colour),
         reflect=shininess,
         transmit=multiply(rest, transparency),
         index=index,
+        roughness=roughness,
+        texture=texture,
     )
 
 
-def _solid(statement: Statement, vertices: list[Point]) -> solids.Solid:
+def _solid(
+    statement: Statement, vertices: list[Vertex]
+) -> tuple[solids.Solid, tuple[tuple[float, float], ...]]:
+    """With a triangle's coordinates in its texture."""
     if statement.keyword == "sphere":
-        return solids.sphere(statement.triple(0), statement.numbers[3])
+        return solids.sphere(statement.triple(0), statement.numbers[3]), ()
     if statement.keyword == "plane":
         normal = solids.unit(statement.triple(0), "the plane's normal", statement.place)
         distance = -statement.numbers[3] / dot(normal, statement.triple(0))
@@ -206,9 +248,10 @@ def _solid(statement: Statement, vertices: list[Point]) -> solids.Solid:
             raise SceneError(
                 statement.place, f"the plane is past the limit of {MAX_MAGNITUDE:g} away"
             )
-        return solids.Solid((Plane(normal, distance),))
-    corners = [vertices[at] for at in positions(statement, len(vertices), first=1)]
-    return solids.polygon(corners, statement.place)
+        return solids.Solid((Plane(normal, distance),)), ()
+    corners = (vertices[at] for at in positions(statement, len(vertices), first=1))
+    points, normals, coordinates = zip(*corners, strict=True)
+    return solids.polygon(points, statement.place, normals if all(normals) else ()), coordinates
 
 
 def _cameras(document: Document) -> tuple[Camera, Camera | None]:
@@ -225,12 +268,19 @@ def _cameras(document: Document) -> tuple[Camera, Camera | None]:
             forward, zoom = given, dot(given, statement.triple(0))
         if right := _across(forward, up):
             up = cross(right, forward)
-    eye = document.last("eye")
+    eye, lens = document.last("eye"), document.last("dof")
+    projection = ["flat", *(each.keyword for each in document.every(*PROJECTIONS))][-1]
 
     def camera(up: Vector) -> Camera | None:
         fov, right = 2.0 * degrees(atan(1.0 / zoom)), _across(forward, up)
         return right and Camera(
-            fov, eye.triple(0) if eye else ORIGIN, right, cross(right, forward), forward
+            fov,
+            eye.triple(0) if eye else ORIGIN,
+            right,
+            cross(right, forward),
+            forward,
+            projection,
+            Lens(*lens.numbers) if lens else None,
         )
 
     if (flattened := camera(up)) is None:
@@ -248,14 +298,14 @@ def express(scene: Scene) -> Iterator[Statement]:
     scene = right_handed(scene)
     camera, fov = scene.camera, fov_across(scene, FORMAT.conventions.fov_axis)
     yield Statement("png", scene.size, scene.output or "picture.png")
-    state = State(
-        eye=ORIGIN, forward=(0, 0, -1), up=(0, 1, 0), bounces=(DEFAULT_DEPTH,), expose=(),
-        color=WHITE, shininess=(0,), transparency=(0,), ior=(DEFAULT_INDEX,),
-    )  # fmt: skip
+    state, texture = State(**DEFAULTS), "none"
     zoom = round(1.0 / tan(radians(fov) / 2.0), 14)
     yield from state.set(eye=camera.eye, forward=scale(zoom, camera.forward), up=camera.up)
     yield from state.set(bounces=(scene.depth,))
     yield from state.set(expose=() if scene.exposure is None else (scene.exposure,))
+    yield from state.set(aa=(scene.rays,), gi=(scene.scatters,))
+    yield from state.set(dof=(camera.lens.focus, camera.lens.radius) if camera.lens else ())
+    yield from [Statement(camera.projection)] if camera.projection != "flat" else ()
     for light in scene.lights:
         yield from state.set(color=light.colour)
         yield Statement("sun" if light.distant else "bulb", light.position)
@@ -273,16 +323,30 @@ def express(scene: Scene) -> Iterator[Statement]:
         shiny, clear = (each[:1] if len(set(each)) == 1 else each for each in shares)
         yield from state.set(color=as_triple(colour), shininess=shiny, transparency=clear)
         yield from state.set(ior=(m.index,)) if any(m.transmit) else ()
-        match obj.shape:
-            case Sphere(centre, radius):
-                yield Statement("sphere", (*centre, radius))
-            case Plane(front, distance):
-                yield Statement("plane", (*front, -distance))
-            case Polygon(vertices) if len(vertices) == 3:
-                yield from (Statement("xyz", vertex) for vertex in vertices)
-                yield Statement("tri", state.numbered("xyz", 1))
-            case shape:
-                raise no_such(shape)
+        yield from state.set(roughness=(m.roughness,))
+        if texture != (texture := m.texture.name if isinstance(m.texture, Texture) else "none"):
+            yield Statement("texture", (), texture)
+        yield from _shape_lines(obj, state)
+
+
+def _shape_lines(obj: Object, state: State) -> Iterator[Statement]:
+    match obj.shape:
+        case Sphere(centre, radius):
+            yield Statement("sphere", (*centre, radius))
+        case Plane(front, distance):
+            yield Statement("plane", (*front, -distance))
+        case Polygon(vertices) | Patch(Polygon(vertices)) if len(vertices) == 3:
+            for corner, vertex in enumerate(vertices):
+                yield from state.set(texcoord=obj.coordinates[corner]) if obj.coordinates else ()
+                yield from (
+                    state.set(normal=obj.shape.normals[corner])
+                    if isinstance(obj.shape, Patch)
+                    else ()
+                )
+                yield Statement("xyz", vertex)
+            yield Statement("tri", state.numbered("xyz", 1))
+        case shape:
+            raise no_such(shape)
 
 
 FORMAT = Format(
@@ -293,17 +357,17 @@ FORMAT = Format(
     parse=parse,
     build=build,
     roles=Roles(
-        ("sphere", "plane", "tri", "trif"),
+        ("sphere", "plane", *TRIANGLES),
         ("sun", "bulb"),
         "png",
         "bounces",
         frame=("xyz",),
-        whole_numbers=("tri", "trif"),
+        whole_numbers=(*TRIANGLES, "aa", "gi"),
     ),
-    tidy=partial(without_unused, "xyz", ("tri", "trif"), 1),
+    tidy=partial(without_unused, "xyz", TRIANGLES, 1),
     features=features(
         "RAYS MIRRORS GLASS SHARES CAMERA_IN_STEPS CAMERA OBLONG PLANES POLYGONS SUNS "
-        "INVERSE_SQUARE EXPOSURE"
+        "INVERSE_SQUARE EXPOSURE TEXTURES SAMPLING"
     ),
     conventions=Conventions(
         pixel="corner",
@@ -313,14 +377,21 @@ FORMAT = Format(
         last_ray="matte",
         gamma="srgb",
     ),
-    left_open={"last_ray": ("matte", "shaded"), "early_up": ("flattened", "kept")},
+    left_open={
+        "last_ray": ("matte", "shaded"),
+        **{
+            key: CONVENTIONS[key].words
+            for key in ("early_up", "texel", "jitter", "lens", "focus", "rough_turn", "gi_weight")
+        },
+    },
     fixed=(
         *("pixel", "fov_axis", "falloff", "back_faces", "glass_shadow", "clamp", "last_ray"),
         *("gamma", "total_reflection"),
     ),
     express=express,
-    keywords=("png", *LAYOUTS),
-    habits="DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE ALPHA any-order default-depth "
+    textures=_texture_names,
+    keywords=KEYWORDS,
+    habits="SMOOTH BVH DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE ALPHA any-order default-depth "
     "default-index exponents bare-points blank-lines tabs",
     synonyms={"tri": "trif"},
 )

@@ -1,11 +1,25 @@
 """A scene as the open format's plain lists and records, and back. No number changes on the way."""
 
+from collections.abc import Mapping
+
 from attrs import asdict
 
-from purert.camera import Camera
+from purert.camera import Camera, Lens
 from purert.conventions import Conventions
-from purert.errors import InvalidValue, Place, SceneError
-from purert.physics import BLACK, ORIGIN, WHITE, Light, Material, Spot, Vector, as_triple, length
+from purert.errors import InvalidValue, Place, SceneError, quoted
+from purert.physics import (
+    BLACK,
+    ORIGIN,
+    WHITE,
+    Chequer,
+    Light,
+    Material,
+    Spot,
+    Texture,
+    Vector,
+    as_triple,
+    length,
+)
 from purert.scene_parser import placing, solids
 from purert.scene_parser.json_schema import SCHEMA, VERSION, Json
 from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Shape, Sphere
@@ -24,11 +38,13 @@ def scene_record(scene: Scene) -> Json:
         output=scene.output,
         size=scene.size,
         depth=scene.depth,
-        camera=asdict(scene.camera),
+        camera={k: v for k, v in asdict(scene.camera).items() if v not in (None, "flat")},
         background=scene.background,
         sky=scene.sky,
         transparent=scene.transparent or None,
         exposure=scene.exposure,
+        rays=scene.rays or None,
+        scatters=scene.scatters or None,
         conventions={key: chosen[key] for key in choices if chosen[key] != usual[key]} or None,
         lights=list(map(_light_record, scene.lights)),
         objects=list(map(_object_record, scene.objects)),
@@ -53,7 +69,15 @@ def _light_record(light: Light) -> Json:
 
 def _object_record(obj: Object) -> Json:
     colour = None if obj.colour == WHITE else obj.colour
-    return without_none(**_shape_record(obj.shape), material=asdict(obj.material), colour=colour)
+    texture = obj.material.texture
+    own = asdict(obj.material, recurse=False) | {
+        "roughness": obj.material.roughness or None,
+        "texture": None,
+        "image": texture.name if isinstance(texture, Texture) else None,
+        "chequer": asdict(texture) if isinstance(texture, Chequer) else None,
+    }
+    shape = _shape_record(obj.shape) | {"coordinates": obj.coordinates or None}
+    return without_none(**shape, material=without_none(**own), colour=colour)
 
 
 def _shape_record(shape: Shape) -> Json:
@@ -73,17 +97,20 @@ def _shape_record(shape: Shape) -> Json:
     raise InvalidValue(f"the open format has no {type(shape).__name__}")
 
 
-def scene_from(record: Json, place: Place, places: dict[str, list[Place]]) -> Scene:
+def scene_from(
+    record: Json, place: Place, places: dict[str, list[Place]], textures: Mapping[str, Texture]
+) -> Scene:
     """From a record that fits the schema. `places` has those of its lights and of its objects."""
     lights = [
         _light(*each, f"lights[{number}]")
         for number, each in enumerate(zip(record["lights"], places["lights"], strict=True))
     ]
     parts = [
-        _part(*each, f"objects[{number}]")
+        _part(*each, f"objects[{number}]", textures)
         for number, each in enumerate(zip(record["objects"], places["objects"], strict=True))
     ]
-    camera = Camera(**_tuples(record["camera"]))
+    lens = record["camera"].get("lens")
+    camera = Camera(**_tuples(record["camera"]) | {"lens": lens and Lens(**lens)})
     if not determinant((camera.right, camera.up, camera.forward)):
         raise SceneError(
             place, "camera: right, up and forward lie in one plane; expected three axes"
@@ -104,6 +131,8 @@ def scene_from(record: Json, place: Place, places: dict[str, list[Place]]) -> Sc
             exposure=record.get("exposure"),
             transparent=record.get("transparent", False),
             sky=_tuples(record).get("sky"),
+            rays=int(record.get("rays", 0)),
+            scatters=int(record.get("scatters", 0)),
         )
     except InvalidValue as error:
         raise SceneError(place, str(error)) from None
@@ -133,16 +162,31 @@ def _light(record: Json, place: Place, path: str) -> Light:
     )
 
 
-def _part(record: Json, place: Place, path: str) -> solids.Part:
+def _part(record: Json, place: Place, path: str, textures: Mapping[str, Texture]) -> solids.Part:
     try:
-        solid = _solid(_tuples(record), place)
+        solid, material = (
+            _solid(_tuples(record), place),
+            _material(record["material"], place, textures),
+        )
     except SceneError as error:
         raise SceneError(place, f"{path}: {error.problem}") from None
-    material, colour = (
-        Material(**_tuples(record["material"])),
-        as_triple(record.get("colour", WHITE)),
+    coordinates = tuple((u, v) for u, v in record.get("coordinates", ()))
+    if coordinates and len(record["vertices"]) != 3:
+        raise SceneError(place, f"{path}.coordinates are for a triangle; expected 3 vertices")
+    colour = as_triple(record.get("colour", WHITE))
+    return solids.Part(solid, material, place, colour, "matrix" in record, coordinates)
+
+
+def _material(record: Json, place: Place, textures: Mapping[str, Texture]) -> Material:
+    fields = _tuples(record)
+    name, chequer = fields.pop("image", None), fields.pop("chequer", None)
+    if name is not None and chequer:
+        raise SceneError(place, "the material has an image and a chequer; expected one of them")
+    if name is not None and name not in textures:
+        raise SceneError(place, f"there is no file {quoted(name)}; expected it beside the scene")
+    return Material(
+        **fields, texture=Chequer(**_tuples(chequer)) if chequer else textures.get(name)
     )
-    return solids.Part(solid, material, place, colour, "matrix" in record)
 
 
 def _solid(fields: Json, place: Place) -> solids.Solid:

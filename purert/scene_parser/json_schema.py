@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from purert import limits
+from purert.camera import PROJECTIONS
 from purert.conventions import CONVENTIONS, Feature
 from purert.errors import expected_one_of, quoted
 
@@ -66,7 +67,12 @@ _OBJECTS = [
         inward=_FLAG,
     ),
     _object("plane", {"normal": _TRIPLE, "distance": _number()}),
-    _object("polygon", {"vertices": _CORNERS}, normals=_CORNERS),
+    _object(
+        "polygon",
+        {"vertices": _CORNERS},
+        normals=_CORNERS,
+        coordinates=_list(_list(_number(-1e9, 1e9), 2, 2), 3, 3),
+    ),
     _object(
         "cone",
         {
@@ -85,7 +91,15 @@ _OBJECTS = [
 ]
 _MATERIAL = _record(
     dict.fromkeys(("ambient", "diffuse", "highlight"), _TRIPLE)
-    | {"shine": _number(0), "reflect": _WEIGHTS, "transmit": _WEIGHTS, "index": _number(1e-30, 1e6)}
+    | {
+        "shine": _number(0),
+        "reflect": _WEIGHTS,
+        "transmit": _WEIGHTS,
+        "index": _number(1e-30, 1e6),
+    },
+    roughness=_number(0, 1e6),
+    image={"type": "string"},
+    chequer=_record({"even": _TRIPLE, "odd": _TRIPLE, "side": _LENGTH}),
 )
 _CAMERA = dict.fromkeys(("eye", "right", "up", "forward"), _TRIPLE) | {"fov": _number(1e-30, 180)}
 _CHOICES = {
@@ -101,7 +115,11 @@ SCHEMA: Json = {
             "version": {"const": VERSION},
             "size": _list(_whole(1, limits.MAX_SIDE), 2, 2),
             "depth": _whole(0, limits.MAX_DEPTH),
-            "camera": _record(_CAMERA),
+            "camera": _record(
+                _CAMERA,
+                projection={"enum": list(PROJECTIONS)},
+                lens=_record({"focus": _LENGTH, "radius": _number(0)}),
+            ),
             "background": _TRIPLE,
             "lights": _list({"oneOf": _LIGHTS}, 0, limits.MAX_LIGHTS),
             "objects": _list({"oneOf": _OBJECTS}, 0, limits.MAX_SCENE_OBJECTS),
@@ -111,6 +129,8 @@ SCHEMA: Json = {
         sky=_TRIPLE,
         transparent=_FLAG,
         exposure=_number(),
+        rays=_whole(1, limits.MAX_RANDOM_RAYS),
+        scatters=_whole(0, limits.MAX_SCATTERS),
         conventions=_record({}, **_CHOICES),
     ),
     "$defs": {"triple": _list(_number(), 3, 3), "material": _MATERIAL},

@@ -26,7 +26,7 @@ ROLES = Roles(
     "depth",
     "camera",
     frame=("version", "output", "background", "conventions"),
-    whole_numbers=("version", "conventions"),
+    whole_numbers=("rays", "scatters", "version", "conventions"),
 )
 
 
@@ -132,7 +132,12 @@ def _record(document: Document, spelt: Callable[[float], Json]) -> Json:
 
 def build(document: Document) -> tuple[Scene, ...]:
     places = {key: [s.place for s in document.every(*getattr(ROLES, key))] for key in LISTS}
-    return (scene_from(_record(document, float), document.place, places),)
+    return (scene_from(_record(document, float), document.place, places, document.textures),)
+
+
+def _images(document: Document) -> list[tuple[str, Place]]:
+    named = (s for s in document.every(*ROLES.objects) if '"image"' in s.text)
+    return [(_shape_of(s.text)["material"]["image"], s.place) for s in named]
 
 
 def write(document: Document) -> str:
@@ -156,6 +161,7 @@ FORMAT = Format(
     write=write,
     express=lambda scene: _statements(scene_record(scene), {}),
     roles=ROLES,
+    textures=_images,
     keywords=(*SCHEMA["properties"], *ROLES.objects, *ROLES.lights),
     habits="LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE",
     features=FEATURES,

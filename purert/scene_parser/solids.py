@@ -42,6 +42,7 @@ class Part(NamedTuple):
     place: Place
     colour: Colour = WHITE
     transformed: bool = False
+    coordinates: tuple[tuple[float, float], ...] = ()
 
 
 def objects_of(parts: Sequence[Part]) -> tuple[Object, ...]:
@@ -56,10 +57,10 @@ def objects_by_part(parts: Sequence[Part]) -> list[list[Object]]:
     orders = count()
     return [
         [
-            Object(shape, material, next(orders), colour, place, transformed)
+            Object(shape, material, next(orders), colour, place, transformed, coordinates)
             for shape in solid.shapes
         ]
-        for solid, material, place, colour, transformed in parts
+        for solid, material, place, colour, transformed, coordinates in parts
     ]
 
 

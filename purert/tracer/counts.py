@@ -48,5 +48,6 @@ def paint_and_count(plain: Steps, scene: Scene, row: int) -> tuple[Row, Counter[
         shadow=shadow,
         reflected=counting("reflected", plain.reflected),
         refracted=counting("refracted", plain.refracted),
+        scattered=counting("scattered", plain.scattered),
     )
     return paint_row(steps, scene, row), counts

@@ -69,7 +69,7 @@ def with_direction_maps(scene: Scene) -> Scene:
     """The same scene, with as many maps as its picture repays and memory allows."""
     index = scene.index
     held = len(scene.objects) - len(index.loose)
-    samples = scene.size[0] * scene.size[1] * scene.conventions.grid**2
+    samples = scene.size[0] * scene.size[1] * (scene.rays or scene.conventions.grid**2)
     if index.maps or not held or samples < max(LEAST_SAMPLES, SAMPLES_PER_OBJECT * held):
         return scene
     points = [scene.camera.eye, *(light.position for light in scene.lights if not light.distant)]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from itertools import count
+from math import comb
+from random import Random
 
 from attrs import evolve
 
@@ -25,7 +27,9 @@ from purert.pictures.film import encode, expose, label_colour, normal_colour
 from purert.pictures.image import Row
 from purert.shapes import Plane
 from purert.tracer.materials import under_conventions
+from purert.tracer.sampling import grid_offsets, has_hit, mean_of, samples, samples_per_pixel
 from purert.tracer.shading import STEPS, Steps, hit_at
+from purert.tracer.textures import textured
 from purert.world_base import Scene
 
 SHOWS = ("colour", "normal", "depth", "object")
@@ -37,17 +41,10 @@ def paint_row(steps: Steps, scene: Scene, row: int) -> Row:
 
 def paint(steps: Steps, scene: Scene, columns: Sequence[float], row: float) -> Row:
     """The bytes of some pixels of a row."""
-    colours = encode(exposed(pixel_colours(steps, scene, columns, row), scene), scene.conventions)
-    if not scene.transparent:
-        return Row(colours, b"")
-    eye, t_min = scene.camera.eye, zero_time(scene.camera.eye)
-    hits = [
-        [steps.nearest(scene, eye, direction, t_min) is not None for direction in directions]
-        for directions in _sample_directions(scene, columns, row)
-    ]
-    return Row(
-        colours, bytes(255 * each.count(True) // len(each) for each in zip(*hits, strict=True))
-    )
+    colours, hits = _film(steps, scene, columns, row, scene.transparent)
+    cast = samples_per_pixel(scene)
+    alpha = bytes(255 * own // cast for own in hits) if scene.transparent else b""
+    return Row(encode(exposed(colours, scene), scene.conventions), alpha)
 
 
 def exposed(colours: list[Colour], scene: Scene) -> list[Colour]:
@@ -56,48 +53,57 @@ def exposed(colours: list[Colour], scene: Scene) -> list[Colour]:
 
 
 def pixel_colours(steps: Steps, scene: Scene, columns: Sequence[float], row: float) -> list[Colour]:
-    """The unclamped colours of some pixels of a row: each the mean of its n×n samples."""
-    eye, depth, colour = scene.camera.eye, scene.depth, steps.colour
-    t_min = zero_time(eye)
-    samples = [
-        [colour(steps, scene, eye, direction, t_min, depth) for direction in directions]
-        for directions in _sample_directions(scene, columns, row)
-    ]
-    if len(samples) == 1:
-        return samples[0]
-    totals, count = [BLACK] * len(columns), len(samples)
-    for colours in samples:
-        clamped = map(clamp, colours) if scene.conventions.clamp == "every_sample" else colours
-        totals = list(map(add, totals, clamped))
-    return [(red / count, green / count, blue / count) for red, green, blue in totals]
+    """The unclamped colours of some pixels of a row: each the mean of its samples."""
+    return _film(steps, scene, columns, row, False)[0]
 
 
-def _sample_directions(scene: Scene, columns: Sequence[float], row: float) -> list[list[Vector]]:
-    """For each of a pixel's samples, its direction in each column."""
-    camera, size, conventions = scene.camera, scene.size, scene.conventions
-    n = conventions.grid
-    if n == 1:
-        return [eye_directions(camera, size, conventions, columns, row)]
-    offsets = [(k + 0.5) / n - 0.5 for k in range(n)]
-    return [
-        eye_directions(camera, size, conventions, [c + across for c in columns], row + down)
-        for down in offsets
-        for across in offsets
-    ]
+def _film(
+    steps: Steps, scene: Scene, columns: Sequence[float], row: float, with_hits: bool
+) -> tuple[list[Colour], list[int]]:
+    """Each pixel's colour and, if that is asked for, how many of its eye rays hit something."""
+    camera, conventions, count = scene.camera, scene.conventions, samples_per_pixel(scene)
+    if steps.chance or scene.rays or camera.projection != "flat":
+        means = [mean_of(list(samples(steps, scene, x, row, count))) for x in columns]
+        return [colour for colour, _ in means], [hits for _, hits in means]
+    # Otherwise a whole row of rays is made at once, which is much quicker.
+    eye, depth, colour, t_min = camera.eye, scene.depth, steps.colour, zero_time(camera.eye)
+    totals, hits = [BLACK] * len(columns), [0] * len(columns)
+    for down, across in grid_offsets(scene):
+        places = [x + across for x in columns] if across else columns
+        directions = eye_directions(camera, scene.size, conventions, places, row + down)
+        seen = [colour(steps, scene, eye, direction, t_min, depth) for direction in directions]
+        if with_hits:
+            rays = zip(hits, directions, seen, strict=True)
+            hits = [so_far + has_hit(steps, scene, eye, way, own) for so_far, way, own in rays]
+        if count == 1:
+            return seen, hits
+        totals = list(
+            map(add, totals, map(clamp, seen) if conventions.clamp == "every_sample" else seen)
+        )
+    return [(red / count, green / count, blue / count) for red, green, blue in totals], hits
 
 
 def steps_for(scene: Scene) -> Steps:
     """The steps that draw a scene: the plain ones, unless it needs something more."""
     if scene.show != "colour":
         return _showing(scene)
-    return _rationed(under_conventions(STEPS, scene.conventions), scene)
+    steps = under_conventions(STEPS, scene.conventions)
+    if any(obj.material.texture for obj in scene.objects):
+        steps = textured(steps, scene.conventions.texel)
+    if scene.is_random:  # each pixel then puts its own stream in this one's place
+        steps = evolve(steps, chance=Random(0).random, scatters=scene.scatters)
+    return _rationed(steps, scene)
 
 
 def may_run_away(scene: Scene) -> bool:
     """Whether rays can fork often enough to pass the limit for one pixel."""
-    return 2 << scene.depth > MAX_RAYS_PER_PIXEL and any(
-        obj.material.reflect != BLACK and obj.material.transmit != BLACK for obj in scene.objects
-    )
+    orders = comb(
+        scene.depth + scene.scatters + 1, scene.scatters
+    )  # of mirrors and diffuse bounces
+    if orders << scene.depth + 1 <= MAX_RAYS_PER_PIXEL:
+        return False
+    forks = [(o.material.reflect != BLACK) + (o.material.transmit != BLACK) for o in scene.objects]
+    return max(forks, default=0) + bool(scene.scatters) > 1
 
 
 def _rationed(plain: Steps, scene: Scene) -> Steps:
@@ -109,8 +115,11 @@ def _refuse(scene: Scene) -> Colour:
     raise SceneError(
         scene.place,
         f"one pixel needs more than the limit of {MAX_RAYS_PER_PIXEL:,} rays, as glass "
-        f"that also reflects doubles them at each of {scene.depth} bounces; "
-        "expected a lower depth (15 always fits)",
+        f"that also reflects doubles them at each of {scene.depth} bounces"
+        + (
+            ", and so does gi; expected less" * bool(scene.scatters)
+            or "; expected a lower depth (15 always fits)"
+        ),
     )
 
 
@@ -120,7 +129,7 @@ def budgeted(plain: Steps, budget: int, when_spent: Callable[[Scene], Colour]) -
     def from_eye(
         steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
     ) -> Colour:
-        if depth < scene.depth:
+        if depth < scene.depth or steps.scatters < scene.scatters:
             return plain.colour(steps, scene, origin, direction, t_min, depth)
         cast = count(1)
 

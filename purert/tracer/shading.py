@@ -4,17 +4,19 @@
     + Σ over lights with N·L > 0:  light · spot · shadow · (diffuse·(N·L) + highlight·(R·L)^shine)
     + reflect  · colour(mirror ray,    depth - 1)      if depth > 0
     + transmit · colour(refracted ray, depth - 1)      if depth > 0
+    + diffuse  · colour(random ray,    depth)          if it may still scatter
 
 Each line is a function, and they call one another through `Steps`. Whoever wants to count rays,
 record them or plant a mistake wraps or replaces a step; the tracer itself knows of none of that.
 """
 
 from collections.abc import Callable
-from math import inf, sqrt
+from math import cos, inf, log, sqrt, tau
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from purert.camera import Chance
 from purert.conventions import Conventions
 from purert.physics import (
     BLACK,
@@ -24,6 +26,7 @@ from purert.physics import (
     Point,
     Spot,
     Vector,
+    add,
     add_scaled,
     clamp,
     cos_sin,
@@ -31,8 +34,10 @@ from purert.physics import (
     length,
     mirror,
     multiply,
+    negate,
     normalise,
     refract,
+    scale,
     subtract,
     zero_time,
 )
@@ -65,6 +70,10 @@ class Steps:
     shadow: Callable[[Scene, Point, Vector, float, float, Point | None], list[Crossing]]
     reflected: Bounce
     refracted: Bounce
+    roughened: "Callable[[Steps, Scene, Hit], Hit]"
+    scattered: Bounce
+    chance: Chance | None = None  # in a scene with random rays, the numbers of this pixel
+    scatters: int = 0  # the diffuse bounces that this ray has left
 
 
 def ray_colour(
@@ -79,6 +88,8 @@ def ray_colour(
         return BLACK
     hit = steps.hit(origin, direction, crossing, depth)
     material, light_term = hit.material, steps.light
+    if material.roughness:
+        hit = steps.roughened(steps, scene, hit)
     red, green, blue = material.ambient
     for light in scene.lights:
         r, g, b = light_term(steps, scene, hit, light)
@@ -90,6 +101,9 @@ def ray_colour(
         if material.transmit != BLACK:
             r, g, b = steps.refracted(steps, scene, hit, depth)
             red, green, blue = red + r, green + g, blue + b
+    if steps.scatters and material.diffuse != BLACK:
+        r, g, b = steps.scattered(steps, scene, hit, depth)
+        red, green, blue = red + r, green + g, blue + b
     return clamp((red, green, blue)) if conventions.clamp == "every_ray" else (red, green, blue)
 
 
@@ -226,6 +240,36 @@ def refracted_term(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
     return multiply(hit.material.transmit, seen)
 
 
+def roughened(steps: Steps, scene: Scene, hit: Hit) -> Hit:
+    """The hit with Gaussian noise on each coordinate of its normal."""
+    if (chance := steps.chance) is None:
+        return hit
+    noise = (_gaussian(chance), _gaussian(chance), _gaussian(chance))
+    normal = normalise(add_scaled(hit.normal, hit.material.roughness, noise))
+    if dot(normal, hit.direction) > 0.0 and scene.conventions.rough_turn == "after":
+        return hit._replace(normal=negate(normal), front=not hit.front)
+    return hit._replace(normal=normal)
+
+
+def _gaussian(chance: Chance) -> float:
+    return sqrt(-2.0 * log(1.0 - chance())) * cos(tau * chance())
+
+
+def scattered_term(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
+    """diffuse · colour(a ray along N + p, depth), where p is a random point inside the unit ball."""
+    chance = steps.chance
+    assert chance
+    inside = (1.0, 1.0, 1.0)
+    while dot(inside, inside) >= 1.0:
+        inside = (2.0 * chance() - 1.0, 2.0 * chance() - 1.0, 2.0 * chance() - 1.0)
+    way = normalise(add(hit.normal, inside))
+    onward = evolve(steps, scatters=steps.scatters - 1)
+    seen = multiply(
+        hit.material.diffuse, steps.colour(onward, scene, hit.point, way, hit.t_min, depth)
+    )
+    return scale(dot(hit.normal, way), seen) if scene.conventions.gi_weight == "cosine" else seen
+
+
 STEPS = Steps(
     ray_colour,
     nearest_crossing,
@@ -234,4 +278,6 @@ STEPS = Steps(
     shadow_crossings,
     reflected_term,
     refracted_term,
+    roughened,
+    scattered_term,
 )

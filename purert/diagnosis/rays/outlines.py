@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from purert.camera import eye_directions
+from purert.camera import eye_ray
 from purert.diagnosis.rays.steps import showing
 from purert.physics import BLACK, zero_time
 from purert.pictures.film import Pixel
@@ -41,14 +41,14 @@ class Outline(NamedTuple):
 
 def crossings_at(tracer: Tracer, x: float, y: float) -> list[Crossing]:
     scene = tracer.scene
-    (direction,) = eye_directions(scene.camera, scene.size, scene.conventions, [x], y)
-    return all_crossings(scene, scene.camera.eye, direction, zero_time(scene.camera.eye))
+    ray = eye_ray(scene.camera, scene.size, scene.conventions, x, y)
+    return all_crossings(scene, *ray, zero_time(ray[0])) if ray else []
 
 
 def first_at(tracer: Tracer, x: int, y: int) -> Crossing | None:
-    scene, eye = tracer.scene, tracer.scene.camera.eye
-    (direction,) = eye_directions(scene.camera, scene.size, scene.conventions, [x], y)
-    return tracer.steps.nearest(scene, eye, direction, zero_time(eye))
+    scene = tracer.scene
+    ray = eye_ray(scene.camera, scene.size, scene.conventions, x, y)
+    return ray and tracer.steps.nearest(scene, *ray, zero_time(ray[0]))
 
 
 def looks_unlit(tracer: Tracer, marking: Marking, x: int, y: int) -> bool:
