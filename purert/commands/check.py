@@ -21,9 +21,11 @@ from purert.reports.page import page, verdict_section
 from purert.reports.verdicts import csv_row, csv_text, describe_verdict, verdict_record
 from purert.scene_parser import AnyScene
 from purert.system.files import write_text
+from purert.verdict.estimate import Estimate, estimate, lattice, stride_for
 from purert.verdict.gallery import Gallery
 from purert.verdict.judging import Judge
 from purert.verdict.verdict import NOT_JUDGED, Verdict, unusable
+from purert.world_base import Scene
 
 
 def parser() -> ArgumentParser:
@@ -51,7 +53,12 @@ def run(options: Namespace) -> int:
         with progress_bar(scene.size[1], "row", "reference", options.quiet) as progress:
             return render(scene, jobs, progress)
 
-    judge = Judge(scene, terms_of(options), Gallery(options.jobs, draw))
+    def sample(scene: Scene, jobs: int | None) -> Estimate:
+        rows = len(lattice(scene.size[1], stride_for(scene)))
+        with progress_bar(rows, "row", "sampling", options.quiet) as progress:
+            return estimate(scene, jobs, progress)
+
+    judge = Judge(scene, terms_of(options), Gallery(options.jobs, draw, sample))
     statuses, rows, sections, needed = [], [], [], []
     for name, diff in zip(images, diffs, strict=True):
         verdict, was_read = _judged(judge, name)

@@ -26,7 +26,9 @@ def diagnosed(judge: Judge, verdict: Verdict, hints: Hints | None = None) -> Ver
     if verdict.passed or marking is None:
         return verdict
     found = Diagnosis()
-    if verdict.pixels.wrong > judge.terms.allow and not (fault and fault.id in MISTAKES):
+    if verdict.score:
+        found = Diagnosis(unexplained=1.0, findings=() if fault else (_of_score(verdict),))
+    elif verdict.pixels.wrong > judge.terms.allow and not (fault and fault.id in MISTAKES):
         try:
             found = diagnose(_case(judge, verdict), judge.terms.allow, hints or Hints())
         except Exception as error:  # the verdict stands, whatever becomes of the diagnosis
@@ -65,6 +67,24 @@ def _case(judge: Judge, verdict: Verdict) -> Case:
     assert isinstance(judge.scene, TriangleScene)
     open_scene = evolve(scene, placement=judge.scene.placement, background=judge.scene.background)
     return TriangleCase(open_scene, scene, marking.got, terms)
+
+
+def _of_score(verdict: Verdict) -> Finding:
+    """No pixel can be replayed, so all that can be said is which parts cast random rays."""
+    scene, score = verdict.scene, verdict.score
+    assert score and isinstance(scene, Scene)
+    parts: dict[Stage, object] = {
+        "diffuse": scene.scatters and score.channel != "alpha",
+        "normal": score.channel != "alpha" and any(obj.material.roughness for obj in scene.objects),
+        "camera": scene.rays or scene.camera.lens or score.channel == "alpha",
+    }
+    stage, *others = (
+        *(stage for stage, is_there in parts.items() if is_there),
+        "geometry",
+        "output",
+    )
+    evidence = f"It is further off than chance would make it. {score.words()}"
+    return Finding(stage, None, evidence, suspects=tuple(others), sure=False)  # type: ignore[arg-type]
 
 
 def _of_fault(fault: Broken, verdict: Verdict) -> Finding:

@@ -1,10 +1,13 @@
 """The rays of one pixel, recorded from the very steps that draw it."""
 
+from statistics import fmean, stdev
+
 from attrs import Factory, define, evolve, frozen
 
-from purert.physics import Colour, Light, Point, Vector, dot
+from purert.physics import BLACK, Colour, Light, Point, Vector, as_triple, dot
 from purert.pictures.film import Pixel, encode
 from purert.tracer.picture import exposed, pixel_colours, steps_for
+from purert.tracer.sampling import samples
 from purert.tracer.search import filtering, shadow_filter
 from purert.tracer.shading import (
     Bounce,
@@ -16,6 +19,9 @@ from purert.tracer.shading import (
     way_to,
 )
 from purert.world_base import Crossing, Scene
+
+NOISE_SAMPLES = 256
+WEIGHTS = {"reflected": "reflect", "refracted": "transmit", "scattered": "diffuse"}
 
 
 @frozen
@@ -86,6 +92,17 @@ class TracedPixel:
     rays: tuple[TracedRay, ...]  # one from the eye for each sample
     colour: Colour
     bytes: Pixel
+    noise: "Noise | None" = None  # if its rays are random; `rays` then has just the first
+
+
+@frozen
+class Noise:
+    """Over many samples, a miss counting as black."""
+
+    samples: int
+    mean: Colour
+    spread: Colour  # the standard deviation of one sample
+    hits: float  # as a share
 
 
 @define
@@ -118,9 +135,14 @@ def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
         stack[-1].hit = _surface(crossing, found)
         return found
 
+    def roughened(steps: Steps, scene: Scene, hit: Hit) -> Hit:
+        rough, notes = plain.roughened(steps, scene, hit), stack[-1]
+        notes.hit = notes.hit and evolve(notes.hit, normal=rough.normal, front=rough.front)
+        return rough
+
     def nearest(scene: Scene, origin: Point, direction: Vector, t_min: float) -> Crossing | None:
         crossing = plain.nearest(scene, origin, direction, t_min)
-        if crossing:  # it may never be shaded
+        if crossing and len(stack) > 1:  # it may never be shaded
             hit(origin, direction, crossing, scene.depth)
         return crossing
 
@@ -140,7 +162,7 @@ def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
         def noted(steps: Steps, scene: Scene, hit: Hit, depth: int) -> Colour:
             term = bounce(steps, scene, hit, depth)
             notes = stack[-1]
-            weight = hit.material.reflect if kind == "reflected" else hit.material.transmit
+            weight = getattr(hit.material, WEIGHTS[kind])
             ray = notes.rays.pop() if notes.rays else None
             notes.bounces.append(BounceTerm(kind, weight, ray, term))
             return term
@@ -156,10 +178,28 @@ def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
         shadow=shadow,
         reflected=noting("reflected", plain.reflected),
         refracted=noting("refracted", plain.refracted),
+        scattered=noting("scattered", plain.scattered),
+        roughened=roughened,
     )
-    (mean,) = pixel_colours(steps, scene, [x], y)
+    if plain.chance:
+        next(samples(steps, scene, x, y, 1))
+    (mean,) = pixel_colours(plain if plain.chance else steps, scene, [x], y)
     red, green, blue = encode(exposed([mean], scene), scene.conventions)
-    return TracedPixel(x, y, tuple(stack[0].rays), mean, (red, green, blue))
+    return TracedPixel(
+        x,
+        y,
+        tuple(stack[0].rays),
+        mean,
+        (red, green, blue),
+        plain.chance and _noise(plain, scene, x, y),
+    )
+
+
+def _noise(steps: Steps, scene: Scene, x: int, y: int) -> Noise:
+    some = list(samples(steps, scene, x, y, max(NOISE_SAMPLES, scene.rays)))
+    channels = list(zip(*(each or BLACK for each in some), strict=True))
+    mean, spread = (as_triple(map(measure, channels)) for measure in (fmean, stdev))
+    return Noise(len(some), mean, spread, 1.0 - some.count(None) / len(some))
 
 
 def _surface(crossing: Crossing, hit: Hit) -> Surface:

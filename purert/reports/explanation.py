@@ -19,10 +19,18 @@ def describe_pixel(pixel: Explanation) -> str:
 
 
 def _traced(pixel: TracedPixel) -> Iterator[str]:
+    if noise := pixel.noise:
+        yield (
+            f"its rays are random: over {noise.samples:,} samples the mean is {in_brackets(noise.mean)}, "
+            f"the spread is {in_brackets(noise.spread)}, and {noise.hits:.0%} are opaque"
+        )
+        yield "here is the first of them"
     for ray in pixel.rays:
         yield from _ray("eye", ray, "")
+    if not pixel.rays:
+        yield "there is no ray, as it lies outside the fisheye"
     mean = f", the mean of {len(pixel.rays)} samples" if len(pixel.rays) > 1 else ""
-    yield f"colour {in_brackets(pixel.colour)}{mean}"
+    yield f"colour {in_brackets(pixel.colour)}{', from all of its own samples' if noise else mean}"
 
 
 def _ray(kind: str, ray: TracedRay, margin: str) -> Iterator[str]:

@@ -13,6 +13,13 @@ Record = dict[str, Any]
 def pixel_record(pixel: Explanation) -> Record:
     if isinstance(pixel, TracedPixel):
         body: Record = {"rays": [_ray(ray) for ray in pixel.rays], "colour": pixel.colour}
+        if n := pixel.noise:
+            body["noise"] = {
+                "samples": n.samples,
+                "mean": n.mean,
+                "spread": n.spread,
+                "hits": n.hits,
+            }
     else:
         place = pixel.placement
         body = {

@@ -39,6 +39,9 @@ def headline(verdict: Verdict) -> str:
     rest = f"{pixels.exact:,} exact, {pixels.tolerated:,} tolerated"
     if verdict.fault and verdict.fault.id in (OPAQUE_BACKGROUND, WRONG_ALPHA) and not pixels.wrong:
         return "FAIL: its colours are right, but its alpha is not"
+    if verdict.score:
+        outcome = "PASS" if verdict.passed else "FAIL"
+        return f"{outcome} by statistics, with a score of {verdict.score.score:.1f}"
     if not verdict.passed:
         return f"FAIL: {pixels.wrong:,} of {counted(pixels.total, 'pixel')} wrong ({rest})"
     allowed = f", {pixels.wrong:,} wrong but allowed" if pixels.wrong else ""
@@ -70,7 +73,8 @@ def examples(verdict: Verdict) -> Iterator[str]:
         yield f"  The picture is right under other conventions: {command_line(verdict.passes_with)}"
     for worst in verdict.worst[: max(1, len(verdict.findings)) + (2 if verdict.unexplained else 0)]:
         expected, got = (" ".join(map(str, pixel)) for pixel in (worst.expected, worst.got))
-        yield f"  Pixel ({worst.x}, {worst.y}) should be {expected}, but is {got}"
+        about = "about " if verdict.score else ""
+        yield f"  Pixel ({worst.x}, {worst.y}) should be {about}{expected}, but is {got}"
     if verdict.explain_command:
         yield f"  To see why: {printable(verdict.explain_command)}"
 
@@ -85,6 +89,7 @@ def verdict_record(verdict: Verdict) -> dict[str, Any]:
     return {
         "image": verdict.image,
         "verdict": "pass" if verdict.passed else "fail",
+        "statistics": verdict.score and verdict.score._asdict(),
         "findings": [finding_record(finding) for finding in verdict.findings],
         "pixels": {
             "total": pixels.total,

@@ -63,6 +63,28 @@ def other_values(scene: AnyScene, marking: Marking | None = None) -> Iterator[tu
                 yield key, value
 
 
+def other_samplings(scene: Scene) -> list[dict[str, Value]]:
+    """Each other way of casting random rays that could matter in this scene."""
+    materials = [obj.material for obj in scene.objects]
+    matters = {
+        "jitter": scene.rays,
+        "lens": scene.camera.lens,
+        "focus": scene.camera.lens,
+        "rough_turn": any(material.roughness for material in materials),
+        "gi_weight": scene.scatters,
+        "last_ray": "last_ray" in scene.left_open
+        and any(any(m.reflect + m.transmit) for m in materials),
+        "early_up": scene.other_camera not in (None, scene.camera),
+        "texel": any(material.texture for material in materials),
+    }
+    return [
+        {key: value}
+        for key in (key for key, does in matters.items() if does)
+        for value in CONVENTIONS[key].words
+        if value != getattr(scene.conventions, key)
+    ]
+
+
 def _gammas(marking: Marking, usual: tuple[Value, ...], current: float | str) -> tuple[Value, ...]:
     """The usual values of gamma, and the one that the wrong pixels suggest."""
     ratios = [

@@ -9,6 +9,8 @@ from purert.conventions import Conventions
 from purert.pictures.image import Image
 from purert.renderer import render
 from purert.scene_parser import AnyScene
+from purert.verdict.estimate import Estimate, estimate
+from purert.world_base import Scene
 
 MOST_PIXELS = 2**23  # that are kept, besides the first picture and the newest
 
@@ -19,22 +21,35 @@ class Gallery:
     """Call it with the scene at any size and under any conventions."""
 
     def __init__(
-        self, jobs: int | None, draw: Callable[[AnyScene, int | None], Image] = render
+        self,
+        jobs: int | None,
+        draw: Callable[[AnyScene, int | None], Image] = render,
+        sample: Callable[[Scene, int | None], Estimate] = estimate,
     ) -> None:
-        self.jobs, self._draw = jobs, draw
+        self.jobs, self._draw, self._sample = jobs, draw, sample
+        self._estimates: dict[Key, Estimate] = {}
         self.pictures: dict[Key, Image] = {}
 
     def __call__(self, scene: AnyScene) -> Image:
-        # These conventions change what is tolerated, and no pixel.
-        drawn = evolve(
-            scene.conventions, border=0, epsilon="automatic", samples=scene.conventions.grid
-        )
-        if (key := (scene.size, drawn)) not in self.pictures:
+        if isinstance(scene, Scene) and scene.is_random:
+            return self.estimate(scene).picture
+        if (key := _key(scene)) not in self.pictures:
             self.keep(key, self._draw(scene, self.jobs))
         return self.pictures[key]
+
+    def estimate(self, scene: Scene) -> Estimate:
+        if (key := _key(scene)) not in self._estimates:
+            self._estimates[key] = self._sample(scene, self.jobs)
+        return self._estimates[key]
 
     def keep(self, key: Key, picture: Image) -> None:
         self.pictures[key] = picture
         between = list(self.pictures)[1:-1]
         while between and sum(w * h for (w, h), _ in between) > MOST_PIXELS:
             del self.pictures[between.pop(0)]
+
+
+def _key(scene: AnyScene) -> Key:
+    """Some conventions change what is tolerated, and no pixel."""
+    conventions = scene.conventions
+    return scene.size, evolve(conventions, border=0, epsilon="automatic", samples=conventions.grid)

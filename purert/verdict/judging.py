@@ -27,6 +27,7 @@ from purert.verdict.marks import (
     unjudged,
 )
 from purert.verdict.rays import ray_marking
+from purert.verdict.statistics import scored
 from purert.verdict.terms import Terms
 from purert.verdict.tracer import tracer_for
 from purert.verdict.triangles.framing import recover
@@ -125,6 +126,8 @@ class Judge:
         return scene, triangle_marking(Facets.of(scene), got, left_out, self.terms.allow), objection
 
     def _compared(self, candidate: Candidate, name: str) -> Verdict:
+        if isinstance(self.scene, Scene) and self.scene.is_random:
+            return self._by_statistics(self.scene, candidate, name)
         is_clear = getattr(self.scene, "transparent", False)
         right = self.draw(self.scene) if is_clear else Image((0, 0), ())
         image, backdrop, fault, notes = alpha_of(
@@ -138,6 +141,40 @@ class Judge:
             problem = "This scene shows only in alpha, which the file cannot hold. Write a PNG."
             return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
         return verdict
+
+    def _by_statistics(self, scene: Scene, candidate: Candidate, name: str) -> Verdict:
+        right, total = self.draw.estimate(scene), scene.size[0] * scene.size[1]
+        image, backdrop, fault, notes = alpha_of(
+            candidate, right.picture, is_blended=scene.rays > 1
+        )
+        left_out = unjudged(scene.size, scene.conventions.border, self.terms.mask)
+        if not right.picture.alpha or (candidate.could_be_clear and not image.alpha):
+            image = Image(image.size, image.rows, [b"\xff" * scene.size[0]] * scene.size[1])
+        score, marks = scored(right, image, scene.conventions.gamma, left_out)
+        if not score.judged or candidate.maxval < 255:
+            problem = "A picture with random rays needs maxval 255, and some pixels to judge."
+            return unusable(scene, name, Broken(NOT_JUDGED, problem))
+        marking = Marking(flattened(right.picture, backdrop), flattened(image, backdrop), marks)
+        wrong = marking.count(WRONG)
+        passed = wrong <= self.terms.allow and not fault
+        every = f" (one row and column in {right.stride})" * (right.stride > 1)
+        notes += (
+            f"Its rays are random, so the verdict is statistical, from {score.judged:,} of "
+            f"{total:,} pixels{every}. {score.words()}",
+        )
+        return Verdict(
+            name,
+            passed,
+            Pixels(total, 0, total - wrong, wrong),
+            scene,
+            examples(marking),
+            notes=candidate.notes + notes + self._open_notes,
+            marking=marking,
+            accepted=self.accepted,
+            backdrop=backdrop,
+            fault=fault,
+            score=score,
+        )
 
     def _colours_compared(
         self, candidate: Candidate, backdrop: Pixel | None, notes: tuple[str, ...], name: str

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import product
+from math import cos, sin, tau
 
 from attrs import evolve
 
@@ -24,6 +25,8 @@ OFFSETS = tuple(
     for reach in (NEARBY, NEARBY / 4)
     for across, down in ((1, 1), (-1, -1), (1, -1), (-1, 1), (1, 0), (-1, 0), (0, 1), (0, -1))
 )
+# A ray through a vertex may take its texel from any of the triangles that meet there, however thin.
+RING = tuple((cos(k * tau / 64) / 2048, sin(k * tau / 64) / 2048) for k in range(64))
 USUAL_EPSILON = 1e-3
 USUAL_EXTENT = 0.25  # of the smaller half of the objects; below it, the epsilon shrinks alike
 EPSILON_SHARES = (0.1, 1.0, 0.5)  # of the largest offset, at which rays are tried
@@ -83,6 +86,8 @@ def _tolerance(tracer: Tracer) -> Tolerates:
                 yield tracer.pixel(x + across, y + down, steps)
         if any(isinstance(obj.shape, Plane) for obj in tracer.scene.index.loose):
             yield from (tracer.pixel(x + a, y + b, dark_horizon) for a, b in OFFSETS[-8:])
+        if any(obj.material.texture for obj in tracer.scene.objects):
+            yield from (tracer.pixel(x + a, y + b) for a, b in RING)
 
     def tolerates(x: int, y: int, got: Pixel) -> bool:
         seen = [tracer.pixel(x, y)]

@@ -12,6 +12,7 @@ from purert.pictures.ppm_reader import Broken
 from purert.scene_parser import AnyScene
 from purert.verdict.findings import Finding
 from purert.verdict.marks import Marking, distance
+from purert.verdict.statistics import Score
 
 UNEXPLAINED, NOT_JUDGED, BLANK = "unexplained", "not-judged", "blank-picture"
 WORST, WORST_SAMPLES = 5, 600
@@ -65,6 +66,7 @@ class Verdict:
         default=(), repr=False
     )  # the theory, without what merely fits as well
     fault: Broken | None = None  # what fails the picture, whatever its colours
+    score: Score | None = None  # if the verdict is statistical
 
     @property
     def passes_with(self) -> tuple[str, ...]:
