@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from math import inf
 
 from attrs import evolve
 
 from purert.camera import Size
-from purert.conformance.exercise import Exercise
+from purert.conformance.exercise import Exercise, at_size
 from purert.conformance.outcomes import Answer
 from purert.conformance.probes import Probe, Probes
 from purert.conformance.program import Run, Runner
@@ -19,12 +20,16 @@ from purert.renderer import Progress, render
 from purert.rules.kit import MOVING, moving
 from purert.rules.rule import Cell, How, Rule
 from purert.rules.sight import BACKDROP, STEADY, Sight, face_colour, middle_of, model_shows
+from purert.scene_parser import textures_of
 from purert.scene_parser.format import AnyScene
 from purert.verdict.alpha import all_or_nothing, alpha_of
-from purert.verdict.choices import Admits, Choices, other_values
+from purert.verdict.choices import Admits, Choices, other_samplings, other_values
 from purert.verdict.gallery import Gallery
+from purert.verdict.judging import Judge
 from purert.verdict.marks import alike, distance, unjudged
+from purert.verdict.settling import MUCH_NEARER
 from purert.verdict.terms import Terms
+from purert.verdict.verdict import Verdict
 from purert.world_base import Scene
 from purert.zbuffer.model import TriangleScene
 
@@ -36,6 +41,8 @@ _TOLERANCES = (
     ("epsilon", 0.02),
     ("samples", "any"),
 )
+# A hundred times the spheres take a hundred times as long without a tree, and about four times with one.
+MOST_SLOWING, SLACK_SECONDS = 15.0, 0.15
 _OF_OUTLINES = ("camera", "geometry")
 Remake = Callable[..., list[Probe]]  # the same probes, for `more` conventions
 
@@ -68,10 +75,10 @@ class Bench:
     def spelt(self, exercise: Exercise) -> Exercise:
         files = dict(exercise.files)
         for usual, other in self.spellings.items():
-            files = {
-                n: re.sub(rb"(?m)^%b\b" % usual.encode(), other.encode(), data)
-                for n, data in files.items()
-            }
+            if textures_of(exercise.scene):
+                other = self.probes.format.when_textured.get(other, other)
+            name = exercise.file_name
+            files[name] = re.sub(rb"(?m)^%b\b" % usual.encode(), other.encode(), files[name])
         return evolve(exercise, files=files) if self.spellings else exercise
 
     def run(self, exercises: Iterable[Exercise]) -> None:
@@ -133,6 +140,10 @@ class Bench:
         """Under the conventions so far, and perhaps some `more`."""
         if (got := self.picture(exercise)) is None or how is How.PICTURE:
             return got is not None
+        if how is How.SAMPLED:
+            return self.by_statistics(exercise, more).passed
+        if how is How.TIMED:
+            how = How.OUTLINE
         if how is How.ALPHA:
             return self.alpha_fault(exercise) is None
         if isinstance(exercise.scene, TriangleScene):
@@ -144,6 +155,34 @@ class Bench:
             )
         sight = self.sight(exercise, got.size, more)
         return sight.shows(how, got, self.left_out(sight.tracer.scene, got.size), self.terms.allow)
+
+    def by_statistics(
+        self, exercise: Exercise, more: Choices | None = None, drawn: Exercise | None = None
+    ) -> Verdict:
+        """The verdict on the picture of this scene, or of another that was `drawn`."""
+        # What no such probe can show is left out, so that a whole class shares its reference rays.
+        unseen = ("last_ray", "early_up", "texel")
+        choices = {k: v for k, v in (self.choices | dict(more or {})).items() if k not in unseen}
+        judge = Judge(
+            under(exercise.scene, choices), self.terms, self.probes.galleries[exercise.text]
+        )
+        candidate = self.drawn(drawn or exercise)[1]
+        assert isinstance(judge.scene, Scene) and isinstance(candidate, Candidate)
+        with self.probes.tracing:
+            return judge.by_statistics(judge.scene, candidate, exercise.name)
+
+    def times(self, probe: Probe) -> tuple[float, float]:
+        """The seconds that tracing each scene takes: those of its run, less those of reading it."""
+
+        def tracing(exercise: Exercise) -> float:
+            run = self.drawn(exercise)[0]
+            return max(0.0, run.seconds - self.drawn(at_size(exercise, (2, 2)))[0].seconds)
+
+        return tracing(probe.before), tracing(probe.after)
+
+    def _is_quick(self, probe: Probe) -> bool:
+        few, many = self.times(probe)
+        return many <= MOST_SLOWING * few + SLACK_SECONDS
 
     def alpha_fault(self, exercise: Exercise) -> Broken | None:
         candidate = self.drawn(exercise)[1]
@@ -157,7 +196,9 @@ class Bench:
     def passes(self, probes: Sequence[Probe]) -> bool:
         self.run(probe.after for probe in probes)
         is_right = all(self.is_right(probe.how, probe.after) for probe in probes)
-        self._passed += [(probe.how, probe.after) for probe in probes if is_right]
+        if probes[0].how is How.TIMED:
+            return is_right and self._is_quick(probes[0])
+        self._passed += [(p.how, p.after) for p in probes if is_right and p.how is not How.SAMPLED]
         # A convention that is not allowed was only a guess at a bug, and may not reach this far.
         usual = probes[0].after.scene.conventions
         undone = {
@@ -186,7 +227,9 @@ class Bench:
     def other_convention(self, probes: Sequence[Probe], remade: Remake | None) -> dict[str, Value]:
         """A value under which these probes pass, and all that have passed so far. It is kept."""
         wrong = [probe for probe in probes if not self.is_right(probe.how, probe.after)]
-        for choice in self._other_choices(wrong[0]):
+        if probes[0].how is How.SAMPLED:
+            return self._other_sampling(wrong[0])
+        for choice in self._other_choices(wrong[0]) if wrong else ():
             own, earlier = [*wrong, *probes], self._passed[::-1]
             if set(choice) & set(MOVING):  # the scenes must be written anew, to stay in view
                 if not remade or probes[0].how is not How.SEEN:
@@ -202,6 +245,30 @@ class Bench:
             if (is_allowed or not hides) and all(self.is_right(*each, choice) for each in earlier):
                 self.choices |= choice
                 return dict(choice)
+        return {}
+
+    def _other_sampling(self, probe: Probe) -> dict[str, Value]:
+        """Up to two values, the second on top of the one that comes nearest."""
+        scene, chosen = under(probe.after.scene, self.choices), dict[str, Value]()
+        assert isinstance(scene, Scene)
+        if self.picture(probe.after) is None or self.ignores(probe):
+            return {}
+
+        def score(choice: Choices) -> float:
+            found = self.by_statistics(probe.after, choice).score
+            return found.score if found else inf
+
+        for _ in range(2):
+            offers = [
+                chosen | o for o in other_samplings(scene) if not set(o) & {*chosen, *self.choices}
+            ]
+            if found := next((o for o in offers if self.is_right(probe.how, probe.after, o)), None):
+                self.choices |= found
+                return found
+            nearest = min(offers, key=score, default=chosen)
+            if score(nearest) > MUCH_NEARER * score(chosen):
+                break
+            chosen = nearest
         return {}
 
     def _other_choices(self, probe: Probe) -> Iterator[Choices]:
@@ -241,6 +308,10 @@ class Bench:
         before, after = self.picture(probe.before), self.picture(probe.after)
         if before is None or after is None:
             return False
+        if probe.how is How.TIMED:
+            return self.is_right(probe.how, probe.after)  # so it was only too slow
+        if probe.how is How.SAMPLED and before != after:
+            return self.by_statistics(probe.before, drawn=probe.after).passed
         if probe.how not in (How.SEEN, How.SPOT):
             return before == after
         if isinstance(probe.after.scene, TriangleScene):
@@ -249,6 +320,8 @@ class Bench:
 
     def should_show(self, probe: Probe, more: Choices | None = None) -> bool:
         """Whether the change is meant to be seen. Some rules say that a thing makes no difference."""
+        if probe.how in (How.SAMPLED, How.TIMED):
+            return True
         scenes = [
             under(each.scene, self.choices | dict(more or {}))
             for each in (probe.before, probe.after)

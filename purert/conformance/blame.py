@@ -10,7 +10,6 @@ from purert.conformance.rungs import (
     HOLDS,
     MISSING,
     NOT_ASKED,
-    NOT_REQUIRED,
     SKIPPED,
     Rung,
 )
@@ -87,8 +86,9 @@ def _worst(suspects: Sequence[Rule], failures: Sequence[Failure]) -> Rung | None
         (f for f in failures if best in f.rules), key=lambda failure: bool(failure.helpers)
     )
     is_missing = all(failure.is_ignored for failure in own)
-    if best.optional and (is_missing or own[0].has_crashed):
-        return Rung(best, SKIPPED, NOT_REQUIRED)
+    is_missing |= (
+        best.optional and own[0].has_crashed
+    )  # it may stop at a word that it does not know
     ties = [rule for rule in suspects if rule is not best and all(rule in f.rules for f in own)]
     return Rung(
         best, MISSING if is_missing else BROKEN, "", own[0].probes, (*ties, *own[0].helpers)

@@ -1,6 +1,6 @@
 """Climbing the ladder: the status of each rule, from experiments alone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -16,7 +16,6 @@ from purert.conformance.rungs import (
     MISSING,
     NO_ALPHA,
     NOT_ASKED,
-    NOT_REQUIRED,
     SKIPPED,
     Rung,
 )
@@ -25,7 +24,7 @@ from purert.loading.settings import under
 from purert.physics import WHITE, clamp
 from purert.rules.first import head_on
 from purert.rules.kit import CARRIERS
-from purert.rules.ladder import RULE_IDS, features_of, rules_for, rules_within
+from purert.rules.ladder import RULE_IDS, claimed, features_of, rules_for, rules_within
 from purert.rules.rule import Cell, Experiment, How, Rule
 from purert.rules.sight import BRIGHT
 from purert.tracer.picture import exposed, pixel_colours, steps_for
@@ -39,11 +38,16 @@ _ALONE = (How.PICTURE, How.EVEN, How.ALPHA)  # these say what is wrong without a
 
 
 class Climb:
-    """It tries the `wanted` rules that no milestone has `left_out`."""
+    """It tries the rules that are claimed, by default all, and that no milestone has `left_out`."""
 
-    def __init__(self, bench: Bench, wanted: Collection[str], left_out: Collection[str]) -> None:
-        self.bench, self._left_out = bench, left_out
+    def __init__(
+        self, bench: Bench, claims: Sequence[str] | None, left_out: Collection[str]
+    ) -> None:
+        self.bench, self._left_out, self._has_claims = bench, left_out, claims is not None
         self.rules = {rule.id: rule for rule in rules_for(bench.probes.format.name)}
+        wanted = claimed(bench.probes.format.name, claims)
+        if claims is None:  # without a tree, that rule would take a program minutes
+            wanted = {id for id in wanted if self.rules[id].experiment.how is not How.TIMED}
         unwanted = (rule for id, rule in self.rules.items() if id not in wanted or id in left_out)
         self.rungs = {rule.id: Rung(rule, SKIPPED, NOT_ASKED) for rule in unwanted}
         self._begun: set[Experiment] = set()
@@ -52,9 +56,12 @@ class Climb:
     def to_the_top(self, fail_fast: bool = False) -> tuple[Rung, ...]:
         # Outlines come last, so that they can be drawn with whatever has been seen to work.
         for rule in sorted(
-            self.rules.values(), key=lambda rule: rule.experiment.how is How.OUTLINE
+            self.rules.values(), key=lambda r: (r.optional, r.experiment.how is How.OUTLINE)
         ):
-            if fail_fast and (failed := [id for id, rung in self.rungs.items() if rung.fails]):
+            failed = [
+                id for id, rung in self.rungs.items() if rung.fails and not rung.rule.optional
+            ]
+            if fail_fast and failed:
                 self.rungs.setdefault(rule.id, Rung(rule, BLOCKED, failed[0]))
             self._reach(rule)
         self._look_back()
@@ -66,6 +73,9 @@ class Climb:
 
     def _look_back(self) -> None:
         """What was tried early may have failed for a reason that was only found later."""
+        for id, rung in self.rungs.items():
+            if rung.status == MISSING and rung.rule.optional and not self._has_claims:
+                self.rungs[id] = evolve(rung, is_excused=True)
         outlines = {id for id, rung in self.rungs.items() if rung.fails and id.endswith("-outline")}
         for id, rung in self.rungs.items():
             is_spot = rung.fails and rung.rule.experiment.how is How.SPOT
@@ -73,7 +83,7 @@ class Climb:
                 self.rungs[id] = Rung(rung.rule, BLOCKED, min(shapes))
         failing = [id for id in self.rules if self.rungs[id].fails]
         for id, rung in ((id, self.rungs[id]) for id in self.rules):
-            if rung.status == BLOCKED:
+            if rung.status == BLOCKED and not (rung.by and self.rungs[rung.by].is_excused):
                 # Even its simpler scene is wrong. If nothing else fails, there is only this to report.
                 by = self._culprit(rung.by, even_choices=True) or "".join(failing[:1])
                 self.rungs[id] = evolve(
@@ -160,7 +170,9 @@ class Climb:
                 continue
             probes = self.bench.probes_of(own[0], cell, standing)
             taken = sorted(frozenset().union(*(probe.leans for probe in probes)) - ids)
-            taken += ["bytes"] * (probes[0].how in (How.SPOT, How.WHOLE) and "bytes" not in ids)
+            taken += ["bytes"] * (
+                probes[0].how in (How.SPOT, How.WHOLE, How.SAMPLED) and "bytes" not in ids
+            )
             taken += ["every-pixel"] * (probes[0].how is How.OUTLINE)
             behind = (
                 *(self._culprit(id) for rule in own for id in rule.needs),
@@ -265,6 +277,7 @@ class Climb:
         """A spot can pass by luck. A whole picture is asked for only where all else in it holds."""
         if (
             rule.experiment.how is not How.SPOT
+            or not rule.experiment.in_full
             or rule.stage == "parsing"
             or "TRIANGLES" in self.bench.probes.format.vocabulary
         ):
@@ -273,9 +286,6 @@ class Climb:
             return  # it has had several probes, and a whole picture of what it needs
         probes = self.bench.probes_of(rule, cell, standing, whole=True)
         if self.rungs[rule.id].status != HOLDS or self.obstacle_to(probes[0].after):
-            return
-        if rule.optional and not self.bench.passes(probes) and self.bench.ignores(probes[0]):
-            self.rungs[rule.id] = Rung(rule, SKIPPED, NOT_REQUIRED)
             return
         if not self._holds([rule], probes, []) and self.bench.is_right(How.WHOLE, probes[0].before):
             self.rungs[rule.id] = Rung(rule, BROKEN, probes=tuple(probes))

@@ -15,6 +15,7 @@ from purert.pictures.film import Pixel
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Broken
 from purert.renderer import render
+from purert.rules.electives import FEW, MANY
 from purert.rules.rule import How
 from purert.rules.sight import BACKDROP, Sight, face_colour
 from purert.verdict.choices import Choices
@@ -65,6 +66,12 @@ def evidence_of(rung: Rung, bench: Bench, choices: Choices, is_fair: bool) -> st
         else f"Draw it at {size}, and"
     )  # fmt: skip
     candidate, got = bench.drawn(probe.after)[1], bench.picture(probe.after)
+    if probe.how is How.TIMED and rung.status == MISSING:
+        few, many = bench.times(probe)
+        return (
+            f"Tracing {FEW} spheres takes your program {few:.2f} s, and {MANY:,} take "
+            f"{'over ' * (got is None)}{many:.2f} s. So each ray seems to be tried on every sphere."
+        )
     fault = bench.alpha_fault(probe.after) if probe.how is How.ALPHA else candidate
     if got is None or probe.how is How.ALPHA:
         assert isinstance(fault, Broken)
@@ -72,7 +79,11 @@ def evidence_of(rung: Rung, bench: Bench, choices: Choices, is_fair: bool) -> st
             f"{change} the picture is of no use. {fault.problem}" if got is None else fault.problem
         )
     scene = under(evolve(probe.after.scene, size=got.size), {**bench.choices, **choices})
-    if isinstance(scene, Scene):
+    if probe.how is How.SAMPLED:
+        score = bench.by_statistics(probe.after, choices).score
+        should = "the picture should differ from purert's only by chance."
+        yours = f"Yours is further off than that. {score.words() if score else ''}"
+    elif isinstance(scene, Scene):
         should, yours = _of_rays(
             probe.how, scene, bench.sight(probe.after, got.size, choices), got, bench
         )

@@ -41,7 +41,7 @@ class Examiner:
         fail_fast: bool = False,
     ) -> Result:
         result, bench = sit(syllabus, self.runner, self.terms, claims, progress, fail_fast)
-        return with_rule_findings(with_findings(result, self.jobs), bench, syllabus.galleries)
+        return with_rule_findings(with_findings(result, self.jobs), bench)
 
     def examine_to_first_failure(self, exercises: Sequence[Exercise], progress: Progress) -> Result:
         answers: list[Answer] = []

@@ -103,6 +103,14 @@ def _as_given(files: dict[str, bytes], document: Document, settings: Settings) -
     return files | pictures
 
 
+def at_size(exercise: Exercise, size: Size) -> Exercise:
+    files = {
+        **exercise.files,
+        exercise.file_name: _resized(exercise.source, exercise.scene.format, size),
+    }
+    return evolve(exercise, files=files, scene=evolve(exercise.scene, size=size))
+
+
 def _resized(text: bytes, format: str, size: Size) -> bytes:
     """The scene with another size, if its format has one. All else stays as it was typed."""
     if not (keyword := FORMATS[format].roles.size):

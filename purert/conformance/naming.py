@@ -1,6 +1,6 @@
 """A finding for each rule that fails: what the experiment showed and, if one fits, the mistake's name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from attrs import evolve
@@ -36,25 +36,27 @@ from purert.verdict.verdict import BLANK, Cause, Pixels, Verdict, unusable
 from purert.world_base import Scene
 from purert.zbuffer.model import TriangleScene
 
+_NOT_REPLAYED = (How.EVEN, How.PICTURE, How.SAMPLED, How.TIMED)
 
-def with_rule_findings(result: Result, bench: Bench, galleries: Mapping[str, Gallery]) -> Result:
+
+def with_rule_findings(result: Result, bench: Bench) -> Result:
     """The probe that shows each one joins the scenes that have failed."""
     if failure := bench.runner.failure:  # no scene is to blame
-        outcome = _outcome(result.rungs[0].probes[0].after, bench, galleries, {})
+        outcome = _outcome(result.rungs[0].probes[0].after, bench, {})
         outcome = evolve(outcome, exercise=evolve(outcome.exercise, name="build"), run=failure)
         return evolve(result, outcomes=(outcome,), bugs=(Bug(outcome.findings[0], (outcome,)),))
-    bugs = [_bug(rung, bench, galleries) for rung in result.rungs if rung.fails]
+    bugs = [_bug(rung, bench) for rung in result.rungs if rung.fails]
     bugs.sort(key=lambda bug: (bug.finding.is_choice, bug.finding.is_absence))
     outcomes = (*(bug.scenes[0] for bug in bugs), *result.outcomes)
     return evolve(result, outcomes=outcomes, bugs=(*bugs, *result.bugs))
 
 
-def _bug(rung: Rung, bench: Bench, galleries: Mapping[str, Gallery]) -> Bug:
+def _bug(rung: Rung, bench: Bench) -> Bug:
     rule, probe = rung.rule, rung.probes[0]
     candidate = bench.drawn(probe.after)[1]
     # What it was seen to do otherwise is left out, or the picture would not be wrong.
     as_asked = {key: getattr(probe.after.scene.conventions, key) for key in rung.choices}
-    outcome = _outcome(probe.after, bench, galleries, as_asked)
+    outcome = _outcome(probe.after, bench, as_asked)
     name = f"rules/{rung.format}/{rule.id}{bench.probes.format.extension}"
     outcome = evolve(
         outcome, exercise=evolve(outcome.exercise, name=name, path=name, feature=rule.says)
@@ -62,7 +64,7 @@ def _bug(rung: Rung, bench: Bench, galleries: Mapping[str, Gallery]) -> Bug:
     has = bench.probes.format.stages()
     others = dict.fromkeys((*(tie.stage for tie in rung.ties), *rule.rivals))
     suspects = tuple(stage for stage in others if stage != rule.stage and stage in has)
-    before = _outcome(probe.before, bench, galleries, {})
+    before = _outcome(probe.before, bench, {})
     works = probe.before is not probe.after and bench.is_right(probe.how, probe.before)
     evidence = evidence_of(rung, bench, as_asked, works)
     finding = Finding(
@@ -85,9 +87,7 @@ def _bug(rung: Rung, bench: Bench, galleries: Mapping[str, Gallery]) -> Bug:
     return Bug(finding, (outcome,), rung, before if works else None)
 
 
-def _outcome(
-    exercise: Exercise, bench: Bench, galleries: Mapping[str, Gallery], choices: Choices
-) -> Outcome:
+def _outcome(exercise: Exercise, bench: Bench, choices: Choices) -> Outcome:
     """With its pictures side by side. No tolerance is tried, as the rule has had its own."""
     (run, candidate), got = bench.drawn(exercise), bench.picture(exercise)
     judge, spelt = bench.answer(exercise, run).judge.under(choices), bench.spelt(exercise)
@@ -100,10 +100,16 @@ def _outcome(
             judge,
         )
     scene = evolve(judge.scene, size=got.size)
+    if isinstance(scene, Scene) and scene.is_random:
+        return Outcome(
+            spelt, run, evolve(bench.by_statistics(exercise, choices), passed=False), judge
+        )
     if isinstance(scene, TriangleScene):
         scene = recover(scene, got, thorough=False)[0]
     right = (
-        render(scene, 1) if isinstance(scene, TriangleScene) else galleries[exercise.text](scene)
+        render(scene, 1)
+        if isinstance(scene, TriangleScene)
+        else bench.probes.galleries[exercise.text](scene)
     )
     marking = mark(flattened(right, bench.backdrop(exercise)), got, lambda *_: False, 1)
     exact, wrong, total = marking.count(EXACT), marking.count(WRONG), len(marking.marks)
@@ -163,7 +169,7 @@ def _is_drawn_as_if(misreading: Misreading, probe: Probe, bench: Bench) -> bool:
 def _replayed(rung: Rung, bench: Bench, stages: Sequence[Stage]) -> list[Hypothesis]:
     def fits(hypothesis: Hypothesis, probe: Probe, exercise: Exercise) -> bool:
         scene, got = exercise.scene, bench.picture(exercise)
-        if got is None or not isinstance(scene, Scene) or probe.how in (How.EVEN, How.PICTURE):
+        if got is None or not isinstance(scene, Scene) or probe.how in _NOT_REPLAYED:
             return False
         choices = {key: value for key, value in bench.choices.items() if key not in rung.choices}
         scene = under(evolve(scene, size=got.size), choices)

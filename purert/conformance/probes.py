@@ -1,7 +1,10 @@
 """A rule's probes as files: a scene that should work already, and the same with one change."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
+from threading import Lock
 
 from attrs import evolve, frozen
 
@@ -17,6 +20,7 @@ from purert.rules.sight import STEADY, Sights
 from purert.scene_parser import FORMATS, write_document
 from purert.scene_parser.document import Document
 from purert.verdict.choices import Choices
+from purert.verdict.gallery import Gallery
 from purert.verdict.marks import distance
 from purert.world_base import Scene
 from purert.zbuffer.geometry import rotate
@@ -41,6 +45,8 @@ class Probes:
         assert settings.format
         self.settings, self.seed, self.format = settings, seed, FORMATS[settings.format]
         self.sights = Sights()
+        self.galleries: dict[str, Gallery] = defaultdict(partial(Gallery, 1))  # by a scene's text
+        self.tracing = Lock()  # so that two programs never have the same random rays traced
         self._made: dict[object, Probe] = {}
         self._exercises: dict[object, Exercise] = {}
 

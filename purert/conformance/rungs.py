@@ -8,7 +8,6 @@ from purert.verdict.choices import Choices
 
 HOLDS, BROKEN, MISSING, BLOCKED, SKIPPED = "holds", "broken", "missing", "blocked", "skipped"
 NOT_ASKED, NO_ALPHA = "not asked for", "this kind of file holds no alpha"
-NOT_REQUIRED = "the course does not ask for it"
 
 
 @frozen
@@ -22,7 +21,8 @@ class Rung:
     ties: tuple[Rule, ...] = ()  # other rules that would fail the very same probes
     choices: Choices = Factory(dict)  # the conventions under which it would hold
     format: str = ""
+    is_excused: bool = False  # it is missing, but is an elective that was not claimed
 
     @property
     def fails(self) -> bool:
-        return self.status in (BROKEN, MISSING)
+        return self.status in (BROKEN, MISSING) and not self.is_excused

@@ -1,8 +1,6 @@
 """One program's whole test: the ladder, and then the suite's scenes whose rules hold, as a last net."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 
 from attrs import evolve
 
@@ -17,7 +15,7 @@ from purert.conformance.program import Runner
 from purert.loading.scenes import ready
 from purert.loading.settings import Settings
 from purert.renderer import Progress, no_progress
-from purert.rules.ladder import LEFT_OUT, claimed, needed_by, rules_for
+from purert.rules.ladder import LEFT_OUT, needed_by, rules_for
 from purert.verdict.gallery import Gallery
 from purert.verdict.judging import Judge
 from purert.verdict.terms import Terms
@@ -29,7 +27,6 @@ class Syllabus:
     def __init__(self, settings: Settings, seed: int, suite: Sequence[Exercise]) -> None:
         self.probes = Probes(settings, seed)
         self.suite = [evolve(exercise, scene=ready(exercise.scene)) for exercise in suite]
-        self.galleries: dict[str, Gallery] = defaultdict(partial(Gallery, 1))  # by a scene's name
         terms = str(settings.conventions.get("without", "")).split(",")
         roots = {LEFT_OUT[term] for term in terms if term in LEFT_OUT}
         rules = {rule.id: rule for rule in rules_for(self.probes.format.name)}
@@ -46,12 +43,11 @@ def sit(
 ) -> tuple[Result, Bench]:
     """Nothing is diagnosed."""
     probes = syllabus.probes
-    format = probes.format
     kit = probes.plain_kit({}, {})
     sample = probes.exercise(kit.nothing(), "sample", kit)
     judge = Judge(sample.scene, terms, Gallery(1))
     bench = Bench(probes, runner, terms, judge.admits, progress)
-    climb = Climb(bench, claimed(format.name, claims.words), syllabus.left_out)
+    climb = Climb(bench, claims.words, syllabus.left_out)
     rungs = climb.to_the_top(fail_fast)
     obstacles = [(exercise, climb.obstacle_to(exercise)) for exercise in syllabus.suite]
     accepted = dict(judge.under(bench.choices).accepted)
@@ -62,17 +58,19 @@ def sit(
     )
     net = [bench.spelt(exercise) for exercise, obstacle in obstacles if obstacle is None]
     answers = [
-        bench.answer(exercise, run, syllabus.galleries[exercise.name])
+        bench.answer(exercise, run, probes.galleries[exercise.text])
         for exercise, run in zip(net, runner(net, progress), strict=True)
     ]
     result, bench.choices = judge_all(answers, runner.jobs), guesses
     accepted |= dict(result.accepted)
+    lacked = ", ".join(rung.rule.id for rung in rungs if rung.is_excused)
     return Result(
         result.outcomes,
         accepted=tuple(accepted.items()),
         rungs=rungs,
         not_run=tuple((exercise, obstacle) for exercise, obstacle in obstacles if obstacle),
         remarks=claims.remarks
+        + (f"It is no fault to lack {lacked}, which --implements would ask for.",) * bool(lacked)
         + tuple(
             f"Your program knows `{other}`, and not `{usual}`, so it was given that."
             for usual, other in bench.spellings.items()

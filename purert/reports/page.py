@@ -1,14 +1,13 @@
 """Self-contained HTML pages. Every text from outside goes through `safe`."""
 
 import html
-import struct
-import zlib
 from base64 import b64encode
 from collections.abc import Iterable
 from importlib.resources import files
 
 from purert.checking import explain
 from purert.pictures.image import Image
+from purert.pictures.png import png_of
 from purert.reports.difference import difference, highlighted
 from purert.reports.explanation import describe_pixel
 from purert.reports.findings import title
@@ -112,12 +111,6 @@ def picture(image: Image, name: str, small: bool = False) -> str:
         rows = [b"".join([row[at : at + 3] for at in columns]) for row in image.rows[::step]]
         image = Image((len(columns), len(rows)), rows)
 
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
-
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", *image.size, 8, 2, 0, 0, 0))
-    pixels = chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row for row in image.rows)))
-    png = b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
-    return f'<img alt="{safe(name)}" src="data:image/png;base64,{b64encode(png).decode()}">'
+    return (
+        f'<img alt="{safe(name)}" src="data:image/png;base64,{b64encode(png_of(image)).decode()}">'
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from math import copysign, cos, sin, tau
+from math import ceil, copysign, cos, sin, sqrt, tau
 from typing import Any
 
 from attrs import evolve
@@ -55,7 +55,7 @@ def outlining(
     )
 
 
-def _with_camera(scene: Scene, **changes: Any) -> Scene:
+def with_camera(scene: Scene, **changes: Any) -> Scene:
     return evolve(scene, camera=evolve(scene.camera, **changes))
 
 
@@ -63,7 +63,7 @@ def _turned(rolled: bool, scene: Scene, kit: Kit) -> Scene:
     target = add((0.0, 0.0, -1.0), scale(0.22, kit.across(TOWARDS_EYE)))
     up = (kit.choice((-1, 1)) * kit.between(0.5, 0.9), 1.0, 0.0) if rolled else (0.0, 1.0, 0.0)
     right, top, forward = view_axes(ORIGIN, (0.0, 0.0, -1.0) if rolled else target, up)
-    return _with_camera(scene, right=right, up=top, forward=forward)
+    return with_camera(scene, right=right, up=top, forward=forward)
 
 
 def _concave(kit: Kit) -> Iterator[Shape]:
@@ -73,15 +73,14 @@ def _concave(kit: Kit) -> Iterator[Shape]:
     )
 
 
-def _crowd(kit: Kit) -> Iterator[Shape]:
-    """A thousand spheres, each before a patch of its own, in no order."""
-    places = [(x, y) for x in range(40) for y in range(25)]
-    kit.shuffle(places)
-    for x, y in places:
-        distance = kit.between(4.0, 9.0)
+def crowd(kit: Kit, count: int = 1000) -> Iterator[Shape]:
+    """Spheres, each before a patch of its own, in no order."""
+    side = ceil(sqrt(count))
+    for place in kit.sample(range(side * side), count):
+        (y, x), distance = divmod(place, side), kit.between(4.0, 9.0)
         half = distance * (0.577 if kit.has_lens else 1.0)
-        across, up = (x + kit.random()) / 20 - 1, (y + kit.random()) / 12.5 - 1
-        yield Sphere((half * across, half * up, -distance), half * kit.between(0.015, 0.03))
+        across, up = 2 * (x + kit.random()) / side - 1, 2 * (y + kit.random()) / side - 1
+        yield Sphere((half * across, half * up, -distance), half * kit.between(0.5, 1.0) / side)
 
 
 def _flat_boxes(kit: Kit) -> Iterator[Shape]:
@@ -170,7 +169,7 @@ CAMERA = (
         "field-of-view", "camera", "The field of view may be any angle, and zooms the picture.",
         probing(
             outlined,
-            lambda scene, kit: _with_camera(scene, fov=kit.randint(40, 44) + 0.9),
+            lambda scene, kit: with_camera(scene, fov=kit.randint(40, 44) + 0.9),
             how=How.OUTLINE,
         ),
         needs="view", when="LENS",
@@ -189,7 +188,7 @@ CAMERA = (
         "eye", "camera", "Rays start at the eye, wherever that is put.",
         probing(
             outlined,
-            lambda scene, kit: _with_camera(scene, eye=add(kit.triple(0.5, 0.9), (0.0, -1.4, 0.0))),
+            lambda scene, kit: with_camera(scene, eye=add(kit.triple(0.5, 0.9), (0.0, -1.4, 0.0))),
             how=How.OUTLINE,
         ),
         needs="view", when="CAMERA", feature="camera",
@@ -206,7 +205,7 @@ CAMERA = (
     ),
     Rule(
         "zoom", "camera", "A longer forward vector zooms in.",
-        probing(outlined, lambda scene, kit: _with_camera(scene, fov=kit.between(58, 68)), how=How.OUTLINE),
+        probing(outlined, lambda scene, kit: with_camera(scene, fov=kit.between(58, 68)), how=How.OUTLINE),
         needs="forward", when="CAMERA_IN_STEPS",
     ),
 )  # fmt: skip
@@ -311,7 +310,7 @@ HITS = (
     ),
     Rule(
         "crowd", "geometry", "A thousand objects are all drawn.",
-        outlining(_crowd, outlined), needs="sphere-outline view", leans="nearest tiny-and-distant",
+        outlining(crowd, outlined), needs="sphere-outline view", leans="nearest tiny-and-distant",
         hint="Small scenes work, so look at your tree of boxes or voxels, or at an array of fixed size.",
     ),
     Rule(

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from purert.camera import Camera
 from purert.errors import PurertError, expected_one_of, quoted
-from purert.rules import bounces, first, geometry, lighting, reading, shadows, triangles
+from purert.rules import bounces, electives, first, geometry, lighting, reading, shadows, triangles
 from purert.rules.rule import Rule
 from purert.scene_parser import FORMATS, format_named, scn
 from purert.scene_parser.format import AnyScene
@@ -30,6 +30,7 @@ RAY_RULES = (
     *bounces.BOUNCES,
     shadows.GLASS_SHADOW,
     *reading.STATE,
+    *electives.ELECTIVES,
 )
 CORE = ("sphere", "diffuse", "lit", "shadow")
 # The features that a format's keywords, and a course's names for its parts, stand for.
@@ -47,6 +48,15 @@ NAMES = MappingProxyType(
         "glass": "refract refraction transparency ior TRANSMISSION_COLOR REFRACTION_INDEX",
         "camera": "eye forward up lookat",
         "exposure": "expose",
+        "fisheye": "lenses",
+        "panorama": "lenses",
+        "map": "texture tex image",
+        "barycentric": "texcoord trit",
+        "antialias": "aa rays",
+        "focus": "dof",
+        "rough": "roughness",
+        "global": "gi scatters",
+        "bvh": "many",
         "shadow": "shadows",
         "spot": "CUTOFF EXPONENT DIRECTION",
         "ellipsoid": "scale",

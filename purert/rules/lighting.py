@@ -164,8 +164,13 @@ def _back_of(kind: str, scene: Scene, kit: Kit) -> Scene:
     )
 
 
-def _smooth(_: Scene, kit: Kit) -> Scene:
-    scene = kit.lit("triangle")
+def _before_smoothing(kit: Kit) -> Scene:
+    """What a program would draw that ignored the normals' lines: a flat triangle, or none."""
+    return kit.lit("triangle") if kit.has("normal") else kit.scene([], [kit.light()])
+
+
+def _smooth(scene: Scene, kit: Kit) -> Scene:
+    scene = scene if scene.objects else kit.lit("triangle")
     flat = scene.objects[0].shape
     assert isinstance(flat, Polygon)
     leaning = normalise(add_scaled(kit.normal, -0.6, kit.to_light))
@@ -357,7 +362,7 @@ LIGHTING = (
     ),
     Rule(
         "smooth-normals", "normal", "The normals at a triangle's corners are blended, and made unit.",
-        probing(lambda kit: kit.scene([], [kit.light()]), _smooth),
+        probing(_before_smoothing, _smooth, in_full=False),
         needs="diffuse triangle-normal", when="SMOOTH", feature="patch", optional=True,
     ),
     Rule(

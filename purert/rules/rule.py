@@ -26,6 +26,8 @@ class How(Enum):
     ALPHA = auto()
     OUTLINE = auto()  # which pixels are drawn, whatever their colours
     WHOLE = auto()  # every pixel
+    SAMPLED = auto()  # every pixel, by statistics
+    TIMED = auto()  # the outline, and how much longer the change makes it take
 
 
 @frozen
@@ -53,10 +55,13 @@ class Experiment:
     changes: tuple[Change, ...]
     how: How = How.SPOT
     cells: tuple[Cell, ...] = ((),)
+    in_full: bool = True  # whether a spot that passes may be tried as a whole picture too
 
 
-def probing(start: Callable[[Kit], Draft], *changes: Change, how: How = How.SPOT) -> Experiment:
-    return Experiment(start, changes, how)
+def probing(
+    start: Callable[[Kit], Draft], *changes: Change, how: How = How.SPOT, in_full: bool = True
+) -> Experiment:
+    return Experiment(start, changes, how, in_full=in_full)
 
 
 @frozen(eq=False)
@@ -74,4 +79,4 @@ class Rule:
     hint: str = ""
     cause: str | None = None  # the id of a mistake that is just this rule being broken
     misreadings: tuple[Misreading, ...] = field(default=(), repr=False)
-    optional: bool = False  # whether the course does not ask for it
+    optional: bool = False  # whether it is no fault to lack it, unless it is claimed

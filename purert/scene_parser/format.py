@@ -55,6 +55,7 @@ class Format:
     keywords: tuple[str, ...] = ()
     habits: str = ""  # what the course's own files may do, by the words that the rules ask for
     synonyms: Mapping[str, str] = Factory(dict)  # a keyword that some programs know by another name
+    when_textured: Mapping[str, str] = Factory(dict)  # and what they then call it under a texture
     tidy: Callable[[Document], Document] | None = None  # drops the statements that nothing uses
     features: frozenset[Feature]
     conventions: Conventions = Factory(Conventions)

@@ -314,7 +314,7 @@ def express(scene: Scene) -> Iterator[Statement]:
         rest = subtract(WHITE, m.reflect)
         own_share = subtract(rest, m.transmit)
         colour = (
-            d / s if abs(s) > 1e-12 else c
+            d / s if abs(s) > 1e-12 and not isinstance(m.texture, Texture) else c
             for d, s, c in zip(m.diffuse, own_share, obj.colour, strict=True)
         )
         shares = (
@@ -394,4 +394,5 @@ FORMAT = Format(
     habits="SMOOTH BVH DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE ALPHA any-order default-depth "
     "default-index exponents bare-points blank-lines tabs",
     synonyms={"tri": "trif"},
+    when_textured={"trif": "trit"},
 )

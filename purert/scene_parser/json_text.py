@@ -163,6 +163,6 @@ FORMAT = Format(
     roles=ROLES,
     textures=_images,
     keywords=(*SCHEMA["properties"], *ROLES.objects, *ROLES.lights),
-    habits="LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE",
+    habits="CHEQUERS LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE",
     features=FEATURES,
 )

@@ -127,7 +127,7 @@ class Judge:
 
     def _compared(self, candidate: Candidate, name: str) -> Verdict:
         if isinstance(self.scene, Scene) and self.scene.is_random:
-            return self._by_statistics(self.scene, candidate, name)
+            return self.by_statistics(self.scene, candidate, name)
         is_clear = getattr(self.scene, "transparent", False)
         right = self.draw(self.scene) if is_clear else Image((0, 0), ())
         image, backdrop, fault, notes = alpha_of(
@@ -142,7 +142,7 @@ class Judge:
             return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
         return verdict
 
-    def _by_statistics(self, scene: Scene, candidate: Candidate, name: str) -> Verdict:
+    def by_statistics(self, scene: Scene, candidate: Candidate, name: str) -> Verdict:
         right, total = self.draw.estimate(scene), scene.size[0] * scene.size[1]
         image, backdrop, fault, notes = alpha_of(
             candidate, right.picture, is_blended=scene.rays > 1

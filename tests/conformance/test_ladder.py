@@ -45,7 +45,8 @@ def test_every_keyword_stands_in_some_probe(format, on_all_cores):
             if all(id in ids or id not in CARRIERS for id in cell)
             for probe in probes.of(rule, cell, standing, False, {})
         )
-        used = {*re.findall(r"(?m)^\s*(\w+)", text), *FORMATS[format].synonyms.values()}
+        others = (*FORMATS[format].synonyms.values(), *FORMATS[format].when_textured.values())
+        used = {*re.findall(r"(?m)^\s*(\w+)", text), *others}
         return set(FORMATS[format].keywords) - used
 
     assert on_all_cores(unused) == set()

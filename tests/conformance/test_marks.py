@@ -91,7 +91,7 @@ def test_illinois_offers_its_published_points():
     course = load_course(ROOT / "courses" / "illinois.toml")
     groups = groups_for("illinois", course, course.implements, (), has_suite=True)
     assert sum(g.points for g in groups if not g.is_elective) == 8
-    assert sum(g.points for g in groups if g.is_elective) == 11
+    assert sum(g.points for g in groups if g.is_elective) == 26
 
 
 def test_points_for_no_rule_are_refused():

@@ -32,7 +32,6 @@ THROUGH = 'V through = is("illinois") ? grey(0) : things[i].look.kt;'
 ORIGIN = "V o = add(point, times(epsilon, n));"
 START = "    FILE *file = fopen(argv[3]"
 LAST = "things[thing_count - 1].look"
-PIXEL = "V d = camera_ray(column, row), c = trace(eye, d, depth);"
 SUM = "highlight_term(&k, n, way, view, arriving)));"
 
 BUGS = {
@@ -67,8 +66,8 @@ BUGS = {
     ),
     "clamps-every-ray": bug("ucsd", "", 'return is("cli-2017") || is("cli-2018") ?', "return 1 ?"),
     "rows-one-too-high": bug(
-        ALL, "every-pixel view", "V d = camera_ray(column, row)",
-        "V d = camera_ray(column, row + 1)", "output_pixel(is(",
+        ALL, "every-pixel view", "camera_ray(x, y)",
+        "camera_ray(x, y + 1)", "output_pixel(is(",
         "if (row == height - 1) c = grey(0);\n    output_pixel(is(",
     ),
     "long-shadow-ray": bug(
@@ -115,8 +114,8 @@ BUGS = {
         "if (!hit.thing) return emission;",
     ),
     "triangle-normal-reversed": bug(
-        "ucsd illinois", "triangle-normal triangle-material", "n = normal_facing(front, d);",
-        "n = hit.thing->kind == POLYGON ? times(-1, front) : normal_facing(front, d);",
+        "ucsd illinois", "triangle-normal triangle-material", "point), n = normal_facing(front, d);",
+        "point), n = hit.thing->kind == POLYGON ? times(-1, front) : normal_facing(front, d);",
     ),
     "transpose-for-inverse": bug(
         STACK, "scale", "turned(thing->back, d), t)",
@@ -177,8 +176,8 @@ BUGS = {
         "int count = things[i].kind == PLANE ? 0 : roots(&things[i], o, way, t);",
     ),
     "diffuse-not-dimmed": bug(
-        "illinois", "mirror-and-diffuse", "own = mul(colour, mul(rest, sub(grey(1), clear_share)))",
-        "own = mul(colour, sub(grey(1), clear_share))",
+        "illinois", "mirror-and-diffuse", "? grey(1) : colour, mul(rest, sub(grey(1), clear_share)))",
+        "? grey(1) : colour, sub(grey(1), clear_share))",
     ),
     "acne": bug(ALL, "no-acne", ORIGIN, "V o = point; double epsilon = 0;"),
     "one-shininess": bug(
@@ -201,7 +200,7 @@ BUGS = {
         "if (dot(n, way) > 0) arriving = mul(arriving, shadow_share(point, n, way, "
         "norm(sub(lights[i].at, point))));",
     ),
-    "alpha-254": bug("illinois", "alpha", "? 255 : 0", "? 254 : 0"),
+    "alpha-254": bug("illinois", "alpha", "255 * hits", "254 * hits"),
     "only-trif": bug("illinois", "", 'ON("tri") read_triangle(n, 1);', 'ON("trif") read_triangle(n, 1);'),
     "last-ray-shaded": bug("illinois", "", 'if (is("illinois") && left == 0) k.kd = k.own;', ""),
     "ambient-red-for-green": bug(
@@ -242,8 +241,8 @@ BUGS = {
         "    return add(ambient_term(&k), k.kd);\n    V total = grey(0),",
     ),
     "blank": lacking(
-        ALL, "eye-ray", "    if (!hit.thing) return sky;", "    return grey(0);", "? 255 : 0",
-        "? 0 : 0",
+        ALL, "eye-ray", "    if (!hit.thing) return sky;", "    return grey(0);", "255 * hits",
+        "0 * hits",
     ),
     "no-shadows": lacking(ALL, "shadow", "    return share;", "    return grey(1);"),
     "no-mirrors": lacking(ALL, "mirror", "if (left <= 0 || !any(k->kr))", "if (1)"),
@@ -268,6 +267,62 @@ BUGS = {
         ALL, "two-lights", "    if (argc > 5)",
         "    if (light_count > 1) light_count = 1;\n    if (argc > 5)",
     ),
+}  # fmt: skip
+JITTER = "rays ? between(-.5, .5) : 0), y = row + (rays ? between(-.5, .5) : 0)"
+SPOT, NOISE, TOWARDS = (
+    "times(lens, in_disc())",
+    "gaussian(), gaussian(), gaussian()",
+    "unit(add(n, in_ball()))",
+)
+SHADE = "c = add(c, trace(start, d, depth));"
+
+
+def slip(rules, *changes):
+    return Planted("illinois", rules, changes)
+
+
+# Mistakes in Illinois's electives. One named for a convention is a fair reading, which gets a note.
+ELECTIVE_BUGS = {
+    "no-jitter": slip("antialias", JITTER, "0), y = row"),
+    "jitter=inside": slip("antialias", JITTER, JITTER.replace("-.5, .5", "0, 1")),
+    "averaged-after-srgb": slip(
+        "antialias", SHADE, "c = add(c, powers(trace(start, d, depth), 1 / 2.2));",
+        "c = times(1.0 / hits, c);", "c = powers(times(1.0 / hits, c), 2.2);",
+        "static V trace(V o, V d, int left);",
+        "static V trace(V o, V d, int left);\n"
+        "static V powers(V c, double k) { return v(pow(c.x, k), pow(c.y, k), pow(c.z, k)); }",
+    ),
+    "misses-darken": slip("antialias", "times(1.0 / hits, c)", "times(1.0 / count, c)"),
+    "alpha-all-or-nothing": slip("antialias", "255 * hits / count", "hits ? 255 : 0"),
+    "lens-too-large": slip("focus", SPOT, "times(1.2 * lens, in_disc())"),
+    "lens-too-small": slip("focus", SPOT, "times(0.8 * lens, in_disc())"),
+    "lens=square": slip("focus", SPOT, "times(lens, v(between(-1, 1), between(-1, 1), 0))"),
+    "lens=radius": slip("focus", SPOT, "times(lens * drand48(), unit(in_disc()))"),
+    "focus=plane": slip("focal-distance", "times(focus, d)", "times(focus / dot(d, ahead), d)"),
+    "roughness-halved": slip("rough", "times(k.rough,", "times(k.rough / 2,"),
+    "uniform-roughness": slip("rough", NOISE, "between(-1, 1), between(-1, 1), between(-1, 1)"),
+    "rough_turn=before": slip(
+        "rough-turn", "front = unit(add(front, times(k.rough,", "n = unit(add(n, times(k.rough,",
+        "))))), n = normal_facing(front, d);", ")))));",
+    ),
+    "uniform-gi": slip("global", TOWARDS, "normal_away(unit(in_ball()), n)", "static V scattered(",
+        "static V normal_away(V p, V n) { return times(copysign(1, dot(p, n)), p); }\nstatic V scattered("),
+    "cosine-gi": slip("global", TOWARDS, "unit(add(n, unit(in_ball())))"),
+    "gi_weight=cosine": slip("global", "return arrived;", "return times(dot(n, towards), arrived);"),
+    "one-diffuse-bounce": slip("global-depth", "scatters = n[0];", "scatters = n[0] > 0;"),
+    "smooth-mirrors": slip("rough-mirror", "if (k.rough) front", "if (k.rough && !any(k.kr)) front"),
+    "texture-not-decoded": slip(
+        "map", "linear(at[0]), linear(at[1]), linear(at[2])",
+        "at[0] / 255., at[1] / 255., at[2] / 255.",
+    ),
+    "texture-tinted": slip("map", "look.texels ? grey(1) : colour", "colour"),
+    "globe-mirrored": slip("map-sphere", "atan2(-n.z, n.x)", "atan2(n.z, n.x)"),
+    "globe-upside-down": slip("map-sphere", "acos(n.y)", "acos(-n.y)"),
+    "texture-clamped": slip("map-wraps", "lround(uv.x * side)", "lround(fmin(uv.x, .99) * side)"),
+    "texture-never-ends": slip("map-ends", 'ON("texture")', 'ON("texture") if (strcmp(text, "none"))'),
+    "fisheye-not-rooted": slip("fisheye", "fisheye ? sqrt(", "fisheye ? ("),
+    "panorama-mirrored": slip("panorama", "-sin(2 * M_PI * x)", "sin(2 * M_PI * x)"),
+    "no-tree": slip("bvh", "thing_count > 5000", "0"),
 }  # fmt: skip
 _CORE_ALONE = "no-triangles no-planes no-bulbs no-mirrors no-glass no-camera"
 # Twelve public programs, as their authors left them.
@@ -321,7 +376,7 @@ PROGRAMS = {
 
 
 def changes_of(names):
-    pieces = [piece for name in names for piece in BUGS[name].changes]
+    pieces = [piece for name in names for piece in (BUGS | ELECTIVE_BUGS)[name].changes]
     return list(zip(pieces[::2], pieces[1::2], strict=True))
 
 

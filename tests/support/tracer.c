@@ -12,14 +12,14 @@
 
 typedef struct { double x, y, z; } V;
 typedef struct { double m[3][4]; } M;
-typedef struct { V ka, kd, ks, kr, kt, own; double shine, index; } Look;
+typedef struct { V ka, kd, ks, kr, kt, own; double shine, index, rough; const unsigned char *texels; int side; } Look;
 typedef enum { SPHERE, ELLIPSOID, PLANE, POLYGON, CYLINDER } Kind;
-typedef struct { Kind kind; V at, normal, p[64]; int count; double radius, d, low, high; M back; Look look; } Thing;
+typedef struct { Kind kind; V at, normal, p[64], uv[3]; int count; double radius, d, low, high; M back; Look look; } Thing;
 typedef struct { V at, colour, aim, fade; int distant, spot; double power, half; } Light;
 typedef struct { double t; Thing *thing; } Hit;
 
 static const char *format;
-static Thing things[4096];
+static Thing things[16384];
 static Light lights[64];
 static Look look = {.shine = 1, .index = 1};
 static M stack[64] = {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
@@ -27,6 +27,10 @@ static V eye, right = {1, 0, 0}, up = {0, 1, 0}, ahead = {0, 0, -1}, sky, glow, 
 static V colour = {1, 1, 1}, mirrored_share, clear_share, own_ambient = {0.2, 0.2, 0.2}, emission;
 static int thing_count, light_count, vertex_count, top, width = 300, height = 300, depth = 5;
 static double fov = 60, epsilon = 1e-6, exposure;
+/* Illinois's electives. */
+static int fisheye, panorama, rays, scatters, sorted;
+static double focus, lens;
+static V texcoord, texcoords[4096], boxes[3][2048][2];
 
 static int is(const char *name) { return !strcmp(format, name); }
 static V v(double x, double y, double z) { return (V){x, y, z}; }
@@ -57,14 +61,51 @@ static M inverse(M a) {
 static Thing *new_thing(Kind kind) { Thing *t = &things[thing_count++]; t->kind = kind; t->look = look; return t; }
 static Light *new_light(void) { Light *l = &lights[light_count++]; l->fade = fade; return l; }
 static V trace(V o, V d, int left);
+static double between(double low, double high) { return low + (high - low) * drand48(); }
+static double gaussian(void) { return sqrt(-2 * log(1 - drand48())) * sin(between(0, 2 * M_PI)); }
+static V in_ball(void) { V p; do p = v(between(-1, 1), between(-1, 1), between(-1, 1)); while (dot(p, p) > 1); return p; }
+static V in_disc(void) { V p; do p = v(between(-1, 1), between(-1, 1), 0); while (dot(p, p) > 1); return p; }
+static double linear(int level) { return level < 11 ? level / 255.0 / 12.92 : pow((level / 255.0 + 0.055) / 1.055, 2.4); }
 
-static V camera_ray(int column, int row) {
+/* A large crowd of spheres is sorted along a Z curve, and has a box round each run of 8, 64 and 512. */
+static long z_order(const Thing *t) { long key = 0; for (int b = 0; b < 12; b++) key |= ((long)(2048 + 999 * t->at.x / t->at.z) >> b & 1) << 2 * b | ((long)(2048 + 999 * t->at.y / t->at.z) >> b & 1) << (2 * b + 1); return key; }
+static int by_z_order(const void *a, const void *b) { return (z_order(a) > z_order(b)) - (z_order(a) < z_order(b)); }
+static V least(V a, V b) { return v(fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)); }
+static V most(V a, V b) { return v(fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)); }
+static void widen(V *box, V at, double radius, int first) { box[0] = least(sub(at, grey(radius)), first ? at : box[0]), box[1] = most(add(at, grey(radius)), first ? at : box[1]); }
+static void make_boxes(void) { qsort(things, thing_count, sizeof *things, by_z_order); for (int i = 0; i < thing_count; i++) for (int k = 0; k < 3; k++) widen(boxes[k][i >> (3 * k + 3)], things[i].at, things[i].radius, i % (8 << 3 * k) == 0); }
+static int misses(const V *box, V o, V d) { V per = v(1 / d.x, 1 / d.y, 1 / d.z), a = mul(sub(box[0], o), per), b = mul(sub(box[1], o), per), in = least(a, b), out = most(a, b); return fmax(fmax(in.x, in.y), fmax(in.z, 0)) > fmin(fmin(out.x, out.y), out.z); }
+static int next_thing(int i, V o, V d) { for (int k = 2; sorted && k >= 0 && i < thing_count; k--) if (i % (8 << 3 * k) == 0 && misses(boxes[k][i >> (3 * k + 3)], o, d)) i += 8 << 3 * k, k = 3; return i; }
+
+/* Only the square, uncompressed PNGs that purert's own probes have. */
+static void read_texture(const char *name) { FILE *file = fopen(name, "rb"); unsigned char *data = malloc(1 << 16); look.texels = file && fread(data, 1, 1 << 16, file) ? data + 48 : NULL; look.side = data[19]; }
+static double area(V a, V b, V c) { return norm(cross(sub(b, a), sub(c, a))); }
+static V blended(const V *p, const V *of, V at) { return times(1 / area(p[0], p[1], p[2]), add(times(area(at, p[1], p[2]), of[0]), add(times(area(p[0], at, p[2]), of[1]), times(area(p[0], p[1], at), of[2])))); }
+static V texel(const Thing *thing, V point, V n) {
+    V uv = thing->kind == POLYGON ? blended(thing->p, thing->uv, point) : v(.5 + atan2(-n.z, n.x) / 2 / M_PI, acos(n.y) / M_PI, 0);
+    int side = thing->look.side, column = lround(uv.x * side) & (side - 1), line = lround(uv.y * side) & (side - 1);
+    const unsigned char *at = thing->look.texels + line * (3 * side + 1) + 1 + 3 * column;
+    return v(linear(at[0]), linear(at[1]), linear(at[2]));
+}
+
+static V scattered(V point, V n, int left) {
+    V towards = unit(add(n, in_ball()));
+    scatters--;
+    V arrived = trace(add(point, times(1e-6, n)), towards, left);
+    scatters++;
+    return arrived;
+}
+
+static V panorama_ray(double x, double y) { return add(times(sin(M_PI * y), sub(times(-sin(2 * M_PI * x), right), times(cos(2 * M_PI * x), ahead))), times(cos(M_PI * y), up)); }
+
+static V camera_ray(double column, double row) {
     double side = is("ucsd") ? height : is("illinois") ? fmax(width, height) : width;
     double half = is("illinois") || is("cli-2016") || is("cli-2017") || is("cli-2018") ? 0.0 : 0.5;
     double step = 2.0 * tan(rad(fov) / 2.0) / (side - is("cli-2014"));
     double across = (column + half - width / 2.0) * step;
     double rise = (height / 2.0 - row - half) * step;
-    V d = add(ahead, times(across, right));
+    if (panorama) return panorama_ray(column / width, row / height);
+    V d = add(times(fisheye ? sqrt(1 - across * across - rise * rise) : 1, ahead), times(across, right));
     d = add(d, times(rise, up));
     d = unit(d);
     return d;
@@ -212,7 +253,7 @@ static int is_unseen(const Thing *thing, V point, V d) {
 static Hit geometry_nearest(V o, V d) {
     Hit best = {INFINITY, NULL};
     double t[2];
-    for (int i = 0; i < thing_count; i++) {
+    for (int i = next_thing(0, o, d); i < thing_count; i = next_thing(i + 1, o, d)) {
         int count = roots(&things[i], o, d, t);
         for (int k = 0; k < count; k++) {
             if (t[k] > epsilon && t[k] < best.t && !is_unseen(&things[i], add(o, times(t[k], d)), d)) {
@@ -228,7 +269,7 @@ static V shadow_share(V point, V n, V way, double distance) {
     V o = add(point, times(epsilon, n));
     V share = grey(1.0);
     double t[2];
-    for (int i = 0; i < thing_count; i++) {
+    for (int i = next_thing(0, o, way); i < thing_count; i = next_thing(i + 1, o, way)) {
         int count = roots(&things[i], o, way, t);
         V through = is("illinois") ? grey(0) : things[i].look.kt;
         for (int k = 0; k < count; k++) {
@@ -329,6 +370,8 @@ static V trace(V o, V d, int left) {
     Look k = hit.thing->look;
     if (is("illinois") && left == 0) k.kd = k.own;
     V point = add(o, times(hit.t, d)), front = front_of(hit.thing, point), n = normal_facing(front, d);
+    if (k.texels) k.kd = mul(k.kd, texel(hit.thing, point, front));
+    if (k.rough) front = unit(add(front, times(k.rough, v(gaussian(), gaussian(), gaussian())))), n = normal_facing(front, d);
     V total = ambient_term(&k), view = is("cli-2014") ? unit(sub(point, eye)) : d;
     for (int i = 0; i < light_count; i++) {
         V way = lights_way(&lights[i], point);
@@ -338,6 +381,7 @@ static V trace(V o, V d, int left) {
         if (dot(n, way) > 0) arriving = mul(arriving, shadow_share(point, n, way, distance));
         total = add(total, add(diffuse_term(&k, n, way, arriving), highlight_term(&k, n, way, view, arriving)));
     }
+    if (scatters) total = add(total, mul(k.kd, scattered(point, n, left)));
     total = add(total, reflection_term(&k, point, n, d, left));
     total = add(total, refraction_term(&k, point, n, d, dot(front, d) <= 0, left));
     return is("cli-2017") || is("cli-2018") ? v(fmin(total.x, 1), fmin(total.y, 1), fmin(total.z, 1)) : total;
@@ -359,9 +403,17 @@ static void output_pixel(V c, FILE *file) {
 
 /* For illinois the file is a TGA, which has alpha, and blue first. */
 static void draw_pixel(int column, int row, FILE *file) {
-    V d = camera_ray(column, row), c = trace(eye, d, depth);
+    V c = grey(0);
+    int hits = 0, count = rays ? rays : 1;
+    for (int ray = 0; ray < count; ray++) {
+        double x = column + (rays ? between(-.5, .5) : 0), y = row + (rays ? between(-.5, .5) : 0);
+        V d = camera_ray(x, y), start = eye, spot = times(lens, in_disc());
+        if (lens) start = add(eye, add(times(spot.x, right), times(spot.y, up))), d = unit(sub(add(eye, times(focus, d)), start));
+        if (!is("illinois") || (!isnan(d.x) && geometry_nearest(start, d).thing)) hits++, c = add(c, trace(start, d, depth));
+    }
+    if (hits) c = times(1.0 / hits, c);
     output_pixel(is("illinois") ? v(c.z, c.y, c.x) : c, file);
-    if (is("illinois")) fputc(geometry_nearest(eye, d).thing ? 255 : 0, file);
+    if (is("illinois")) fputc(255 * hits / count, file);
 }
 
 #define ON(name) if (!strcmp(word, name))
@@ -422,6 +474,7 @@ static void read_triangle(const double *n, int first) {
     V p[3];
     for (int i = 0; i < 3; i++) p[i] = moved(stack[top], vertices[(int)n[i] < 0 ? vertex_count + (int)n[i] : (int)n[i] - first]);
     read_polygon(p, 3);
+    for (int i = 0; i < 3; i++) things[thing_count - 1].uv[i] = texcoords[(int)n[i] < 0 ? 0 : (int)n[i] - first];
 }
 
 static void read_ucsd(const char *word, const double *n) {
@@ -453,7 +506,15 @@ static void read_illinois(const char *word, const double *n, int count) {
     ON("shininess") mirrored_share = count > 1 ? of(n) : grey(n[0]);
     ON("transparency") clear_share = count > 1 ? of(n) : grey(n[0]);
     ON("ior") look.index = n[0];
-    V rest = sub(grey(1), mirrored_share), own = mul(colour, mul(rest, sub(grey(1), clear_share)));
+    ON("fisheye") fisheye = 1;
+    ON("panorama") panorama = 1;
+    ON("aa") rays = n[0];
+    ON("dof") focus = n[0], lens = n[1];
+    ON("gi") scatters = n[0];
+    ON("roughness") look.rough = n[0];
+    ON("texcoord") texcoord = of(n);
+    texcoords[vertex_count] = texcoord;
+    V rest = sub(grey(1), mirrored_share), own = mul(look.texels ? grey(1) : colour, mul(rest, sub(grey(1), clear_share)));
     look.own = colour, look.kr = mirrored_share, look.kt = mul(rest, clear_share), diffuse_read(&own.x, 1);
     ON("sun") lights_read(of(n), colour, 1);
     ON("bulb") lights_read(of(n), colour, 0);
@@ -474,6 +535,7 @@ static void read_scene(const char *path) {
         while (word && count < 16 && (next = strtok(NULL, " \t\r\n"))) n[count++] = atof(text = next);
         if (!word || *word == '#') continue;
         ON("fov") fov = n[0];
+        ON("texture") read_texture(text);
         ON("read") {
             const char *slash = strrchr(path, '/');
             sprintf(other, "%.*s%s%s", slash ? (int)(slash - path + 1) : 0, path, text, strchr(text, '.') ? "" : ".cli");
@@ -493,6 +555,8 @@ int main(int argc, char **argv) {
     if (is("scn")) eye = v(0, 0, -1), ahead = v(0, 0, 1);
     depth = is("cli-2017") ? 20 : is("cli-2018") ? 9 : 5;
     read_scene(argv[2]);
+    srand48(getenv("TRACER_SEED") ? atol(getenv("TRACER_SEED")) : 1);
+    if ((sorted = thing_count > 5000)) make_boxes();
     if (argc > 5) width = atoi(argv[4]), height = atoi(argv[5]);
     if (argc > 6) epsilon = atof(argv[6]);
     FILE *file = fopen(argv[3], "wb");
