@@ -1,7 +1,6 @@
 """The programs that purert is measured against."""
 
-import runpy
-from collections.abc import Callable
+import sys
 from importlib.resources import files
 
 from purert.camera import Camera, pixel_step
@@ -14,14 +13,16 @@ from purert.world_base import Object, Scene
 from tests.support import povray
 
 
-def pyperformance_tracer(side: int) -> Callable[[], object]:
+def pyperformance_command(side: int) -> list[str]:
     script = files("pyperformance") / "data-files/benchmarks/bm_raytrace/run_benchmark.py"
-    bench = runpy.run_path(str(script))["bench_raytrace"]
-    return lambda: bench(1, side, side, None)
+    code = (
+        f"import runpy; runpy.run_path({str(script)!r})['bench_raytrace'](1, {side}, {side}, None)"
+    )
+    return [sys.executable, "-c", code]
 
 
-def pyperformance_scene(side: int, polygon_floor: bool) -> Scene:
-    """The same spheres, floor, lights, view and bounces, and a 4:3 film on a square picture."""
+def pyperformance_scene(size: tuple[int, int], polygon_floor: bool) -> Scene:
+    """The same spheres, floor, lights, view and bounces."""
 
     def paint(colour: Vector) -> Material:
         return Material(scale(0.2, colour), scale(0.6, colour), reflect=(0.2, 0.2, 0.2))
@@ -39,8 +40,8 @@ def pyperformance_scene(side: int, polygon_floor: bool) -> Scene:
         Scene(
             objects=tuple(objects),
             lights=(Light((30.0, 30.0, 10.0)), Light((-10.0, 100.0, 30.0))),
-            camera=Camera(45.0, eye, right, scale(0.75, up), forward),
-            size=(side, side),
+            camera=Camera(45.0, eye, right, up, forward),
+            size=size,
             depth=3,
             conventions=Conventions(pixel="span"),
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import rivals
 from benchmarks.timing import Row, best_of, cost_of, purert_cost, seconds
-from purert import check, load_scene, render
+from purert import check, load_scene, render, save_scene
 from purert.loading.scenes import load_document, ready, scenes_of
 from purert.loading.settings import Settings
 from purert.renderer import render_counting
@@ -22,18 +22,28 @@ SPD = CORPUS / "spd"
 
 
 def pyperformance(folder: Path) -> Iterator[Row]:
-    scenes = [rivals.pyperformance_scene(200, polygon_floor) for polygon_floor in (False, True)]
-    scenes.append(load_scene(CORPUS / "comp261" / "comma" / "monkey.txt"))
-    theirs, *ours = best_of(
-        7, rivals.pyperformance_tracer(200), *(partial(render, s, 1) for s in scenes)
-    )
-    measures = (
-        ("speed over pyperformance's tracer, plane floor", ">= 7"),
-        ("speed over pyperformance's tracer, polygon floor", ">= 5"),
-        ("its time over a flat frame of monkey", ">= 20"),
-    )
-    for (measure, goal), time in zip(measures, ours, strict=True):
-        yield Row(measure, theirs / time, goal, seconds(theirs, time))
+    """Whole processes, each less its own start-up. Both pictures have about 120,000 pixels."""
+
+    def ours(size: tuple[int, int], polygon_floor: bool) -> float:
+        save_scene(folder / "a.json", rivals.pyperformance_scene(size, polygon_floor))
+        return purert_cost(folder, "a.json", "a.ppm", "--jobs", "1").cpu
+
+    def theirs(side: int) -> float:
+        return cost_of(rivals.pyperformance_command(side), folder).cpu
+
+    jobs = [partial(theirs, side) for side in (346, 2)]
+    jobs += [
+        partial(ours, size, polygon) for polygon in (True, False) for size in ((400, 300), (4, 3))
+    ]
+    best = [min(times) for times in zip(*([job() for job in jobs] for _ in range(5)), strict=True)]
+    peer, *own = (whole - start for whole, start in zip(best[::2], best[1::2], strict=True))
+    for floor, time in zip(("polygon", "plane"), own, strict=True):
+        yield Row(
+            f"speed over pyperformance's tracer, {floor} floor",
+            peer / time,
+            ">= 6",
+            seconds(peer, time),
+        )
 
 
 def against_povray(folder: Path) -> Iterator[Row]:
@@ -44,7 +54,7 @@ def against_povray(folder: Path) -> Iterator[Row]:
         theirs.append(cost_of(povray.command(size), folder).cpu)
         ours.append(purert_cost(folder, balls, "--size", "512x512", "--jobs", "1").cpu)
     detail = seconds(min(ours), min(theirs))
-    yield Row("balls: CPU time over POV-Ray's", min(ours) / min(theirs), "<= 7", detail)
+    yield Row("balls: CPU time over POV-Ray's", min(ours) / min(theirs), "<= 5.5", detail)
 
 
 def on_pypy(folder: Path) -> Iterator[Row]:

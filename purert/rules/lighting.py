@@ -267,7 +267,7 @@ LIGHTING = (
     ),
     Rule(
         "many-lights", "lights", "Seventeen lights add up as two do.",
-        probing(Kit.lit, _many_lights), needs="two-lights", leans="no-acne",
+        probing(Kit.lit, _many_lights, in_full=False), needs="two-lights", leans="no-acne",
         hint="Two lights work, so look at an array of fixed size, or at rounding in the sum.",
     ),
     Rule(

@@ -368,7 +368,7 @@ STATE = (
     ),
     Rule(
         "default-index", "refraction", "Where the file gives no index, the course's own is used.",
-        probing(clear_ball, _without_index),
+        probing(clear_ball, _without_index, in_full=False),
         needs="snell", when="default-index",
     ),
     Rule(

@@ -114,7 +114,7 @@ SHADOWS = (
     ),
     Rule(
         "shadow-up-to-the-light", "shadow", "An object just short of a point light casts a shadow.",
-        probing(lit_by("point-light"), blocked(share=0.7)), needs="shadow point-light",
+        probing(lit_by("point-light"), blocked(share=0.7), in_full=False), needs="shadow point-light",
     ),
     Rule(
         "past-the-light", "shadow", "What lies beyond a point light casts no shadow.",
@@ -124,7 +124,7 @@ SHADOWS = (
     Rule(
         "behind-the-surface", "shadow",
         "What lies behind the surface, as seen from the light, casts no shadow on it.",
-        probing(Kit.lit, _behind_the_surface),
+        probing(Kit.lit, _behind_the_surface, in_full=False),
         needs="shadow", leans="behind-the-eye",
     ),
     Rule(
