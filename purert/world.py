@@ -164,9 +164,9 @@ def _set_aside_giants(objects: Sequence[Object]) -> tuple[list[Object], list[Obj
     """
     by_size = sorted(objects, key=lambda obj: longest_side(obj.box), reverse=True)
     giants = planes = sum(isinstance(obj.shape, Plane) for obj in objects)
-    if len(objects) - planes > MAX_OBJECTS:
-        rest = _box_of(by_size[planes + MAX_OBJECTS :])
-        for last in reversed(range(planes, planes + MAX_OBJECTS)):
+    if (most := min(MAX_OBJECTS, len(objects) - planes - 2)) > 0:
+        rest = _box_of(by_size[planes + most :])
+        for last in reversed(range(planes, planes + most)):
             if longest_side(by_size[last].box) > 2.0 * longest_side(rest):
                 giants = last + 1
                 break

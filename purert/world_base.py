@@ -22,7 +22,7 @@ from purert.physics import (
     dot,
     length,
 )
-from purert.shapes import Box, Plane, Shape, Sphere
+from purert.shapes import Box, Plane, Polygon, Shape, Sphere
 from purert.shapes.shape import centre_and_half, grow, overlaps
 from purert.shapes.voxel import Voxel, is_in_voxel, midpoint
 
@@ -150,6 +150,20 @@ class Index:
     range: float
     objects: tuple[Object, ...] | None = None  # None until a scene takes it
     maps: Mapping[Point | None, DirectionMap] = Factory(dict)
+    # Each loose object after its plane, n·p = height, so that a ray that leaves it costs no call.
+    sided: tuple[tuple[float, float, float, float, Object], ...] = field(
+        init=False, eq=False, repr=False
+    )
+
+    @sided.default
+    def _sided(self) -> tuple[tuple[float, float, float, float, Object], ...]:
+        def plane_of(shape: Shape) -> tuple[float, float, float, float]:
+            if isinstance(shape, Polygon) and not shape.warp:
+                return (*shape.front, dot(shape.front, shape.vertices[0]))
+            # No ray is found to leave the last of these.
+            return (*shape.front, shape.distance) if isinstance(shape, Plane) else (*ORIGIN, 1e300)
+
+        return tuple((*plane_of(obj.shape), obj) for obj in self.loose)
 
 
 NO_INDEX = Index(Leaf(Voxel.cube(ORIGIN, 1.0), ()), (), (ORIGIN, ORIGIN), 0.0, ())

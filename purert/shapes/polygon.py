@@ -1,6 +1,7 @@
 """The polygon: any number of vertices, concave or not, and watertight among its neighbours."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import Self
 
@@ -17,6 +18,7 @@ from purert.physics import (
     length,
     magnitude,
     normalise,
+    scale,
     subtract,
 )
 from purert.shapes.shape import (
@@ -43,6 +45,8 @@ class Polygon:
     warp: float
     # The vertices three times over, with x, y and z last in turn, as `encloses` needs them.
     turned: tuple[tuple[Point, ...], ...] = field(eq=False, repr=False)
+    # A ball (x, y, z, radius²) within which the plane is surely inside. Only larger polygons repay one.
+    core: tuple[float, float, float, float] | None = field(default=None, eq=False, repr=False)
 
     @classmethod
     def through(cls, vertices: Sequence[Point]) -> Self:
@@ -53,7 +57,8 @@ class Polygon:
             warp = 0.0
         x_last = tuple([(y, z, x) for x, y, z in vertices])
         y_last = tuple([(z, x, y) for x, y, z in vertices])
-        return cls(tuple(vertices), front, warp, (x_last, y_last, tuple(vertices)))
+        core = _core(vertices, front) if len(vertices) == 4 and not warp else None
+        return cls(tuple(vertices), front, warp, (x_last, y_last, tuple(vertices)), core)
 
     def crossings(
         self, origin: Point, direction: Vector, t_min: float, t_max: float
@@ -69,6 +74,11 @@ class Polygon:
         time = gap / closing
         if time <= t_min or (time > t_max and not self.warp):
             return ()
+        if self.core:
+            x, y, z, radius_squared = self.core
+            x, y, z = ox + time * dx - x, oy + time * dy - y, oz + time * dz - z
+            if x * x + y * y + z * z < radius_squared:
+                return (time,)
         # Look along the ray's longest component, so that dividing by it is safe.
         if dz * dz >= dx * dx and dz * dz >= dy * dy:
             inside = encloses(self.turned[2], ox, oy, oz, dx / dz, dy / dz)
@@ -137,6 +147,16 @@ def encloses(
             inside = not inside
         last_x, ay, last_z = x, by, z
     return inside
+
+
+def _core(vertices: Sequence[Point], front: Vector) -> tuple[float, float, float, float] | None:
+    """Round the middle, if that is on the inner side of every edge."""
+    middle = scale(1.0 / len(vertices), reduce(add, vertices))
+    radius = 0.99 * min(
+        dot(normalise(cross(front, subtract(b, a))), subtract(middle, a))
+        for a, b in pairwise((*vertices, vertices[0]))
+    )
+    return (*middle, radius * radius) if radius > 1e-6 * magnitude(middle) else None
 
 
 def front_of(vertices: Sequence[Point]) -> Vector:

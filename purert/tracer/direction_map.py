@@ -2,19 +2,18 @@
 
 The directions from such a point are sorted onto the six faces of a cube around it. On a face, a
 direction is a pair of slopes (u, v), and a grid of cells lists the objects that may show there,
-nearest first. This is the light buffer of Haines and Greenberg.
+nearest first. This is the light buffer of Haines and Greenberg. `search` looks rays up in it.
 """
 
 from collections.abc import Iterator, Sequence
-from math import floor, inf, sqrt
+from math import inf, sqrt
 from operator import attrgetter
 
 from attrs import evolve
 
-from purert.physics import Point, Vector, magnitude
+from purert.physics import Point, magnitude
 from purert.shapes import Patch, Polygon, Sphere
-from purert.tracer.tree_walk import Rule
-from purert.world_base import MARGIN, Crossing, DirectionMap, Face, Index, Object, Outline, Scene
+from purert.world_base import MARGIN, DirectionMap, Face, Object, Outline, Scene
 
 CELLS_PER_OBJECT = 4
 LEAST_CELLS = 256  # on a face; among a few objects, finer cells still spare tests
@@ -24,45 +23,6 @@ LEAST_SAMPLES = 1000
 MOST_MAPPED = 250_000  # objects, over all the maps of a scene; it bounds their memory
 _WIDEST = 1.0 + MARGIN  # slope on a face
 _NO_FACE = Face(inf, -inf, inf, -inf, 0.0, 0.0, ())
-
-
-def search_map(
-    index: Index, faces: DirectionMap, outward: float,
-    origin: Point, direction: Vector, t_min: float, t_max: float, rule: Rule,
-) -> list[Crossing]:  # fmt: skip
-    """`search_tree`, for a ray that leaves the map's point (outward is 1) or ends there (-1)."""
-    dx, dy, dz = direction
-    xx, yy, zz = dx * dx, dy * dy, dz * dz
-    if zz >= xx and zz >= yy:
-        face, u, v = faces[4 if dz * outward > 0.0 else 5], dx / dz, dy / dz
-    elif xx >= yy:
-        face, u, v = faces[0 if dx * outward > 0.0 else 1], dy / dx, dz / dx
-    else:
-        face, u, v = faces[2 if dy * outward > 0.0 else 3], dz / dy, dx / dy
-    found = []
-    if face.left <= u <= face.right and face.bottom <= v <= face.top:
-        row = face.rows[floor((v - face.bottom) * face.rows_per_slope)]
-        for outline in row[floor((u - face.left) * face.columns_per_slope)]:
-            if outline.nearest > t_max + t_min:
-                break
-            if outline.left <= u <= outline.right and outline.bottom <= v <= outline.top:
-                obj = outline.obj
-                for time in obj.shape.crossings(origin, direction, t_min, t_max):
-                    if (latest := rule(time, obj, origin, direction, t_min)) is not None:
-                        if latest < 0.0:
-                            return [(time, obj)]
-                        found.append((time, obj))
-                        if latest < t_max:
-                            t_max = latest
-    for obj in index.loose:
-        for time in obj.shape.crossings(origin, direction, t_min, t_max):
-            if (latest := rule(time, obj, origin, direction, t_min)) is not None:
-                if latest < 0.0:
-                    return [(time, obj)]
-                found.append((time, obj))
-                if latest < t_max:
-                    t_max = latest
-    return found
 
 
 def with_direction_maps(scene: Scene) -> Scene:

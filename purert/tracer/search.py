@@ -3,12 +3,21 @@
 `ray_trace` states the same plainly, and property tests hold the two equal.
 """
 
-from math import inf
+from math import floor, inf
 
-from purert.physics import BLACK, DOUBLE_RES, WHITE, Colour, Point, Vector, last_tie, multiply
-from purert.tracer.direction_map import search_map
+from purert.physics import (
+    BLACK,
+    DOUBLE_RES,
+    ROUNDING_SHARE,
+    WHITE,
+    Colour,
+    Point,
+    Vector,
+    last_tie,
+    multiply,
+)
 from purert.tracer.tree_walk import search_tree
-from purert.world_base import Crossing, Object, Scene, in_order, is_opaque_back
+from purert.world_base import Crossing, DirectionMap, Index, Object, Scene, in_order, is_opaque_back
 
 
 def nearest_crossing(
@@ -18,12 +27,13 @@ def nearest_crossing(
 
     Of those met at the same time, as far as rounding can tell, the earliest in the file wins.
     """
-    rule = _until_front if scene.conventions.back_faces == "hidden" else _until_tie
-    index = scene.index
+    index, hides_backs = scene.index, scene.conventions.back_faces == "hidden"
     if origin is scene.camera.eye and (faces := index.maps.get(origin)):
-        found = search_map(index, faces, 1.0, origin, direction, t_min, inf, rule)
+        found = _seen_in_map(index, faces, origin, direction, t_min, hides_backs)
     else:
-        found = search_tree(index, origin, direction, t_min, inf, rule)
+        found = search_tree(
+            index, origin, direction, t_min, inf, _until_front if hides_backs else _until_tie
+        )
     if not found:
         return None
     if len(found) == 1:
@@ -37,6 +47,44 @@ def nearest_crossing(
         if time <= t_max and obj.order < winner.order:
             when, winner = time, obj
     return when, winner
+
+
+def _seen_in_map(
+    index: Index,
+    faces: DirectionMap,
+    origin: Point,
+    direction: Vector,
+    t_min: float,
+    hides_backs: bool,
+) -> list[Crossing]:
+    """`search_tree`, for a ray that leaves the map's point."""
+    dx, dy, dz = direction
+    xx, yy, zz = dx * dx, dy * dy, dz * dz
+    if zz >= xx and zz >= yy:
+        face, u, v = faces[4 if dz > 0.0 else 5], dx / dz, dy / dz
+    elif xx >= yy:
+        face, u, v = faces[0 if dx > 0.0 else 1], dy / dx, dz / dx
+    else:
+        face, u, v = faces[2 if dy > 0.0 else 3], dz / dy, dx / dy
+    found, t_max = [], inf
+    if face.left <= u <= face.right and face.bottom <= v <= face.top:
+        row = face.rows[floor((v - face.bottom) * face.rows_per_slope)]
+        for outline in row[floor((u - face.left) * face.columns_per_slope)]:
+            if outline.left <= u <= outline.right and outline.bottom <= v <= outline.top:
+                if outline.nearest > t_max + t_min:
+                    break
+                obj = outline.obj
+                for time in obj.shape.crossings(origin, direction, t_min, t_max):
+                    if time <= t_max and not (
+                        hides_backs and is_opaque_back(obj, origin, direction, time)
+                    ):
+                        found.append((time, obj))
+                        t_max = last_tie(time, t_min)
+    for obj in index.loose:
+        for time in obj.shape.crossings(origin, direction, t_min, t_max):
+            if not (hides_backs and is_opaque_back(obj, origin, direction, time)):
+                found.append((time, obj))
+    return found
 
 
 def _until_tie(time: float, obj: Object, origin: Point, direction: Vector, t_min: float) -> float:
@@ -63,9 +111,38 @@ def shadow_crossings(
     """
     t_max = distance * (1.0 - DOUBLE_RES) - t_min
     index = scene.index
-    if (faces := index.maps.get(end)) and distance < index.range:
-        return search_map(index, faces, -1.0, origin, direction, t_min, t_max, _until_opaque)
-    return search_tree(index, origin, direction, t_min, t_max, _until_opaque)
+    if not (faces := index.maps.get(end)) or distance >= index.range:
+        return search_tree(index, origin, direction, t_min, t_max, _until_opaque)
+    # Most rays are these, so the map is read here, without a call. It looks back along the ray.
+    dx, dy, dz = direction
+    xx, yy, zz = dx * dx, dy * dy, dz * dz
+    if zz >= xx and zz >= yy:
+        face, u, v = faces[5 if dz > 0.0 else 4], dx / dz, dy / dz
+    elif xx >= yy:
+        face, u, v = faces[1 if dx > 0.0 else 0], dy / dx, dz / dx
+    else:
+        face, u, v = faces[3 if dy > 0.0 else 2], dz / dy, dx / dy
+    found = []
+    if face.left <= u <= face.right and face.bottom <= v <= face.top:
+        row = face.rows[floor((v - face.bottom) * face.rows_per_slope)]
+        for outline in row[floor((u - face.left) * face.columns_per_slope)]:
+            if outline.nearest > distance:
+                break
+            if outline.left <= u <= outline.right and outline.bottom <= v <= outline.top:
+                obj = outline.obj
+                for time in obj.shape.crossings(origin, direction, t_min, t_max):
+                    if obj.material.transmit == BLACK:
+                        return [(time, obj)]
+                    found.append((time, obj))
+    ox, oy, oz = origin
+    for nx, ny, nz, height, obj in index.sided:
+        gap = height - (nx * ox + ny * oy + nz * oz)
+        if abs(gap) > ROUNDING_SHARE * t_min and gap * (nx * dx + ny * dy + nz * dz) >= 0.0:
+            for time in obj.shape.crossings(origin, direction, t_min, t_max):
+                if obj.material.transmit == BLACK:
+                    return [(time, obj)]
+                found.append((time, obj))
+    return found
 
 
 def _until_opaque(

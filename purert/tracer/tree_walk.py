@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from math import sqrt
 
-from purert.physics import DOUBLE_RES, Point, Vector, magnitude
+from attrs import evolve
+
+from purert.physics import DOUBLE_RES, ROUNDING_SHARE, Point, Vector, magnitude
 from purert.world_base import Crossing, Index, Node, Object
 
 # Given a crossing's time and object, and the ray's origin, direction and t_min: the latest time
@@ -16,8 +18,15 @@ def search_tree(
 ) -> list[Crossing]:
     """A ray's crossings in no order: all that the rule wants, and perhaps some later ones."""
     found = []
+    ox, oy, oz = origin
+    dx, dy, dz = direction
     astray = t_min > DOUBLE_RES * index.range and magnitude(origin) >= index.range
-    for obj in (index.objects or ()) if astray else index.loose:
+    for nx, ny, nz, height, obj in (
+        evolve(index, loose=index.objects or ()).sided if astray else index.sided
+    ):
+        gap = height - (nx * ox + ny * oy + nz * oz)
+        if abs(gap) <= ROUNDING_SHARE * t_min or gap * (nx * dx + ny * dy + nz * dz) < 0.0:
+            continue
         for time in obj.shape.crossings(origin, direction, t_min, t_max):
             if (latest := rule(time, obj, origin, direction, t_min)) is not None:
                 if latest < 0.0:
@@ -31,8 +40,6 @@ def search_tree(
     # Cut the ray down to the part within the tree's bounds. 1e-300 stands in for a zero
     # component, so that no division fails. `first` is the octant that the ray would meet first,
     # and `past_x` what passing the middle plane across x adds to it.
-    ox, oy, oz = origin
-    dx, dy, dz = direction
     (x0, y0, z0), (x1, y1, z1) = index.bounds
     per_x, per_y, per_z = 1.0 / (dx or 1e-300), 1.0 / (dy or 1e-300), 1.0 / (dz or 1e-300)
     first, past_x, past_y, past_z = 0, 1, 2, 4
