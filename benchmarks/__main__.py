@@ -19,7 +19,7 @@ PARTS = {
     "workers": (speed.workers, ("two cores", "the corpus")),
     "per-ray": (speed.per_ray, ("the corpus",)),
     "phases": (speed.phases, ("the corpus",)),
-    "checking": (speed.checking, ()),
+    "checking": (speed.checking, ("cc", "the corpus")),
     "growth": (growth.tenfold, ()),
     "large-scenes": (growth.large_scenes, ()),
     "memory": (growth.large_pictures, ()),

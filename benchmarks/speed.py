@@ -11,12 +11,13 @@ from pathlib import Path
 
 from benchmarks import rivals
 from benchmarks.timing import Row, best_of, cost_of, purert_cost, seconds
-from purert import check, load_scene, render, save_scene
+from purert import load_scene, render, save_scene
 from purert.loading.scenes import load_document, ready, scenes_of
 from purert.loading.settings import Settings
 from purert.renderer import render_counting
-from tests.support import bugs, povray
+from tests.support import mutants, povray
 from tests.support.corpus import CORPUS, ROOT, SPD_COUNTS, SPD_KINDS
+from tests.support.planted import changes_of
 
 SPD = CORPUS / "spd"
 
@@ -97,23 +98,24 @@ def phases(folder: Path) -> Iterator[Row]:
 
 
 def checking(folder: Path) -> Iterator[Row]:
-    planted = {
-        "scn/26-everything.scn": "shadow-past-light",
-        "rt2/28-everything.rt2": "index-not-inverted",
-        "cli/32-everything.cli": "cosine-squared",  # which fits nothing, so the search never ends early
-    }
-    for name, bug in planted.items():
-        path, size = ROOT / "scenes" / name, (300, 300)
-        scene = load_scene(path, size=size)
-        right, wrong = (bugs.renderer(path, w, size).ppm() for w in (["float32", "lift"], [bug]))
-        draw, passing, failing = best_of(
-            3,
-            partial(render, scene, 1),
-            *(partial(check, scene, p, jobs=1) for p in (right, wrong)),
-        )
-        for what, time, goal in (("a pass", passing, "<= 1.5"), (bug, failing, "<= 5")):
-            measure = f"{scene.format}: checking {what}, over a render"
-            yield Row(measure, time / draw, goal, seconds(time, draw))
+    """Whole processes on one core. The pictures are the C stand-in's."""
+    scene = CORPUS / "ucsd" / "scene6.test"
+    pairs = (("absolute-cosines", "beyond-the-light"), ("long-half-vector", "one-bounce-too-few"))
+    for size, planted in (((640, 480), pairs), ((2024, 1518), pairs[:1])):
+
+        def cost(names: tuple[str, ...], size: tuple[int, int] = size) -> float:
+            program = mutants.rewritten("ucsd", folder, changes_of(names))
+            subprocess.run(
+                [program, "ucsd", scene, "a.ppm", *map(str, size)], cwd=folder, check=True
+            )
+            flags = ("--size", "{}x{}".format(*size), "--jobs", "1")
+            return purert_cost(folder, "check", scene, "a.ppm", *flags).cpu
+
+        right = cost(())
+        for names in planted:
+            wrong = cost(names)
+            measure = "{}x{}: {} and {}, over a pass".format(*size, *names)
+            yield Row(measure, wrong / right, "<= 2", seconds(wrong, right))
 
 
 def ray_counts(folder: Path) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 from purert.checking import checked, with_explain_command
@@ -18,7 +19,8 @@ from purert.pictures.ppm_reader import Broken
 from purert.renderer import render
 from purert.reports.difference import difference
 from purert.reports.page import page, verdict_section
-from purert.reports.verdicts import csv_row, csv_text, describe_verdict, verdict_record
+from purert.reports.verdicts import csv_row, csv_text, details, headline, verdict_record
+from purert.reports.words import printable
 from purert.scene_parser import AnyScene
 from purert.system.files import write_text
 from purert.verdict.estimate import Estimate, estimate, lattice, stride_for
@@ -61,12 +63,12 @@ def run(options: Namespace) -> int:
     judge = Judge(scene, terms_of(options), Gallery(options.jobs, draw, sample))
     statuses, rows, sections, needed = [], [], [], []
     for name, diff in zip(images, diffs, strict=True):
-        verdict, was_read = _judged(judge, name)
+        verdict, was_read = _judged(judge, name, bool if options.json else _announce)
         verdict = with_explain_command(verdict, options.scene, settings, scene.size)
         if options.json:
             print(json.dumps(verdict_record(verdict)), flush=True)
         elif was_read:
-            print(describe_verdict(verdict), flush=True)
+            print("".join(f"{line}\n" for line in details(verdict)), end="", flush=True)
         if diff and verdict.marking:
             save_image(diff, difference(verdict.marking))
             remember(diff)
@@ -89,9 +91,14 @@ def run(options: Namespace) -> int:
     return max(statuses)
 
 
-def _judged(judge: Judge, name: str) -> tuple[Verdict, bool]:
+def _announce(verdict: Verdict) -> None:
+    """At once, as the findings take longer."""
+    print(f"{printable(verdict.image)}: {headline(verdict)}", flush=True)
+
+
+def _judged(judge: Judge, name: str, told: Callable[[Verdict], object]) -> tuple[Verdict, bool]:
     try:
-        return checked(judge, read_picture(name, judge.wanted_size), name), True
+        return checked(judge, read_picture(name, judge.wanted_size), name, told), True
     except SceneError:
         raise
     except PurertError as error:

@@ -148,8 +148,15 @@ class Climb:
 
     def _standing(self) -> dict[str, str]:
         rungs = {id: self.rungs.get(id) for id in (*CARRIERS, "alpha") if id in self.rules}
+        # A paint that is only written wrongly can still show an outline.
         return {
-            id: "" if rung is None else HOLDS if rung.choices else rung.status
+            id: ""
+            if rung is None
+            else HOLDS
+            if rung.choices
+            else BROKEN
+            if rung.by == "bytes"
+            else rung.status
             for id, rung in rungs.items()
         }
 

@@ -23,7 +23,7 @@ from purert.pictures.image import flattened
 from purert.pictures.ppm_reader import Broken, Candidate
 from purert.renderer import render
 from purert.rules.rule import How, Misreading
-from purert.rules.sight import Sight, as_silhouettes
+from purert.rules.sight import DARK, Sight, as_silhouettes
 from purert.scene_parser import parse_document
 from purert.verdict.choices import Choices
 from purert.verdict.findings import Finding
@@ -144,6 +144,10 @@ def _name(rung: Rung, bench: Bench, outcome: Outcome, finding: Finding) -> Findi
         )
     if rule.cause:
         return evolve(finding, cause=rule.cause, advice=advice_for(rule.cause))
+    got = bench.picture(probes[0].after)
+    if rule.id == "eye-ray" and got and 0 < (level := max(map(max, got.rows))) <= DARK:
+        advice = f"No level in your picture is above {level}. Is each channel multiplied by 255?"
+        return evolve(finding, stage="output", advice=advice, suspects=(), sure=True)
     if rung.status == MISSING and rule.id in ("eye-ray", "face"):
         return evolve(finding, cause=BLANK)
     if isinstance(outcome.exercise.scene, TriangleScene) and probes[0].how in (

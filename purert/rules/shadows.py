@@ -86,8 +86,10 @@ def _receiver(kind: str) -> Rule:
 
 def _blocker(kind: str) -> Rule:
     return Rule(
-        f"{kind}-shadow", "shadow", f"A {kind} casts a shadow, whichever of its sides faces the light.",
-        probing(Kit.lit, blocked(kind), blocked(kind, facing=-1.0)), needs=f"shadow {kind}",
+        f"{kind}-shadow", "shadow",
+        f"A {kind} casts a shadow, whichever of its sides faces the light.",
+        probing(Kit.lit, blocked(kind), blocked(kind, facing=-1.0)),
+        needs=f"shadow {kind}", leans="own-normal past-the-light",
     )  # fmt: skip
 
 

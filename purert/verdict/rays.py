@@ -35,7 +35,7 @@ HORIZON = 1e-3  # the cosine between a ray and a plane's normal
 TANGENT_NUDGE, GRAZING = 1e-4, 0.03  # in pixels; and the cosine that such a nudge can leave
 GRIDS = (2, 4, 16, 48)  # under samples=any, the gaps across a pixel between the rays that are tried
 # A wrong pixel costs some sixty rays, so this keeps their cost under a fifth of a render.
-LEAST_PATIENCE, PIXELS_PER_PATIENCE = 12, 400
+LEAST_PATIENCE, MOST_PATIENCE, PIXELS_PER_PATIENCE = 12, 50, 400
 ALLOWANCE_SAMPLES = 12
 LARGER_EPSILONS = (2, 5, 10, 20)  # times the automatic one
 # A picture is smoothed if this share of its wrong pixels on sharp edges has a colour of no one ray.
@@ -179,7 +179,7 @@ def ray_marking(
     tracer: Tracer, expected: Image, got: Image, left_out: bytes, allow: int
 ) -> Marking:
     judged = left_out.count(0) if left_out else got.size[0] * got.size[1]
-    patience = allow + max(LEAST_PATIENCE, judged // PIXELS_PER_PATIENCE)
+    patience = allow + min(MOST_PATIENCE, max(LEAST_PATIENCE, judged // PIXELS_PER_PATIENCE))
     return mark(expected, got, tolerance(tracer), patience, left_out)
 
 

@@ -235,9 +235,9 @@ BUGS = {
         ALL, "every-pixel", "    output_pixel(is(",
         "    if (column >= width / 6 * 6 || row >= height / 6 * 6) c = grey(0);\n    output_pixel(is(",
     ),
-    "looks-black": bug(ALL, "bytes", "return (int)(255.0 * c);", "return (int)(5.0 * c);"),
-    "flat-colours": lacking(
-        ALL, "diffuse", "    V total = ambient_term(&k),",
+    "looks-black": bug(ALL, "bytes eye-ray", "return (int)(255.0 * c);", "return (int)(5.0 * c);"),
+    "flat-colours": bug(
+        ALL, "ambient diffuse highlight", "    V total = ambient_term(&k),",
         "    return add(ambient_term(&k), k.kd);\n    V total = grey(0),",
     ),
     "blank": lacking(
