@@ -7,7 +7,7 @@ from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
 
-from benchmarks import accuracy, classroom, growth, holes, real, several, speed, unseen
+from benchmarks import accuracy, classroom, growth, holes, real, sampled, several, speed, unseen
 from purert.system.pool import usable_cores
 from tests.support.corpus import CORPUS
 
@@ -32,6 +32,9 @@ PARTS = {
     "unseen-bugs": (unseen.located, ("cc",)),
     "several-bugs": (several.several_bugs, ("cc",)),
     "right-programs": (several.right_programs, ("cc",)),
+    "random-pictures": (sampled.false_alarms, ("cc",)),
+    "electives": (sampled.electives, ("cc",)),
+    "reference-rays": (sampled.reference_rays, ()),
     "students": (real.students, ("the corpus",)),
     "comp261": (real.rasterising_students, ("the corpus",)),
     "courses": (real.courses, ("the corpus",)),

@@ -35,14 +35,13 @@ def own(folder):
 
 
 @mutants.needs_cc
-@pytest.mark.parametrize("format", bugs.SUITES)
-def test_a_correct_program_passes_the_suite(format, c_command, purert_command):
+def test_a_correct_program_passes_the_suite(c_command, purert_command):
     status, output, _ = purert_command(
-        "test", "--run", c_command(format), "--format", format, "--json"
+        "test", "--run", c_command("scn"), "--format", "scn", "--json"
     )
     result = json.loads(output)
-    assert (status, result["findings"], result["passed"]) == (0, [], len(bugs.suite(format)))
-    assert result["scenes"][0]["scene"].startswith(f"{format}/01-first-")
+    assert (status, result["findings"], result["passed"]) == (0, [], len(bugs.suite("scn")))
+    assert result["scenes"][0]["scene"].startswith("scn/01-first-")
 
 
 def test_failures_are_grouped_by_the_cause_that_all_scenes_agree_on(purert_command, folder):

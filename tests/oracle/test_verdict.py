@@ -1,5 +1,7 @@
 """Right pictures pass and wrong ones fail, by renderers that share no code with purert."""
 
+from itertools import count, islice
+
 import pytest
 
 from purert import Image, assert_picture, check, load_scene, render
@@ -36,8 +38,10 @@ def test_an_independent_renderer_passes_the_suite(number, entry, on_all_cores):
 @pytest.mark.parametrize("format", bugs.SUITES)
 def test_an_independent_renderer_passes_random_scenes(format, folder):
     path = folder / f"a{FORMATS[format].extension}"
-    for seed in range(2):
-        path.write_text(write_document(random_document(format, seed)))
+    documents = ((seed, random_document(format, seed)) for seed in count())
+    small = (each for each in documents if len(each[1].statements) < 100)  # this tracer has no tree
+    for seed, document in islice(small, 2):
+        path.write_text(write_document(document))
         size = FORMATS[format].small_size if load_scene(path, format=format).size_is_free else None
         assert bugs.verdict_on(path, bugs.correct_way(format, seed), size, format).passed, seed
 

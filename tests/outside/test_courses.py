@@ -30,12 +30,17 @@ def share_within_a_level(path, mask=None):
     return 1 - off / (scene.size[0] * scene.size[1]), verdict.passed
 
 
-@pytest.mark.parametrize(
-    "path", sorted(CORPUS.glob("illinois/*.txt"))[::3], ids=lambda path: path.stem
-)
-def test_illinois(path):
-    share, passed = share_within_a_level(path)
-    assert share >= 0.998 and passed
+def is_random(path):
+    return load_scene(path).is_random
+
+
+ILLINOIS = sorted(CORPUS.glob("illinois/*.txt"))
+SLOW = ("mpray_redchair", "ray-gi", "mpray_rough", "mpray_dof")
+
+
+@pytest.mark.parametrize("path", [p for p in ILLINOIS if p.stem not in SLOW], ids=lambda p: p.stem)
+def test_illinois(path, on_all_cores):
+    assert on_all_cores(lambda path: check(path, path.with_suffix(".png"), jobs=1).passed)
 
 
 @pytest.mark.parametrize("name", ["scene4-specular"])

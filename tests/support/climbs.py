@@ -16,16 +16,18 @@ from tests.support.planted import BUGS, changes_of
 
 
 @lru_cache(maxsize=8)
-def syllabus(format, seed=0, conventions=()):
+def syllabus(format, seed=0, conventions=(), suite=True):
     settings = Settings(format=format, conventions=dict(conventions))
-    return Syllabus(settings, seed, suite_exercises(settings, or_none=True))
+    return Syllabus(settings, seed, suite_exercises(settings, or_none=True) if suite else [])
 
 
-def examined(program, format, seed=0, implements=None, conventions=(), more=""):
+def examined(program, format, seed=0, implements=None, conventions=(), more="", suite=True):
     """The result, and how many runs it took."""
     words = (str(program), format, "{scene}", "{out}", "{width}", "{height}", *more.split())
     with TemporaryDirectory() as home, Runner(Program(words, 5.0, Path(home))) as runner:
-        result = Examiner(runner).climb(syllabus(format, seed, conventions), Claims(implements))
+        result = Examiner(runner).climb(
+            syllabus(format, seed, conventions, suite), Claims(implements)
+        )
         return result, len(runner.runs)
 
 

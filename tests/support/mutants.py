@@ -170,9 +170,9 @@ def lines_reached(format, folder, scenes):
     }
 
 
-def picture(program, format, scene, size, epsilon=None):
+def picture(program, format, scene, size, epsilon=None, folder=None):
     """The bytes that it draws; empty if it crashes, hangs or writes elsewhere."""
-    out = Path(program).with_name("out.ppm")
+    out = (folder or Path(program).parent) / "out.ppm"
     out.unlink(missing_ok=True)
     command = [program, format, scene, out, *map(str, size), *([str(epsilon)] if epsilon else [])]
     try:

@@ -275,6 +275,11 @@ SPOT, NOISE, TOWARDS = (
     "unit(add(n, in_ball()))",
 )
 SHADE = "c = add(c, trace(start, d, depth));"
+STRATIFIED = [
+    (JITTER, "rays ? (ray + drand48()) / rays - .5 : 0), "
+     "y = row + (rays ? fmod(ray * .618 + shift, 1) - .5 : 0)"),
+    ("    int hits = 0,", "    double shift = drand48();\n    int hits = 0,"),
+]  # fmt: skip
 
 
 def slip(rules, *changes):
