@@ -57,6 +57,7 @@ class Bench:
         self.spellings: dict[str, str] = {}  # the keywords that the program knows by another name
         self.writes_alpha = False
         self._runs: dict[object, tuple[Run, Candidate | Broken]] = {}
+        self._verdicts: dict[object, Verdict] = {}
         self._passed: list[tuple[How, Exercise]] = []
 
     def probes_of(
@@ -140,10 +141,9 @@ class Bench:
         """Under the conventions so far, and perhaps some `more`."""
         if (got := self.picture(exercise)) is None or how is How.PICTURE:
             return got is not None
-        if how is How.SAMPLED:
+        if how is How.SAMPLED and getattr(exercise.scene, "is_random", False):
             return self.by_statistics(exercise, more).passed
-        if how is How.TIMED:
-            how = How.OUTLINE
+        how = {How.TIMED: How.OUTLINE, How.SAMPLED: How.WHOLE}.get(how, how)
         if how is How.ALPHA:
             return self.alpha_fault(exercise) is None
         if isinstance(exercise.scene, TriangleScene):
@@ -168,8 +168,10 @@ class Bench:
         )
         candidate = self.drawn(drawn or exercise)[1]
         assert isinstance(judge.scene, Scene) and isinstance(candidate, Candidate)
-        with self.probes.tracing:
-            return judge.by_statistics(judge.scene, candidate, exercise.name)
+        if (key := (id(exercise), id(candidate), *choices.items())) not in self._verdicts:
+            with self.probes.tracing:
+                self._verdicts[key] = judge.by_statistics(judge.scene, candidate, exercise.name)
+        return self._verdicts[key]
 
     def times(self, probe: Probe) -> tuple[float, float]:
         """The seconds that tracing each scene takes: those of its run, less those of reading it."""
@@ -193,8 +195,17 @@ class Bench:
             candidate, render(evolve(scene, size=(12, 12)), 1), scene.conventions.samples != 1
         ).fault
 
+    def _looks_unsampled(self, probe: Probe) -> bool:
+        """Whether the picture is that of the scene before the change, where that has no random rays."""
+        got = self.picture(probe.after)
+        if got is None or getattr(probe.before.scene, "is_random", False):
+            return False
+        return self.sight(probe.before, got.size).shows(How.WHOLE, got, b"", 0)
+
     def passes(self, probes: Sequence[Probe]) -> bool:
         self.run(probe.after for probe in probes)
+        if probes[0].how is How.SAMPLED and self._looks_unsampled(probes[0]):
+            return False  # which saves tracing the reference
         is_right = all(self.is_right(probe.how, probe.after) for probe in probes)
         if probes[0].how is How.TIMED:
             return is_right and self._is_quick(probes[0])
@@ -226,9 +237,9 @@ class Bench:
 
     def other_convention(self, probes: Sequence[Probe], remade: Remake | None) -> dict[str, Value]:
         """A value under which these probes pass, and all that have passed so far. It is kept."""
-        wrong = [probe for probe in probes if not self.is_right(probe.how, probe.after)]
         if probes[0].how is How.SAMPLED:
-            return self._other_sampling(wrong[0])
+            return self._other_sampling(probes[0])
+        wrong = [probe for probe in probes if not self.is_right(probe.how, probe.after)]
         for choice in self._other_choices(wrong[0]) if wrong else ():
             own, earlier = [*wrong, *probes], self._passed[::-1]
             if set(choice) & set(MOVING):  # the scenes must be written anew, to stay in view
@@ -251,7 +262,7 @@ class Bench:
         """Up to two values, the second on top of the one that comes nearest."""
         scene, chosen = under(probe.after.scene, self.choices), dict[str, Value]()
         assert isinstance(scene, Scene)
-        if self.picture(probe.after) is None or self.ignores(probe):
+        if self.picture(probe.after) is None or self._looks_unsampled(probe):
             return {}
 
         def score(choice: Choices) -> float:
@@ -311,6 +322,8 @@ class Bench:
         if probe.how is How.TIMED:
             return self.is_right(probe.how, probe.after)  # so it was only too slow
         if probe.how is How.SAMPLED and before != after:
+            if not getattr(probe.before.scene, "is_random", False):
+                return self._looks_unsampled(probe)
             return self.by_statistics(probe.before, drawn=probe.after).passed
         if probe.how not in (How.SEEN, How.SPOT):
             return before == after

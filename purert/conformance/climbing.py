@@ -181,6 +181,7 @@ class Climb:
                 probes[0].how in (How.SPOT, How.WHOLE, How.SAMPLED) and "bytes" not in ids
             )
             taken += ["every-pixel"] * (probes[0].how is How.OUTLINE)
+            taken += ["alpha"] * (probes[0].how is How.SAMPLED)
             behind = (
                 *(self._culprit(id) for rule in own for id in rule.needs),
                 *(self._culprit(id, even_choices=True) for rule in own for id in rule.leans),
@@ -216,6 +217,8 @@ class Climb:
         ):
             self.rungs[rules[0].id] = Rung(rules[0], SKIPPED, NO_ALPHA)
             return False
+        if culprits and probes[0].how is How.SAMPLED and not self._has_claims:
+            return False  # it is not worth the rays, unless it is claimed
         if not (bench.passes(probes) or bench.passes_in_other_words(probes)):
             if culprits and not (
                 culprits == ["bytes"] and self._match_their_twins(rules[0], probes)
@@ -264,7 +267,9 @@ class Climb:
         self, rules: list[Rule], probes: list[Probe], culprits: list[str], helpers: list[Rule]
     ) -> Failure:
         bench = self.bench
-        wrong = [probe for probe in probes if not bench.is_right(probe.how, probe.after)]
+        is_sampled = probes[0].how is How.SAMPLED  # it has one probe, which is costly to judge
+        wrong = [p for p in probes if is_sampled or not bench.is_right(p.how, p.after)]
+        wrong = wrong or probes  # if all are right, they were too slow
         meant = list(filter(bench.should_show, probes))
         bench.run(probe.before for probe in (*meant, *wrong[:1]))
         is_ignored = bool(meant) and all(map(bench.ignores, meant))
