@@ -20,7 +20,7 @@ from purert.tracer.sampling import samples_per_pixel
 from purert.verdict.estimate import PICTURES
 from tests.support import mutants
 from tests.support.climbs import examined, syllabus
-from tests.support.planted import ELECTIVE_BUGS, STRATIFIED, changes_of
+from tests.support.planted import ELECTIVE_BUGS, STRATIFIED, WITH_ELECTIVES, changes_of
 
 TRIALS, SEEDS, PICTURES_PER_SEED = 1000, 4, 5
 BALLS = "sun .3 .4 1;sphere -.4 .1 -1 .3;color 1 .3 .1;sphere .3 0 -1.5 .5;color 2 2 2;sphere 0 -51 -1 50.5"
@@ -38,7 +38,7 @@ def false_alarms(folder: Path) -> Iterator[Row]:
     programs = []
     for name, changes in (("plain", []), ("stratified", STRATIFIED)):
         (folder / name).mkdir()
-        programs.append(mutants.rewritten("illinois", folder / name, changes))
+        programs.append(mutants.rewritten("illinois", folder / name, WITH_ELECTIVES + changes))
 
     def score(trial: int) -> float:
         os.environ["TRACER_SEED"] = str(seed := SEED * TRIALS + trial)

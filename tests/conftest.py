@@ -6,8 +6,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from purert.commands import main
-from purert.system.pool import spread, usable_cores
+from purert.system.pool import usable_cores
 from tests.support import mutants
+from tests.support.parallel import run_all
 
 settings.register_profile(
     "seeded",
@@ -31,34 +32,13 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.fixture(scope="session")
-def waiting_results():
-    return {}
-
-
-@pytest.fixture
-def on_all_cores(request, waiting_results):
-    """Give `task(**parameters)` for this test. The first of its cases works out all the others too."""
-
-    def result_of(task):
-        if request.node not in waiting_results:
-            cases = [item for item in request.session.items if item.function is request.function]
-
-            def attempt(case):
-                try:
-                    return [task(**case.callspec.params)]
-                except Exception as error:  # it fails its own case, and no other
-                    return [error]
-
-            jobs = usable_cores() if sys.platform == "linux" else 1  # it needs fork
-            for at, result in spread(lambda: attempt, cases, jobs, "fork"):
-                waiting_results[cases[at]] = result
-        (result,) = waiting_results.pop(request.node)
-        if isinstance(result, Exception):
-            raise result
-        return result
-
-    return result_of
+def pytest_runtestloop(session):
+    options = session.config.option
+    is_plain = not (session.testsfailed or options.collectonly or options.usepdb)
+    if sys.platform != "linux" or usable_cores() < 2 or len(session.items) < 2 or not is_plain:
+        return None  # pytest's own loop takes over
+    run_all(session, usable_cores())
+    return True
 
 
 @pytest.fixture

@@ -157,7 +157,7 @@ def test_the_handouts_walk_equals_the_fast_one():
 @pytest.mark.parametrize(
     "entry", [e for e in read_manifest() if e.format == "scn"][1::2], ids=lambda e: e.scene
 )
-def test_the_handouts_functions_draw_the_golden_bytes(entry, on_all_cores):
+def test_the_handouts_functions_draw_the_golden_bytes(entry):
     def nearest(scene, origin, direction, t_min):
         found = first_intersect(scene, get_leaf_containing(origin, scene), Ray(origin, direction))
         return found and (found[1], found[0])
@@ -172,7 +172,7 @@ def test_the_handouts_functions_draw_the_golden_bytes(entry, on_all_cores):
         rows = range(scene.size[1] // 2 % ROW_STEP, scene.size[1], ROW_STEP)
         return [y for y in rows if paint_row(steps, scene, y).colours != golden.rows[y]]
 
-    assert on_all_cores(differing_rows) == []
+    assert differing_rows(entry) == []
 
 
 def test_any_leaf_gives_the_same_answer():

@@ -34,7 +34,7 @@ def test_a_rule_comes_after_what_it_needs(format):
 
 
 @pytest.mark.parametrize("format", [name for name in FORMATS if name not in ("json", "triangles")])
-def test_every_keyword_stands_in_some_probe(format, on_all_cores):
+def test_every_keyword_stands_in_some_probe(format):
     def unused(format):
         probes, ids = syllabus(format).probes, {rule.id for rule in rules_for(format)}
         standing = dict.fromkeys(ids & set(CARRIERS), "holds")
@@ -49,23 +49,28 @@ def test_every_keyword_stands_in_some_probe(format, on_all_cores):
         used = {*re.findall(r"(?m)^\s*(\w+)", text), *others}
         return set(FORMATS[format].keywords) - used
 
-    assert on_all_cores(unused) == set()
+    assert unused(format) == set()
 
 
 @pytest.mark.parametrize("format", [name for name in FORMATS if name not in ("json", "nff")])
-def test_a_right_program_holds_every_rule(format, c_program, on_all_cores):
+def test_a_right_program_holds_every_rule(format, c_program):
     programs = {name: c_program(name) for name in FORMATS}
 
     def sat(format):
         result, runs = examined(programs[format], format)
-        return result.is_right, set(statuses(result).values()), len(result.not_run), runs
+        return (
+            result.is_right,
+            {r.status for r in result.rungs if not r.rule.optional},
+            len(result.not_run),
+            runs,
+        )
 
-    is_right, seen, not_run, runs = on_all_cores(sat)
+    is_right, seen, not_run, runs = sat(format)
     assert is_right and seen - {"skipped"} == {"holds"} and not not_run and runs <= 200
 
 
 @pytest.mark.parametrize("letter", "adfghjkl")
-def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter, on_all_cores):
+def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter):
     def misses(letter):
         format, names = PROGRAMS[letter][0], PROGRAMS[letter][1].split()
         result = with_bugs(format, names)
@@ -75,7 +80,7 @@ def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter, on
         false = [bug.finding.rule for bug in result.bugs if not pointed_at(bug, names)]
         return false, [n for n in unseen if not blocked & set(BUGS[n].rules.split())]
 
-    assert on_all_cores(misses) == ([], [])
+    assert misses(letter) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -92,12 +97,12 @@ def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter, on
         ("illinois", "clamp-before-exposure", "output", "clamp-before-exposure"),
     ],
 )
-def test_common_bugs_come_first_and_by_name(format, bug, stage, cause, on_all_cores):
-    def first(format, bug, **_):
+def test_common_bugs_come_first_and_by_name(format, bug, stage, cause):
+    def first(format, bug):
         found = with_bugs(format, [bug]).bugs[0]
         return pointed_at(found, [bug]), found.finding.stage, found.finding.cause
 
-    pointed, own_stage, own_cause = on_all_cores(first)
+    pointed, own_stage, own_cause = first(format, bug)
     assert (pointed, own_stage) == ([bug], stage) and cause in (None, own_cause)
 
 

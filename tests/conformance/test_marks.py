@@ -34,12 +34,12 @@ def some_bugs(format, seed, count):
 
 
 @pytest.mark.parametrize(("format", "seed"), [("scn", 1), ("scn", 2), ("rt2", 3), ("ucsd", 4)])
-def test_mending_a_bug_never_lowers_a_mark(format, seed, on_all_cores):
+def test_mending_a_bug_never_lowers_a_mark(format, seed):
     def marks(format, seed):
         names = some_bugs(format, seed, 3)
         return [score(format, names[mended:]) for mended in range(len(names))]
 
-    assert (found := on_all_cores(marks)) == sorted(found) and found[0] < 1
+    assert (found := marks(format, seed)) == sorted(found) and found[0] < 1
 
 
 @pytest.mark.parametrize(
@@ -50,10 +50,8 @@ def test_mending_a_bug_never_lowers_a_mark(format, seed, on_all_cores):
         ("planes-cast-no-shadow", "no-planes"),
     ],
 )
-def test_deleting_a_faulty_feature_never_raises_a_mark(bug, deletion, on_all_cores):
-    faulty, without = on_all_cores(
-        lambda bug, deletion: (score("scn", (bug,)), score("scn", (deletion,)))
-    )
+def test_deleting_a_faulty_feature_never_raises_a_mark(bug, deletion):
+    faulty, without = (score("scn", (bug,)), score("scn", (deletion,)))
     assert without < faulty < 1
 
 
@@ -65,8 +63,8 @@ def test_deleting_a_faulty_feature_never_raises_a_mark(bug, deletion, on_all_cor
         ("blank", 0.0, 0.0),
     ],
 )
-def test_a_mark_fits_the_fault(bug, least, most, on_all_cores):
-    assert least <= on_all_cores(lambda bug, **_: score("scn", (bug,))) <= most
+def test_a_mark_fits_the_fault(bug, least, most):
+    assert least <= score("scn", (bug,)) <= most
 
 
 def test_two_bugs_that_break_the_same_rules_cost_the_same():

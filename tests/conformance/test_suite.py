@@ -18,9 +18,9 @@ ENTRIES = [*read_manifest(), *read_manifest("showcase")]
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.picture)
-def test_golden_pictures_have_not_changed(entry, on_all_cores):
+def test_golden_pictures_have_not_changed(entry):
     picture = (ROOT / entry.picture).read_bytes()
-    assert on_all_cores(drawn) == (picture, entry.format), "if that is meant, run golden/rewrite.py"
+    assert drawn(entry) == (picture, entry.format), "if that is meant, run golden/rewrite.py"
     assert sha256(picture).hexdigest() == entry.sha256
 
 
@@ -49,8 +49,8 @@ def in_one_format(planted):
 
 
 @pytest.mark.parametrize(("bug", "format"), in_one_format(bugs.planted(bugs.KNOWN | bugs.UNKNOWN)))
-def test_some_scene_catches_the_bug(bug, format, on_all_cores):
-    assert on_all_cores(bugs.suite_catches)
+def test_some_scene_catches_the_bug(bug, format):
+    assert bugs.suite_catches(bug, format)
 
 
 def test_without_a_bug_nothing_is_caught():

@@ -28,7 +28,7 @@ NEW = [
 
 
 @pytest.mark.parametrize(("switches", "scene"), NEW)
-def test_it_passes_with_the_convention_and_is_named_without(switches, scene, on_all_cores):
+def test_it_passes_with_the_convention_and_is_named_without(switches, scene):
     def verdicts(switches, scene):
         picture = bugs.renderer(SCENES / scene, switches.split(), (80, 60)).ppm()
         chosen = dict(switch.split("=") for switch in switches.split())
@@ -40,7 +40,7 @@ def test_it_passes_with_the_convention_and_is_named_without(switches, scene, on_
 
         return passes(chosen), plain, passes(dict(plain.choices))
 
-    under_its_own, plain, offered = on_all_cores(verdicts)
+    under_its_own, plain, offered = verdicts(switches, scene)
     assert under_its_own and not plain.passed
     if switches.startswith("without"):
         assert plain.passes_with == () and f"--set {switches}" in plain.notes[0]

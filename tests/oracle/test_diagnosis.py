@@ -64,8 +64,8 @@ def diagnosed(scene, *planted, **options):
 
 
 @pytest.mark.parametrize(("scene", "bug"), CASES)
-def test_the_bug_is_named_first(scene, bug, on_all_cores):
-    verdict = on_all_cores(lambda scene, bug: diagnosed(scene, bug))
+def test_the_bug_is_named_first(scene, bug):
+    verdict = diagnosed(scene, bug)
     assert verdict.cause == bug and verdict.diagnosis[0].explains > 0.5
     # Against black, one bounce too few is the very same picture as last_ray=black.
     assert bool(verdict.passes_with) == (

@@ -15,13 +15,13 @@ CASES = Path(__file__).with_name("cases")
 @pytest.mark.parametrize(
     "case", json.loads((CASES / "index.json").read_text()), ids=lambda c: c["scene"]
 )
-def test_mistakes_that_people_have_reported(case, on_all_cores):
+def test_mistakes_that_people_have_reported(case):
     def verdicts(case):
         chosen = dict(flag.split("=") for flag in case["flags"][1::2])
         pair = CASES / case["scene"], CASES / case["picture"]
         return check(*pair, jobs=1), chosen and check(*pair, conventions=chosen, jobs=1)
 
-    plain, with_flags = on_all_cores(verdicts)
+    plain, with_flags = verdicts(case)
     if case["verdict"] == "right":
         assert with_flags and list(plain.passes_with) == case["flags"]
     else:
@@ -51,8 +51,8 @@ def test_mistakes_that_people_have_reported(case, on_all_cores):
         ("triangles/22-depth-either-side.txt", "depth-starts-at-zero", "depth", "beyond z"),
     ],
 )
-def test_the_stage_and_the_evidence(scene, bug, stage, words, on_all_cores):
-    def first(scene, bug, **_):
+def test_the_stage_and_the_evidence(scene, bug, stage, words):
+    def first(scene, bug):
         return check(
             SCENES / scene,
             bugs.renderer(SCENES / scene, [bug], (80, 60)).ppm(),
@@ -60,7 +60,7 @@ def test_the_stage_and_the_evidence(scene, bug, stage, words, on_all_cores):
             jobs=1,
         ).findings[0]
 
-    finding = on_all_cores(first)
+    finding = first(scene, bug)
     assert finding.stage == stage and words in finding.evidence
     assert finding.cause in (None, bug)
 

@@ -25,14 +25,14 @@ def changed(image, x, y, pixel):
     list(enumerate(e for e in read_manifest() if e.format in bugs.SUITES))[::11],
     ids=lambda e: getattr(e, "scene", ""),
 )
-def test_an_independent_renderer_passes_the_suite(number, entry, on_all_cores):
+def test_an_independent_renderer_passes_the_suite(number, entry):
     def verdict(number, entry):
         # For speed, the ways to be right are spread over some of the scenes. The benchmark has all.
         return bugs.verdict_on(
             ROOT / entry.scene, bugs.correct_way(entry.format, number // 11), entry.size
         )
 
-    assert on_all_cores(verdict).pixels.wrong == 0
+    assert verdict(number, entry).pixels.wrong == 0
 
 
 @pytest.mark.parametrize("format", bugs.SUITES)

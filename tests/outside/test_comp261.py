@@ -70,5 +70,5 @@ def is_judged_truly(path):
 @pytest.mark.parametrize(
     "path", [p for p in STUDENTS if p.stem == "tetras"][:2], ids=lambda p: p.parent.name
 )
-def test_students_fail_for_true_causes(path, on_all_cores):
-    assert on_all_cores(is_judged_truly)
+def test_students_fail_for_true_causes(path):
+    assert is_judged_truly(path)

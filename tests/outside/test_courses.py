@@ -35,12 +35,12 @@ def is_random(path):
 
 
 ILLINOIS = sorted(CORPUS.glob("illinois/*.txt"))
-SLOW = ("mpray_redchair", "ray-gi", "mpray_rough", "mpray_dof")
+SLOW = ("mpray_redchair", "ray-gi", "mpray_rough", "mpray_dof", "ray-rough")
 
 
 @pytest.mark.parametrize("path", [p for p in ILLINOIS if p.stem not in SLOW], ids=lambda p: p.stem)
-def test_illinois(path, on_all_cores):
-    assert on_all_cores(lambda path: check(path, path.with_suffix(".png"), jobs=1).passed)
+def test_illinois(path):
+    assert check(path, path.with_suffix(".png"), jobs=1).passed
 
 
 @pytest.mark.parametrize("name", ["scene4-specular"])

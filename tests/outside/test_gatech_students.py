@@ -13,12 +13,12 @@ QUICK = [each for each in student_pictures() if "i10" not in each["picture"]]
 
 
 @pytest.mark.parametrize("each", QUICK[::16], ids=lambda each: each["picture"][16:])
-def test_the_verdict_is_that_of_the_label(each, on_all_cores):
+def test_the_verdict_is_that_of_the_label(each):
     def passes(each):
         scene = load_scene(CORPUS / each["scene"], **student_settings(each))
         return bugs.passes(scene, read_picture(CORPUS / each["picture"]))
 
-    assert on_all_cores(passes) == (each["verdict"] == "right")
+    assert passes(each) == (each["verdict"] == "right")
 
 
 @pytest.mark.parametrize(
@@ -29,11 +29,11 @@ def test_the_verdict_is_that_of_the_label(each, on_all_cores):
         ("c/i3", "no-ambient"),
     ],
 )
-def test_what_is_named_unaided(name, cause, on_all_cores):
-    def named(name, **_):
+def test_what_is_named_unaided(name, cause):
+    def named(name):
         (each,) = (each for each in QUICK if each["picture"].endswith(f"{name}.png"))
         return check(
             CORPUS / each["scene"], CORPUS / each["picture"], format=each["format"], jobs=1
         ).cause
 
-    assert on_all_cores(named) == cause
+    assert named(name) == cause

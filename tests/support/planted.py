@@ -275,6 +275,7 @@ SPOT, NOISE, TOWARDS = (
     "unit(add(n, in_ball()))",
 )
 SHADE = "c = add(c, trace(start, d, depth));"
+WITH_ELECTIVES = [("has_electives = 0", "has_electives = 1")]
 STRATIFIED = [
     (JITTER, "rays ? (ray + drand48()) / rays - .5 : 0), "
      "y = row + (rays ? fmod(ray * .618 + shift, 1) - .5 : 0)"),
@@ -382,7 +383,8 @@ PROGRAMS = {
 
 def changes_of(names):
     pieces = [piece for name in names for piece in (BUGS | ELECTIVE_BUGS)[name].changes]
-    return list(zip(pieces[::2], pieces[1::2], strict=True))
+    electives = WITH_ELECTIVES if set(names) & set(ELECTIVE_BUGS) else []
+    return [*electives, *zip(pieces[::2], pieces[1::2], strict=True)]
 
 
 def can_be_planted(format, names):

@@ -27,7 +27,8 @@ static V eye, right = {1, 0, 0}, up = {0, 1, 0}, ahead = {0, 0, -1}, sky, glow, 
 static V colour = {1, 1, 1}, mirrored_share, clear_share, own_ambient = {0.2, 0.2, 0.2}, emission;
 static int thing_count, light_count, vertex_count, top, width = 300, height = 300, depth = 5;
 static double fov = 60, epsilon = 1e-6, exposure;
-/* Illinois's electives. */
+/* Illinois's lenses, textures and random rays, which it has only if this is made 1. */
+static int has_electives = 0;
 static int fisheye, panorama, rays, scatters, sorted;
 static double focus, lens;
 static V texcoord, texcoords[4096], boxes[3][2048][2];
@@ -524,6 +525,8 @@ static void read_illinois(const char *word, const double *n, int count) {
     ON("tri") read_triangle(n, 1);
 }
 
+static int is_elective(const char *word) { char padded[1030]; sprintf(padded, " %s ", word); return !!strstr(" fisheye panorama aa dof gi roughness texture ", padded); }
+
 static void read_scene(const char *path) {
     FILE *file = fopen(path, "r");
     char line[1024], other[2048];
@@ -534,6 +537,7 @@ static void read_scene(const char *path) {
         int count = 0;
         while (word && count < 16 && (next = strtok(NULL, " \t\r\n"))) n[count++] = atof(text = next);
         if (!word || *word == '#') continue;
+        if (!has_electives && is("illinois") && is_elective(word)) continue;
         ON("fov") fov = n[0];
         ON("texture") read_texture(text);
         ON("read") {

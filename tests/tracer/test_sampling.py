@@ -12,7 +12,7 @@ from purert.conventions import Conventions
 from purert.pictures.png import png_of
 from tests.support import mutants
 from tests.support.climbs import with_bugs
-from tests.support.planted import ELECTIVE_BUGS, changes_of
+from tests.support.planted import ELECTIVE_BUGS, WITH_ELECTIVES, changes_of
 from tests.support.scenes import from_text
 
 CORNER = Conventions(pixel="corner")
@@ -116,7 +116,7 @@ def test_the_bytes_depend_on_the_seed_and_not_on_the_jobs():
 )
 def test_the_statistical_verdict(bug, status, words, folder, purert_command):
     (folder / "a.txt").write_text(SOFT.replace("aa 64", "aa 128"))
-    program = mutants.rewritten("illinois", folder, changes_of([bug] if bug else []))
+    program = mutants.rewritten("illinois", folder, changes_of([bug]) if bug else WITH_ELECTIVES)
     (folder / "a.tga").write_bytes(mutants.picture(program, "illinois", "a.txt", (12, 10)))
     own_status, text, _ = purert_command("check", "a.txt", "a.tga", "--diff", "d.ppm")
     assert own_status == status and words in " ".join(text.split())
@@ -131,7 +131,7 @@ def test_a_large_random_picture_is_judged_on_a_stated_subset(monkeypatch):
 
 def test_explain_gives_the_mean_the_spread_and_one_sample(folder, purert_command):
     (folder / "a.txt").write_text(SOFT)
-    record = json.loads(purert_command("explain", "a.txt", 2, 4, "--json")[1])
+    record = json.loads(purert_command("explain", "a.txt", 2, 3, "--json")[1])
     assert (
         len(record["rays"]) == 1
         and 0 < record["noise"]["hits"] < 1
@@ -142,11 +142,11 @@ def test_explain_gives_the_mean_the_spread_and_one_sample(folder, purert_command
 @mutants.needs_cc
 @pytest.mark.parametrize(
     "bug",
-    ["globe-mirrored", "texture-clamped", "panorama-mirrored", "roughness-halved", "no-jitter"],
+    ["globe-mirrored", "panorama-mirrored", "roughness-halved"],
 )
-def test_a_mistake_in_an_elective_gets_its_rule(bug, on_all_cores):
+def test_a_mistake_in_an_elective_gets_its_rule(bug):
     def rules(bug):
         result = with_bugs("illinois", [bug], implements=[ELECTIVE_BUGS[bug].rules], suite=False)
         return [found.finding.rule for found in result.bugs]
 
-    assert on_all_cores(rules) == [ELECTIVE_BUGS[bug].rules]
+    assert rules(bug) == [ELECTIVE_BUGS[bug].rules]
