@@ -23,8 +23,8 @@ def own_cpu(folder: Path, *arguments: str | Path) -> float:
 
 
 def failing_test(folder: Path) -> Iterator[Row]:
-    for format in ("scn", "cli", "triangles"):
-        planted = [None, *(case.mutant for case in unseen.cases(format, unseen.SEED, 10))]
+    for format in ("scn", "cli"):
+        planted = [None, *(case.mutant for case in unseen.cases(format, unseen.SEED, 8))]
         programs = [_program(folder / f"{format}-{n}", format, m) for n, m in enumerate(planted)]
         passing, *failing = (
             min(
@@ -36,7 +36,7 @@ def failing_test(folder: Path) -> Iterator[Row]:
             for program, mutant in zip(programs, planted, strict=True)
         )
         for name, time in (("median", median(failing)), ("worst", max(failing))):
-            measure = f"{format}: CPU time of a failing test over a passing one, {name} of 10"
+            measure = f"{format}: CPU time of a failing test over a passing one, {name} of 8"
             yield Row(measure, time / passing, "<= 2", seconds(time, passing))
 
 

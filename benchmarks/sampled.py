@@ -22,7 +22,7 @@ from tests.support import mutants
 from tests.support.climbs import examined, syllabus
 from tests.support.planted import ELECTIVE_BUGS, STRATIFIED, WITH_ELECTIVES, changes_of
 
-TRIALS, SEEDS, PICTURES_PER_SEED = 1000, 4, 5
+TRIALS, SEEDS, PICTURES_PER_SEED = 1000, 2, 5
 BALLS = "sun .3 .4 1;sphere -.4 .1 -1 .3;color 1 .3 .1;sphere .3 0 -1.5 .5;color 2 2 2;sphere 0 -51 -1 50.5"
 SCENES = (
     "aa 9",

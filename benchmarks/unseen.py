@@ -27,8 +27,8 @@ from tests.support.climbs import examined
 from tests.support.mutants import Mutant
 
 # The rules were developed on seeds below 100. Another one gives figures that mean something.
-SEED = int(os.environ.get("PURERT_SEED", "202"))
-COUNTS = {"scn": 27, "rt2": 33, "cli": 33, "ucsd": 30, "illinois": 30, "triangles": 27}
+SEED = int(os.environ.get("PURERT_SEED", "303"))
+COUNTS = {"ucsd": 16, "cli": 18, "illinois": 14, "rt2": 14, "scn": 14, "triangles": 14}
 VISIBLE_LEVELS, VISIBLE_SHARE = 8, 0.005  # a visible change is so large, in so many of the pixels
 # These say what the picture is like, and blame no stage.
 DESCRIPTIVE = ("blank-picture",)

@@ -58,7 +58,7 @@ class Bench:
         self.writes_alpha = False
         self._runs: dict[object, tuple[Run, Candidate | Broken]] = {}
         self._verdicts: dict[object, Verdict] = {}
-        self._passed: list[tuple[How, Exercise]] = []
+        self.passed: list[tuple[How, Exercise]] = []
 
     def probes_of(
         self,
@@ -209,7 +209,7 @@ class Bench:
         is_right = all(self.is_right(probe.how, probe.after) for probe in probes)
         if probes[0].how is How.TIMED:
             return is_right and self._is_quick(probes[0])
-        self._passed += [(p.how, p.after) for p in probes if is_right and p.how is not How.SAMPLED]
+        self.passed += [(p.how, p.after) for p in probes if is_right and p.how is not How.SAMPLED]
         # A convention that is not allowed was only a guess at a bug, and may not reach this far.
         usual = probes[0].after.scene.conventions
         undone = {
@@ -228,7 +228,7 @@ class Bench:
                 usual in probe.after.keywords for probe in probes
             ):
                 self.spellings[usual] = other
-                if not any(usual in each.keywords for _, each in self._passed) and self.passes(
+                if not any(usual in each.keywords for _, each in self.passed) and self.passes(
                     probes
                 ):
                     return True
@@ -241,7 +241,7 @@ class Bench:
             return self._other_sampling(probes[0])
         wrong = [probe for probe in probes if not self.is_right(probe.how, probe.after)]
         for choice in self._other_choices(wrong[0]) if wrong else ():
-            own, earlier = [*wrong, *probes], self._passed[::-1]
+            own, earlier = [*wrong, *probes], self.passed[::-1]
             if set(choice) & set(MOVING):  # the scenes must be written anew, to stay in view
                 if not remade or probes[0].how is not How.SEEN:
                     continue

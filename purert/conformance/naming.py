@@ -171,21 +171,26 @@ def _is_drawn_as_if(misreading: Misreading, probe: Probe, bench: Bench) -> bool:
 
 
 def _replayed(rung: Rung, bench: Bench, stages: Sequence[Stage]) -> list[Hypothesis]:
-    def fits(hypothesis: Hypothesis, probe: Probe, exercise: Exercise) -> bool:
+    def fits(hypothesis: Hypothesis, how: How, exercise: Exercise) -> bool:
         scene, got = exercise.scene, bench.picture(exercise)
-        if got is None or not isinstance(scene, Scene) or probe.how in _NOT_REPLAYED:
+        if got is None or not isinstance(scene, Scene) or how in _NOT_REPLAYED:
             return False
         choices = {key: value for key, value in bench.choices.items() if key not in rung.choices}
         scene = under(evolve(scene, size=got.size), choices)
         tracer = tracer_of(scene, (hypothesis,), bench.backdrop(exercise))
-        return Sight(tracer).shows(probe.how, storage_of((hypothesis,), got.size).undo(got), b"", 0)
+        return Sight(tracer).shows(how, storage_of((hypothesis,), got.size).undo(got), b"", 0)
 
     # Many a mistake makes a change do nothing, so then only a term that is absent is named.
     possible = [
         h for h in replayable(False) if h.stage in stages and (h.absence or rung.status != MISSING)
     ]
     with suppress(ArithmeticError, PurertError):
-        pictures = [*((p, p.after) for p in rung.probes), (rung.probes[0], rung.probes[0].before)]
+        # A name is false if it would also spoil a spot that the program has right.
+        pictures = [
+            *((probe.how, probe.after) for probe in rung.probes),
+            (rung.probes[0].how, rung.probes[0].before),
+            *(each for each in bench.passed if each[0] is How.SPOT),
+        ]
         return [h for h in possible if all(fits(h, *each) for each in pictures)]
     return []
 

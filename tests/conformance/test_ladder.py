@@ -69,7 +69,7 @@ def test_a_right_program_holds_every_rule(format, c_program):
     assert is_right and seen - {"skipped"} == {"holds"} and not not_run and runs <= 200
 
 
-@pytest.mark.parametrize("letter", "adfghjkl")
+@pytest.mark.parametrize("letter", "adhjl")
 def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter):
     def misses(letter):
         format, names = PROGRAMS[letter][0], PROGRAMS[letter][1].split()

@@ -73,7 +73,8 @@ def test_every_mistake_and_convention_is_planted():
         if convention.tried is Tried.BY_REPLAY
         and all(getattr(format.conventions, key) != word for format in FORMATS.values())
     }
-    assert words - planted == {"clamp=every_sample"}  # which shows only with several samples
+    # The first shows only with several samples, and no scene of the suite has a texture.
+    assert {word for word in words - planted if "texel" not in word} == {"clamp=every_sample"}
 
 
 @pytest.mark.parametrize("format", ["cli-2014", "cli-2016", "cli-2017", "cli-2018"])

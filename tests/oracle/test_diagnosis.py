@@ -88,6 +88,7 @@ def test_every_id_and_convention_is_among_them():
         "epsilon",
         "clamp-before-exposure",
         "last-material",
+        *("texel", "jitter", "lens", "focus", "rough_turn", "gi_weight", "noise"),
     }  # all in test_verdict.py and test_conventions.py
     elsewhere |= {"early_up"}
     assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"} - elsewhere

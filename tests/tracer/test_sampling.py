@@ -63,6 +63,17 @@ def test_a_globe_has_its_middle_towards_x_and_converts_whole(quarters, folder, p
     assert render(load_scene("other/a.json")) == picture
 
 
+@pytest.mark.parametrize("picking", ["floor", "span", "span_floor", "blended"])
+def test_another_way_to_pick_a_texel_passes_with_a_note(picking, quarters, folder):
+    (folder / "a.txt").write_text(
+        "png 60 60 a.png\nsun 0 0 1\ntexture q.png\ntexcoord 0.013 0.02\nxyz -1 1 -1\n"
+        "texcoord 0.03 1.7\nxyz -1 -1.1 -1\ntexcoord 1.9 0.01\nxyz 1.2 1 -1\ntri 1 2 3"
+    )
+    picture = render(load_scene("a.txt", conventions={"texel": picking}))
+    assert check("a.txt", picture).accepted == (("texel", picking),)
+    assert not check("a.txt", picture, conventions={"texel": "nearest"})
+
+
 def test_textures_that_cannot_be_used(folder):
     (folder / "a.txt").write_text("png 2 2 a.png\ntexture t.png\nsphere 0 0 -2 1\nspere 1")
     unknown, missing = load_scene("a.txt").warnings
