@@ -19,6 +19,7 @@ from purert.conformance.probes import Probe
 from purert.conformance.scheme import Group, groups_for
 from purert.conformance.sitting import Syllabus
 from purert.conformance.suite import only, own_exercises, suite_exercises, suite_folder, with_points
+from purert.conformance.workspace import is_picture
 from purert.conventions import CONVENTIONS, Tried, choose
 from purert.loading.settings import Settings
 from purert.rules.ladder import claimed
@@ -143,7 +144,10 @@ def pair_of(probe: Probe, stem: str) -> dict[str, bytes]:
 
 def write_scenes(folder: Path, files: Mapping[str, bytes], options: Namespace) -> None:
     make_folder(folder)
-    check_outputs([options.conventions], {"scene": [folder / name for name in files]})
+    paths = [folder / name for name in files]
+    pictures = list(filter(is_picture, paths))  # textures, which are replaced as a diff would be
+    scenes = [path for path in paths if path not in pictures]
+    check_outputs([options.conventions], {"scene": scenes, "diff": pictures})
     for name, data in files.items():
         write_whole(folder / name, [data])
         remember(folder / name)

@@ -64,7 +64,8 @@ def test_a_globe_has_its_middle_towards_x_and_converts_whole(quarters, folder, p
 
 
 @pytest.mark.parametrize("picking", ["floor", "span", "span_floor", "blended"])
-def test_another_way_to_pick_a_texel_passes_with_a_note(picking, quarters, folder):
+def test_another_way_to_pick_a_texel_passes_with_a_note(picking, folder):
+    save_image("q.png", Image((3, 2), [bytes(RED + GREEN + BLUE), bytes(GREY + RED + GREEN)]))
     (folder / "a.txt").write_text(
         "png 60 60 a.png\nsun 0 0 1\ntexture q.png\ntexcoord 0.013 0.02\nxyz -1 1 -1\n"
         "texcoord 0.03 1.7\nxyz -1 -1.1 -1\ntexcoord 1.9 0.01\nxyz 1.2 1 -1\ntri 1 2 3"
@@ -83,6 +84,15 @@ def test_textures_that_cannot_be_used(folder):
         (folder / "t.png").write_bytes(data)
         with pytest.raises(PurertError, match=f"a.txt:2: the texture 't.png' .*{words}"):
             load_scene("a.txt")
+
+
+def test_the_rules_scenes_are_written_with_their_textures(purert_command, folder):
+    for _ in range(2):  # the second time, they are purert's own to replace
+        assert (
+            purert_command("rules", "--format=illinois", "--implements=map", "--write=out")[0] == 0
+        )
+    (path,) = folder.glob("out/*-map-1-after.txt")
+    assert load_scene(path, strict=True).objects[0].material.texture
 
 
 def test_a_chequer_on_a_floor_between_cubes_has_no_speckles():
