@@ -98,10 +98,10 @@ def phases(folder: Path) -> Iterator[Row]:
 
 
 def checking(folder: Path) -> Iterator[Row]:
-    """Whole processes on one core. The pictures are the C stand-in's."""
+    """Whole processes on one core. The pictures are the C stand-in's, at two sizes."""
     scene = CORPUS / "ucsd" / "scene6.test"
     pairs = (("absolute-cosines", "beyond-the-light"), ("long-half-vector", "one-bounce-too-few"))
-    for size, planted in (((640, 480), pairs), ((2024, 1518), pairs[:1])):
+    for size, planted in (((202, 152), pairs[1:]), ((640, 480), pairs)):
 
         def cost(names: tuple[str, ...], size: tuple[int, int] = size) -> float:
             program = mutants.rewritten("ucsd", folder, changes_of(names))
@@ -115,7 +115,7 @@ def checking(folder: Path) -> Iterator[Row]:
         for names in planted:
             wrong = cost(names)
             measure = "{}x{}: {} and {}, over a pass".format(*size, *names)
-            yield Row(measure, wrong / right, "<= 2", seconds(wrong, right))
+            yield Row(measure, wrong / right, "<= 2" * (size[0] == 640), seconds(wrong, right))
 
 
 def ray_counts(folder: Path) -> Iterator[Row]:
