@@ -12,6 +12,14 @@ from tests.support.planted import BUGS, PROGRAMS, can_be_planted
 
 FORMATS = ("scn", "rt2", "cli", "ucsd", "illinois")
 RANDOM_SETS, UNFINISHED, SEEDS = 40, 15, 20
+SINGLE_PRECISION = [
+    ("#include <string.h>", "#include <string.h>\n#define double float"),
+    (
+        "high) < 1e-9 || fabs(p.y - thing->low) < 1e-9",
+        "high) < 1e-4 || fabs(p.y - thing->low) < 1e-4",
+    ),
+    ("thing->low > 1e-9", "thing->low > 1e-4"),
+]
 Planting = tuple[str, list[str]]
 
 
@@ -65,7 +73,7 @@ def right_programs(folder: Path) -> Iterator[Row]:
     programs = {}
     for format, kind in (("scn", "double"), ("scn", "float"), ("triangles", "double")):
         (own := folder / f"{format}-{kind}").mkdir()
-        changes = [("#include <string.h>", f"#include <string.h>\n#define double {kind}")]
+        changes = SINGLE_PRECISION if kind == "float" else []
         programs[format == "triangles", kind] = mutants.rewritten(format, own, changes)
 
     def sat(case: tuple[str, int]) -> tuple[bool, int]:
