@@ -107,7 +107,14 @@ class Sight:
             brighter = sum(max(subtract(pixel, most)) > STEADY for pixel in window)
             darker = sum(max(subtract(least, pixel)) > STEADY for pixel in window)
             is_speckled = matching > 0 and matching + darker == len(window)  # as by heavy acne
-            return is_speckled or (matching >= min(LEAST, len(window)) and brighter < LEAST)
+            if is_speckled or (matching >= min(LEAST, len(window)) and brighter < LEAST):
+                return True
+            # Over several bounces, an offset moves the spot. That is costly to try, so it needs a hint.
+            is_offset = self.tracer.scene.conventions.epsilon != "automatic"
+            is_offset |= alike(window[len(window) // 2], middle)
+            return is_offset and all(
+                self._tolerates(*at, got.pixel(*at)) for at in middle_of(got.size, 1)
+            )
         allow += STRAY_PIXELS if how is How.OUTLINE else 0
         return next(islice(self.wrong(how, got, left_out), allow, None), None) is None
 
@@ -122,6 +129,7 @@ class Sight:
             is_even = is_one_colour(got, left_out, STANDING_OUT)
             places = product(range(0 if is_even else height), range(width))
             odd = ((x, y) for y, x in places if distance(got.pixel(x, y), usual) > STANDING_OUT)
+            odd = (at for at in odd if not alike(got.pixel(*at), self.tracer.pixel(*at)))
             yield from ((x, y) for x, y in odd if not (left_out and left_out[y * width + x]))
             return
         for y in self._rows:

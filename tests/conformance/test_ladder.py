@@ -106,6 +106,17 @@ def test_common_bugs_come_first_and_by_name(format, bug, stage, cause):
     assert (pointed, own_stage) == ([bug], stage) and cause in (None, own_cause)
 
 
+@pytest.mark.parametrize(
+    ("format", "seed", "epsilon"), [("rt2", 308, 0.01), ("illinois", 310, 1e-6)]
+)
+def test_a_large_offset_or_a_low_sun_is_no_bug(format, seed, epsilon, c_program):
+    told = (("epsilon", epsilon),)
+    result, _ = examined(
+        c_program(format), format, seed, ["core", "mirror"], told, str(epsilon), False
+    )
+    assert result.is_right
+
+
 def test_an_ignored_command_is_missing_and_shown_with_its_sums(purert_command, c_command, folder):
     run = ("test", "--format", "ucsd", "--run", c_command("ucsd", *NO_ATTENUATION))
     status, text, _ = purert_command(*run, "--implements", "attenuation,distant", "--keep", "kept")
