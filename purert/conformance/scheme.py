@@ -47,8 +47,8 @@ def groups_for(
     """Only what the whole class is asked for is on offer. A list of one's own takes nothing off."""
     rules = {rule.id: rule for rule in rules_for(format)}
     words = implements if implements and not any(map(is_list, implements)) else None
-    usual = {id: usual_points(rules[id]) for id in rules if id in claimed(format, words)}
-    usual = {id: points for id, points in usual.items() if id not in left_out}
+    offered = claimed(format, words).difference(left_out)
+    usual = {id: usual_points(rule) for id, rule in rules.items() if id in offered}
     usual |= {SUITE: 1.0} if has_suite else {}
     given = {**(course.rules or {}), **course.electives}
     nearness = {name: _nearness(name, format, rules, name in course.electives) for name in given}
