@@ -9,7 +9,7 @@ from threading import Event
 from attrs import evolve
 
 from purert.commands import say
-from purert.commands.console import progress_bar
+from purert.commands.console import progress_bar, warn
 from purert.commands.judging import add_terms, terms_of
 from purert.commands.options import course_of, scene_command
 from purert.commands.outputs import remember
@@ -27,6 +27,7 @@ from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
 from purert.conformance.program import Runner
 from purert.conformance.reduction import reduce_failure
+from purert.conformance.workspace import own_files
 from purert.errors import PurertError
 from purert.loading.settings import Settings
 from purert.reports.outcomes import describe_outcome
@@ -38,6 +39,7 @@ from purert.system.processes import why_not_as
 from purert.world_base import Scene
 
 SECONDS = 60.0
+TOO_LARGE = "this is too large to copy, so the program runs without it; --in-place would keep it"
 EPILOG = """\
 In CMD, {scene}, {out}, {width} and {height} are filled in. Without {out}, the picture is the file
 that the scene names, or else standard output. CMD runs without a shell, in a private copy of
@@ -124,6 +126,8 @@ def examiner_of(options: Namespace) -> Iterator[Examiner]:
             raise NoProgram("\n".join([run.problem, *map(printable, run.stderr.splitlines())]))
         if not program.is_hand_in:
             find_program(program.words[0], program.home)
+            left_out = [] if program.in_place else own_files(program)[1]
+            warn(f"{path.name}: {TOO_LARGE}" for path in left_out)
         with Runner(program, jobs) as runner:
             yield Examiner(runner, jobs, terms_of(options))
 

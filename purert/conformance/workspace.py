@@ -7,18 +7,18 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from stat import S_ISDIR
-from tempfile import mkdtemp
+from tempfile import gettempdir, mkdtemp
 
 from purert.conformance.command import Program
 from purert.errors import PurertError
 from purert.limits import MAX_BUILD_BYTES, MAX_HAND_IN_FILES
 from purert.pictures.files import READ_EXTENSIONS
-from purert.system.files import entries_under, remove_tree
+from purert.system.files import entries_under, identity, remove_tree
 from purert.system.processes import link
 
-# Of the user's own folder, so much is copied. What is larger, such as a virtual environment, is linked.
-FILES_PER_ENTRY, COPIED_FILES, COPIED_BYTES = 300, 2_000, 200 * 2**20
-
+WATCHED_FILES = 300  # in a larger subfolder, only the pictures are looked at after every run
+SCRATCH_PREFIX = "purert-"
+HISTORIES = (".git", ".hg", ".svn")
 Stamp = tuple[int, ...]  # it changes whenever a file does; empty for a folder
 
 
@@ -26,12 +26,13 @@ class Workspace:
     """`folder` is where the program runs. `root` also holds what it prints."""
 
     def __init__(self, program: Program) -> None:
-        self.root = Path(mkdtemp(prefix="purert-")).resolve()
+        self.root = Path(mkdtemp(prefix=SCRATCH_PREFIX)).resolve()
         self._top = self.root / "copy"  # so that what is written to .. is cleared away too
         self.folder = self._top / "work"
         self._program, self._home = program, Path(os.path.realpath(program.home))
         self._sources: dict[str, Path] = {}
-        self._linked: set[Path] = set()
+        self._unwatched: set[str] = set()
+        self._is_whole = False  # whether the unwatched files have been copied
         self._stamps: dict[str, Stamp] = {}
         try:
             self.folder.mkdir(parents=True)
@@ -58,11 +59,13 @@ class Workspace:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.hand_over(self._top, self.folder)
         for target, source in self._sources.items():
-            if not os.path.lexists(target):
-                with suppress(OSError):  # such as a file that may not be read
-                    self._copy(source, Path(target))
-                    self.hand_over(target)
-                    self._stamps[target] = _stamp(os.lstat(target))
+            if (self._is_whole and target in self._unwatched) or os.path.lexists(target):
+                continue
+            with suppress(PermissionError, FileNotFoundError):  # a full disk is not passed over
+                self._copy(source, Path(target))
+                self.hand_over(target)
+                self._stamps[target] = _stamp(os.lstat(target))
+        self._is_whole = True
 
     def hand_over(self, *paths: str | Path) -> None:
         """To the account that the program runs under."""
@@ -73,7 +76,7 @@ class Workspace:
     def changed(self, folders_too: bool = False) -> list[Path]:
         """The files that are new, or are no longer as they were copied."""
         found = []
-        for entry in entries_under(self._top):
+        for entry in (e for e in entries_under(self._top) if e.path not in self._unwatched):
             with suppress(OSError):  # the program may remove it meanwhile
                 stamp = _stamp(os.lstat(entry.path))
                 is_new = self._stamps.get(entry.path) != stamp and entry.path != str(self.folder)
@@ -83,24 +86,25 @@ class Workspace:
 
     def _copy(self, source: Path, target: Path) -> None:
         os.makedirs(target.parent, exist_ok=True)
-        if source in self._linked:
-            link(source, target)
-        elif source.is_symlink():
-            real = Path(os.path.realpath(source))
-            if real.is_relative_to(self._home):
-                link(self.folder / real.relative_to(self._home), target)
-            elif not self._program.is_hand_in or self._is_a_tool(real):
-                link(real, target)
+        real = Path(os.path.realpath(source))
+        if source.is_symlink() and real.is_relative_to(self._home):
+            link(self.folder / real.relative_to(self._home), target)
+        elif source.is_symlink() and self._is_a_tool(source):
+            link(real, target)
+        elif source.is_symlink() and self._program.is_hand_in:
+            return
         elif source.is_dir():
             target.mkdir()
         elif source.is_file():
             shutil.copy2(source, target)
 
-    def _is_a_tool(self, path: Path) -> bool:
-        """Such as the interpreter behind a virtual environment, and nothing of the course's."""
+    def _is_a_tool(self, name: Path) -> bool:
+        """Whether a link is a virtual environment's interpreter, which may not run as a copy."""
+        path = Path(os.path.realpath(name))
         courses = (Path.cwd().resolve(), (self._program.origin or self._home).resolve().parent)
-        is_program = path.is_file() and os.access(path, os.X_OK)
-        return is_program and not any(map(path.is_relative_to, courses))
+        is_program = path.is_file() and os.access(path, os.X_OK) and not is_picture(path)
+        is_the_courses = self._program.is_hand_in and any(map(path.is_relative_to, courses))
+        return is_program and not is_the_courses and (name.parent.parent / "pyvenv.cfg").is_file()
 
     def _plan(self, source: Path, base: Path) -> None:
         self._sources[str(self.folder / source.relative_to(base))] = source
@@ -121,24 +125,45 @@ class Workspace:
                     self._sources[str(self.folder / name / path.relative_to(lent))] = path
 
     def _plan_own_folder(self) -> None:
-        """Pictures never make a folder too large to copy, since runs write theirs into it."""
-        trees = {}
-        for entry in self._home.iterdir():
-            if not self.root.is_relative_to(entry):
-                paths = list(islice(_tree(entry), 10 * COPIED_FILES))
-                trees[entry] = paths, [path for path in paths if not is_picture(path)]
-        files = size = 0
-        for entry, (paths, needed) in sorted(trees.items(), key=lambda tree: len(tree[1][1])):
-            needed_size = sum(map(size_of, needed[:FILES_PER_ENTRY]))
-            room = min(FILES_PER_ENTRY, COPIED_FILES - files)
-            if len(needed) > room or size + needed_size > COPIED_BYTES:
-                self._linked.add(entry)
-                self._plan(entry, self._home)
-                continue
+        """Nothing is linked, as a write would go through. What is too large is left out."""
+        for paths in own_files(self._program)[0]:
             for path in paths:
-                if not is_picture(path) or (files < COPIED_FILES and size < COPIED_BYTES / 2):
-                    files, size = files + 1, size + size_of(path)
-                    self._plan(path, self._home)
+                self._plan(path, self._home)
+                if len(paths) > WATCHED_FILES and not is_picture(path) and path.is_file():
+                    self._unwatched.add(str(self.folder / path.relative_to(self._home)))
+
+
+def own_files(program: Program) -> tuple[list[list[Path]], list[Path]]:
+    """What is copied of each entry in the user's folder, and the entries that there is no room for."""
+    home, scratch = Path(os.path.realpath(program.home)), Path(gettempdir()).resolve()
+    trees = [
+        list(islice(_through_links(entry, home), MAX_HAND_IN_FILES + 1))
+        for entry in home.iterdir()
+        if entry.name not in HISTORIES
+        and not (entry.parent == scratch and entry.name.startswith(SCRATCH_PREFIX))
+        and not scratch.is_relative_to(entry)
+    ]
+    command, copied, left_out, files, size = " ".join(program.words), [], [], 0, 0
+    for paths in sorted(trees, key=lambda tree: (tree[0].name not in command, len(tree))):
+        own_size = sum(os.path.getsize(path) for path in paths if os.path.isfile(path))
+        if files + len(paths) > MAX_HAND_IN_FILES or size + own_size > MAX_BUILD_BYTES:
+            left_out.append(paths[0])
+        else:
+            files, size = files + len(paths), size + own_size
+            copied.append(paths)
+    return copied, left_out
+
+
+def _through_links(top: Path, home: Path) -> Iterator[Path]:
+    """A tree, with what its links to folders outside `home` hold. Each such folder is entered once."""
+    waiting, entered = [top], {identity(each) for each in (home, *home.parents)}
+    while waiting:
+        yield (path := waiting.pop())
+        leads_home = os.path.islink(path) and Path(os.path.realpath(path)).is_relative_to(home)
+        if os.path.isdir(path) and not leads_home and identity(path) not in entered:
+            entered.add(identity(path))
+            with suppress(OSError):
+                waiting += path.iterdir()
 
 
 def is_picture(path: Path) -> bool:

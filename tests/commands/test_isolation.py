@@ -108,6 +108,40 @@ def test_a_large_folder_is_still_found(tracer, purert_command):
     assert purert_command("test", *SCENE_FLAGS, "--run", "target/tracer scn {scene} {out}")[0] == 0
 
 
+@pytest.mark.parametrize(
+    "layout", ["many files", "beside a large folder", "folder link", "file link"]
+)
+def test_no_write_by_a_relative_path_reaches_the_users_files(
+    layout, tracer, purert_command, folder, monkeypatch
+):
+    script("elsewhere/final.ppm", "mine")
+    script("elsewhere/log.txt", "mine")
+    script("work/run.sh", './tracer scn "$1" out/final.ppm; echo spoilt > out/log.txt')
+    shutil.copy(tracer, "work/tracer")
+    if layout == "folder link":
+        os.symlink(folder / "elsewhere", "work/out")
+    elif layout == "file link":
+        shutil.copytree(folder / "elsewhere", "work/out", copy_function=os.symlink)
+    else:
+        shutil.copytree("elsewhere", "work/out")
+        for number in range(2100):
+            script(f"work/{'out' if layout == 'many files' else number % 7}/{number}", "")
+    before = contents(folder)
+    monkeypatch.chdir("work")
+    assert purert_command("test", *SCENE_FLAGS, "--run", "./run.sh {scene}")[0] == 0
+    assert contents(folder) == before
+
+
+def test_what_is_too_large_to_copy_is_named(tracer, purert_command, monkeypatch):
+    monkeypatch.setattr("purert.conformance.workspace.MAX_HAND_IN_FILES", 5)
+    for number in range(9):
+        script(f"data/{number}", "")
+    status, _, errors = purert_command(
+        "test", *SCENE_FLAGS, "--run", f"{tracer} scn {{scene}} {{out}}"
+    )
+    assert status == 0 and "data: warning: this is too large to copy" in errors
+
+
 @pytest.mark.parametrize("leaving", ["timeout 300", "setsid"])
 def test_a_time_out_ends_a_child_that_has_left_the_group(leaving, purert_command, folder):
     script("run.sh", f"{leaving} sh -c 'echo $$ > {folder}/pid; exec sleep 300' & wait")
