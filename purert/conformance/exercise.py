@@ -14,7 +14,7 @@ from purert.loading.scenes import load_with_sources, scenes_of
 from purert.loading.settings import Settings
 from purert.physics import Texture
 from purert.scene_parser import FORMATS, AnyScene, Document, parse_document, write_document
-from purert.system.files import read_bytes
+from purert.system.files import read_text
 
 
 @frozen
@@ -57,7 +57,9 @@ def from_file(
     if any(name.startswith(os.pardir) for name in names):  # no copy could keep their places
         files = {path.name: _encoded(write_document(document))}
     else:
-        files = {n: read_bytes(s, MAX_SCENE_BYTES) for n, s in zip(names, texts, strict=True)}
+        files = {
+            n: _encoded(read_text(s, MAX_SCENE_BYTES)) for n, s in zip(names, texts, strict=True)
+        }
     files = _as_given(files, document, settings)
     scene = _scene(document, settings, size)
     return Exercise(name, feature, str(path), files, scene, settings, tuple(sources))

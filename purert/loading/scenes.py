@@ -52,7 +52,7 @@ def _include(asking: str, name: str) -> tuple[str, str]:
             raise PurertError(f"{path} is not a plain file")
     text = read_text(path, MAX_SCENE_BYTES)
     if "\0" in text:
-        raise PurertError(f"{path} has NUL bytes, as UTF-16 or a binary file does; expected UTF-8")
+        raise PurertError(f"{path} has NUL bytes, as a binary file does; expected text")
     return str(path), text
 
 

@@ -40,9 +40,14 @@ def _read(name: str, path: Path, place: Place, room: int) -> Texture:
             )
             if picture.width * picture.height > room:
                 raise PIL.Image.DecompressionBombError
+            if picture.mode == "F" or (picture.mode == "I" and picture.format == "TIFF"):
+                problem = "has floating-point, signed or 32-bit samples; expected 8 or 16 bits"
+                raise SceneError(place, f"the texture {quoted(name)} {problem}")
             if picture.mode.startswith("I"):  # grey with 16 bits, which would be cut off at 255
                 picture = picture.convert("I").point(lambda level: level / 257)  # type: ignore[assignment]
             return Texture(name, picture.size, picture.convert("RGB").tobytes(), data, str(path))
+    except SceneError:
+        raise
     except PIL.Image.DecompressionBombError:
         raise SceneError(place, too_large) from None
     except (OSError, ValueError, SyntaxError, PurertError):

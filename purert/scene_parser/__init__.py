@@ -14,7 +14,14 @@ from purert.physics import Texture
 from purert.scene_parser import cli, illinois, json_text, nff, rt2, scn, triangles, ucsd
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
-from purert.scene_parser.format import TELLING_LINES, AnyScene, Format, Include, first_words
+from purert.scene_parser.format import (
+    CERTAIN,
+    TELLING_LINES,
+    AnyScene,
+    Format,
+    Include,
+    first_words,
+)
 from purert.scene_parser.random_scenes import random_scene
 from purert.scene_parser.reader import NUMBER, lines_of, uncommented
 
@@ -79,19 +86,26 @@ def parse_document(
             Place(file), "this is an image; expected a scene (are the arguments swapped?)"
         )
     if "\0" in text:
-        raise SceneError(
-            Place(file), "this has NUL bytes, as UTF-16 or a binary file does; expected UTF-8 text"
-        )
+        raise SceneError(Place(file), "this has NUL bytes, as a binary file does; expected text")
     if not text.strip():
         raise SceneError(Place(file), "the file is empty; expected a scene")
     if format:
         return format_named(format).parse(text, file, include)
-    found = recognised(text, file)
+    found, unknown = recognised(text, file), "this is no scene that purert knows"
     if found is None:
-        raise SceneError(
-            Place(file, 1), f"this is no scene that purert knows; expected {', '.join(FORMATS)}"
-        )
-    return (found.parse_any_dialect or found.parse)(text, file, include)
+        raise SceneError(Place(file, 1), f"{unknown}; expected {', '.join(FORMATS)}")
+    try:
+        return (found.parse_any_dialect or found.parse)(text, file, include)
+    except SceneError as error:
+        # Another program's file may share a keyword or two, but then it fails at its first line.
+        first = next((at for line, at in lines_of(text, file) if uncommented(line)), None)
+        if (
+            error.place != first
+            or _owner_of(file)
+            or found.recognise(text, first_words(text)) == CERTAIN
+        ):
+            raise
+        raise SceneError(error.place, f"{unknown}; expected {', '.join(FORMATS)}") from None
 
 
 def _owner_of(file: str) -> Format | None:

@@ -1,6 +1,7 @@
 """The JSON Schema of the open format, and the check of a value against it."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -50,6 +51,7 @@ def _object(kind: str, required: dict[str, Json], **optional: Json) -> Json:
 
 _TRIPLE, _WEIGHTS, _FLAG = _named("triple"), _list(_number(-100, 100), 3, 3), {"type": "boolean"}
 _LENGTH, _CORNERS = _number(limits.MIN_LENGTH), _list(_TRIPLE, 3, limits.MAX_STATEMENTS)
+_NAME = {"type": "string", "pattern": r"^[^\u0000\ud800-\udfff]*$"}
 _SPOT = _record({"direction": _TRIPLE, "exponent": _number(0), "cutoff": _number(0, 360)})
 _LIGHTS = [
     _record(
@@ -98,7 +100,7 @@ _MATERIAL = _record(
         "index": _number(1e-30, 1e6),
     },
     roughness=_number(0, 1e6),
-    image={"type": "string"},
+    image=_NAME,
     chequer=_record({"even": _TRIPLE, "odd": _TRIPLE, "side": _LENGTH}),
 )
 _CAMERA = dict.fromkeys(("eye", "right", "up", "forward"), _TRIPLE) | {"fov": _number(1e-30, 180)}
@@ -125,7 +127,7 @@ SCHEMA: Json = {
             "objects": _list({"oneOf": _OBJECTS}, 0, limits.MAX_SCENE_OBJECTS),
         },
         **{"$schema": {"type": "string"}},
-        output={"type": "string"},
+        output=_NAME,
         sky=_TRIPLE,
         transparent=_FLAG,
         exposure=_number(),
@@ -182,6 +184,8 @@ def _expected(value: Json, schema: Json) -> str:
     words = " or ".join(_KINDS[kind][1] for kind in kinds)
     if not any(isinstance(value, _KINDS[kind][0]) for kind in kinds):
         return words
+    if "pattern" in schema:
+        return "" if re.match(schema["pattern"], value) else "a file's name, in plain letters"
     if "minimum" in schema:
         low, high = schema["minimum"], schema["maximum"]
         fits = low <= value <= high and (value.is_integer() or "number" in kinds)

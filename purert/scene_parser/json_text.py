@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from purert.errors import NOWHERE, Place, SceneError, quoted
+from purert.limits import MAX_LIGHTS, MAX_SCENE_OBJECTS, MAX_STATEMENTS
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.json_records import NAME, scene_from, scene_record
@@ -30,8 +31,19 @@ ROLES = Roles(
 )
 
 
+_MOST = {
+    '"type"': (MAX_SCENE_OBJECTS + MAX_LIGHTS, "objects and lights"),
+    "{": (2 * MAX_SCENE_OBJECTS, "records"),
+    "[": (MAX_STATEMENTS, "lists"),
+    ",": (4 * MAX_STATEMENTS, "values"),
+}
+
+
 def parse(text: str, file: str, include: Include) -> Document:
     text = re.sub(r"\r\n?", "\n", text.rstrip("\x1a \t\r\n"))
+    for mark, (most, what) in _MOST.items():  # before any of it takes memory
+        if text.count(mark) > most:
+            raise SceneError(Place(file), f"this is past the limit of {most:,} {what}")
     record = _loaded(text, file)
     places = _places(record, text, file)
     if isinstance(record, dict) and "version" in record:  # nothing else can be trusted without it

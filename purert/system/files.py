@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
+from json import detect_encoding
 from pathlib import Path
 from typing import TextIO
 
@@ -38,7 +39,14 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def read_text(path: Path, most: int) -> str:
-    return read_bytes(path, most).decode("utf-8-sig", "surrogateescape")
+    try:
+        return decoded(read_bytes(path, most))
+    except UnicodeDecodeError:
+        raise PurertError(f"{path}: this is no text; expected UTF-8 or UTF-16") from None
+
+
+def decoded(data: bytes) -> str:
+    return data.decode(detect_encoding(data), "surrogateescape")
 
 
 def identity(path: str | Path) -> object:

@@ -72,7 +72,8 @@ def test_bad_input(name, old, new, message):
     ("data", "message"),
     [
         (b"", "empty"),
-        (SCN.encode("utf-16"), "UTF-16"),
+        (SCN.encode("utf-16")[:-3] + b"x\x01\x02"[:2], "no text"),
+        (b"file a.ppm\0\1", "NUL bytes"),
         (b"P6\n1 1\n255\nabc", "this is an image"),
         (b"\x89PNG\r\n\x1a\n\0\0", "this is an image"),
     ],
@@ -205,3 +206,15 @@ def test_a_written_document_reads_back_equal(format, seed, number):
     text = write_document(parse_document(SCN.replace("4 5 -3", f"4 5 {number!r}")))
     assert parse_document(text).only("light").numbers[2] == number
     assert parse_document(text).warnings == ()
+
+
+@pytest.mark.parametrize("top", ["", "# Blender\no Cube\n"])
+def test_another_programs_file_is_called_no_scene(top):
+    with pytest.raises(PurertError, match="this is no scene that purert knows"):
+        from_text(top + "v 0 0 1\nv 1 0 1\nv 0 1 1\nf 1 2 3\n", "cube.obj")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_scene_is_the_same_however_it_is_saved(encoding, folder):
+    (folder / "a.scn").write_text(SCN, encoding)
+    assert load_scene("a.scn").objects == from_text(SCN).objects

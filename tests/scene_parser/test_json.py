@@ -182,3 +182,17 @@ def test_povray_through_its_script(purert_command):
     result = json.loads(purert_command("test", *words, "--run", run, "--json")[1])
     failed = sorted(each["scene"][:2] for each in result["scenes"] if each["verdict"] == "fail")
     assert (failed, result["passed"]) == (["22", "26", "31"], 28)
+
+
+@pytest.mark.parametrize("name", ["a\\u0000.ppm", "a\\ud800.ppm"])
+def test_a_name_that_no_file_can_have_is_refused(name):
+    text = converted(from_text(NFF), "json")[0].replace("{", f'{{"output": "{name}",', 1)
+    with pytest.raises(PurertError, match=r"a:1: output is .*; expected a file's name"):
+        from_text(text)
+
+
+@pytest.mark.parametrize("item", ['{"type": 1}', "{}", "[]", "0"])
+def test_too_many_items_are_refused_before_they_are_read(item):
+    count = 11_000_000 // len(item)
+    with pytest.raises(PurertError, match="past the limit"):
+        from_text('{"objects": [' + f"{item}," * count + "and this is no JSON")

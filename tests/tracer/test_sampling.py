@@ -86,6 +86,14 @@ def test_textures_that_cannot_be_used(folder):
             load_scene("a.txt")
 
 
+@pytest.mark.parametrize("mode", ["F", "I"])
+def test_a_texture_whose_white_could_be_any_value_is_refused(mode, folder):
+    pytest.importorskip("PIL.Image").new(mode, (2, 2), 1).save("t.tif")
+    (folder / "a.txt").write_text("png 2 2 a.png\ntexture t.tif\nsphere 0 0 -2 1")
+    with pytest.raises(PurertError, match=r"a.txt:2: .* floating-point, signed or 32-bit"):
+        load_scene("a.txt")
+
+
 def test_the_rules_scenes_are_written_with_their_textures(purert_command, folder):
     for _ in range(2):  # the second time, they are purert's own to replace
         assert (
