@@ -28,6 +28,10 @@ class InvalidValue(PurertError, ValueError):
     """A setting or a convention has a value that it cannot take."""
 
 
+class NotInstalled(PurertError):
+    """This machine lacks something. That is never held against a picture or a program."""
+
+
 class SceneError(PurertError):
     """A scene is malformed, degenerate or past a limit."""
 

@@ -31,7 +31,7 @@ from purert.commands.syllabus import (
     write_course,
 )
 from purert.conformance.classes import Paper, grade_class, picture_path
-from purert.conformance.command import Program, class_program, files_of
+from purert.conformance.command import Program, check_installed, class_program, files_of
 from purert.conformance.exercise import Exercise
 from purert.errors import PurertError, expected_one_of
 from purert.reports.class_page import class_page_parts, feedback_page, student_section
@@ -79,6 +79,8 @@ def run(options: Namespace) -> int:
         build_of(options) if program else None,
         options.pictures,
     )
+    if first := paper.build or program:
+        check_installed(first, list(map(Path, folders)))
     rows: list[Row] = []
     with ExitStack() as stack:
         # The students' parts of the page wait on disk, so that memory stays flat.

@@ -77,11 +77,12 @@ def implements_of(options: Namespace) -> list[str]:
 
 def own_claims(options: Namespace, format: str) -> Claims:
     """For the program in this folder."""
-    for name in filter(is_list, options.implements or ()):
-        read_text(
-            Path(name.split(",")[-1].strip()), MOST_BYTES
-        )  # a name that was typed must be right
-    return claims_of(implements_of(options), Path.cwd(), format)
+    words = implements_of(options)
+    if not options.implements:  # the course file takes this folder for a hand-in
+        return claims_of(words, Path.cwd(), format)
+    for name in filter(is_list, words):  # a name that was typed must be right, wherever it leads
+        read_text(Path(name), MOST_BYTES)
+    return claims_of(words, Path.cwd(), format, lambda _, path: path)
 
 
 def seed_of(options: Namespace) -> int:

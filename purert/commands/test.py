@@ -94,7 +94,7 @@ def _test(options: Namespace, examiner: Examiner) -> int:
         for syllabus, groups in ladders.items():
             claims = own_claims(options, syllabus.probes.format.name)
             result += (own := examiner.climb(syllabus, claims, progress, options.fail_fast))
-            marks += rule_marks(own, groups)
+            marks += rule_marks(own, groups, claims.words)
         if exercises:
             result += (own := examine(exercises, progress))
             marks += scene_marks(own)

@@ -86,9 +86,6 @@ def _worst(suspects: Sequence[Rule], failures: Sequence[Failure]) -> Rung | None
         (f for f in failures if best in f.rules), key=lambda failure: bool(failure.helpers)
     )
     is_missing = all(failure.is_ignored for failure in own)
-    is_missing |= (
-        best.optional and own[0].has_crashed
-    )  # it may stop at a word that it does not know
     ties = [rule for rule in suspects if rule is not best and all(rule in f.rules for f in own)]
     return Rung(
         best, MISSING if is_missing else BROKEN, "", own[0].probes, (*ties, *own[0].helpers)

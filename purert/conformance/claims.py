@@ -1,10 +1,11 @@
 """What a program is said to implement, where a file of its author's may list that."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from purert.conformance.hand_ins import handed_in
 from purert.errors import PurertError, quoted
 from purert.rules.ladder import features_named
 from purert.system.files import read_text
@@ -25,20 +26,20 @@ def is_list(word: str) -> bool:
     return word.lower().endswith(".txt")
 
 
-def claims_of(words: Sequence[str], folder: Path, format: str) -> Claims:
+def claims_of(
+    words: Sequence[str], folder: Path, format: str, find: Callable[[Path, Path], Path] = handed_in
+) -> Claims:
     """A word that ends in .txt is a file in `folder`, which lists what there is besides the core."""
     if not words:
         return Claims()
     claimed, remarks = [word for word in words if not is_list(word)], []
     for name in filter(is_list, words):
         claimed.append("core")
-        if not (folder / name).is_file():
-            remarks.append(f"There is no file {name}, so it claims nothing.")
-            continue
         try:
-            text = read_text(folder / name, MOST_BYTES)
-        except PurertError:
-            remarks.append(f"{name} cannot be read as a short text, so it claims nothing.")
+            text = read_text(find(folder, folder / name), MOST_BYTES)
+        except PurertError as error:
+            why = str(error).rpartition(": ")[2].partition(";")[0]
+            remarks.append(f"{name} claims nothing, as {why}.")
             continue
         for number, line in enumerate(text.lower().splitlines(), 1):
             for given in re.findall(r"\w[\w./-]*", line.partition("#")[0]):

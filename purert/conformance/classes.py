@@ -1,6 +1,5 @@
 """Grading a whole class, a few students at a time."""
 
-import os
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
@@ -18,6 +17,7 @@ from purert.conformance.diagnosing import with_findings
 from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import Exercise
 from purert.conformance.grading import Grade, Mark, rule_marks, scene_marks
+from purert.conformance.hand_ins import handed_in
 from purert.conformance.marking import judge_all
 from purert.conformance.outcomes import Answer, Result
 from purert.conformance.program import Run, Runner
@@ -65,20 +65,18 @@ def picture_path(pattern: str, folder: Path, exercise: Exercise) -> Path:
     return Path(fill(pattern, {"folder": str(folder), "stem": stem, "output": output}))
 
 
-def _handed_in(path: Path) -> Run:
+def _picture(folder: Path, path: Path) -> Run:
     try:
-        if not os.path.isfile(path):  # a pipe would never end
-            return Run("no-picture", f"There is no file {path.name}.")
-        return Run("", "", picture=read_bytes(path, MAX_PICTURE_BYTES))
+        return Run("", "", picture=read_bytes(handed_in(folder, path), MAX_PICTURE_BYTES))
     except PurertError as error:
-        return Run("no-picture", f"{error}.")
+        return Run("no-picture", f"It has no picture: {error}.")
 
 
 def _sitting(paper: Paper, jobs: int, stop: Event, folder: Path) -> Sitting:
     climbs, marks = Result(()), list[Mark]()
     if paper.program is None:
         paths = (picture_path(str(paper.pattern), folder, each) for each in paper.exercises)
-        return Sitting(climbs, (), list(map(_handed_in, paths)), 0.0)
+        return Sitting(climbs, (), [_picture(folder, path) for path in paths], 0.0)
     with (
         built(evolve(paper.program, home=folder), paper.build, stop) as (program, build),
         Runner(program, jobs, stop, build if build.fault else None) as runner,
@@ -87,7 +85,7 @@ def _sitting(paper: Paper, jobs: int, stop: Event, folder: Path) -> Sitting:
             claims = claims_of(paper.implements, folder, syllabus.probes.format.name)
             result = Examiner(runner, 1, paper.terms).climb(syllabus, claims)
             climbs += result
-            marks += rule_marks(result, groups)
+            marks += rule_marks(result, groups, claims.words)
         runs = runner(paper.exercises)
     return Sitting(climbs, tuple(marks), runs, sum(r.seconds for r in (build, *runner.runs)))
 

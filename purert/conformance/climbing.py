@@ -46,8 +46,6 @@ class Climb:
         self.bench, self._left_out, self._has_claims = bench, left_out, claims is not None
         self.rules = {rule.id: rule for rule in rules_for(bench.probes.format.name)}
         wanted = claimed(bench.probes.format.name, claims)
-        if claims is None:  # without a tree, that rule would take a program minutes
-            wanted = {id for id in wanted if self.rules[id].experiment.how is not How.TIMED}
         unwanted = (rule for id, rule in self.rules.items() if id not in wanted or id in left_out)
         self.rungs = {rule.id: Rung(rule, SKIPPED, NOT_ASKED) for rule in unwanted}
         self._begun: set[Experiment] = set()
@@ -55,12 +53,8 @@ class Climb:
 
     def to_the_top(self, fail_fast: bool = False) -> tuple[Rung, ...]:
         # Outlines come last, so that they can be drawn with whatever has been seen to work.
-        for rule in sorted(
-            self.rules.values(), key=lambda r: (r.optional, r.experiment.how is How.OUTLINE)
-        ):
-            failed = [
-                id for id, rung in self.rungs.items() if rung.fails and not rung.rule.optional
-            ]
+        for rule in sorted(self.rules.values(), key=lambda r: r.experiment.how is How.OUTLINE):
+            failed = [id for id, rung in self.rungs.items() if rung.fails]
             if fail_fast and failed:
                 self.rungs.setdefault(rule.id, Rung(rule, BLOCKED, failed[0]))
             self._reach(rule)
@@ -73,9 +67,6 @@ class Climb:
 
     def _look_back(self) -> None:
         """What was tried early may have failed for a reason that was only found later."""
-        for id, rung in self.rungs.items():
-            if rung.status == MISSING and rung.rule.optional and not self._has_claims:
-                self.rungs[id] = evolve(rung, is_excused=True)
         outlines = {id for id, rung in self.rungs.items() if rung.fails and id.endswith("-outline")}
         for id, rung in self.rungs.items():
             is_spot = rung.fails and rung.rule.experiment.how is How.SPOT
@@ -83,7 +74,7 @@ class Climb:
                 self.rungs[id] = Rung(rung.rule, BLOCKED, min(shapes))
         failing = [id for id in self.rules if self.rungs[id].fails]
         for id, rung in ((id, self.rungs[id]) for id in self.rules):
-            if rung.status == BLOCKED and not (rung.by and self.rungs[rung.by].is_excused):
+            if rung.status == BLOCKED:
                 # Even its simpler scene is wrong. If nothing else fails, there is only this to report.
                 by = self._culprit(rung.by, even_choices=True) or "".join(failing[:1])
                 self.rungs[id] = evolve(

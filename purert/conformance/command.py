@@ -11,7 +11,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from purert.errors import PurertError, expected_one_of
+from purert.errors import NotInstalled, PurertError, expected_one_of
 
 PLACEHOLDERS = ("scene", "out", "width", "height")
 _SHELL_WORDS = ("|", "<", ">", ">>", "2>", "&&", ";")
@@ -151,6 +151,14 @@ def files_of(program: Program) -> list[Path]:
     words = [fill(word, {"folder": str(program.home)}) for word in program.words]
     named = (*(program.home / word for word in words), *_paths_in(" ".join(words), program.home))
     return [path for path in (*named, *dict(program.lent)) if os.path.isfile(path)]
+
+
+def check_installed(program: Program, folders: Sequence[Path]) -> None:
+    """A tool that is on neither the path nor in any hand-in is missing here, and not from them."""
+    word = program.words[0]
+    is_tool = os.path.isabs(word) or not (os.path.dirname(word) or "{" in word)
+    if is_tool and not (shutil.which(word) or any((each / word).exists() for each in folders)):
+        raise NotInstalled(f"the program {word!r} was not found; install it, and grade again")
 
 
 def find_program(word: str, folder: Path) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from operator import sub
 from statistics import median_low
 
-from attrs import Factory, field, frozen
+from attrs import Factory, evolve, field, frozen
 
 from purert.conformance.outcomes import Outcome, Result
-from purert.conformance.rungs import HOLDS, NOT_ASKED, Rung
+from purert.conformance.rungs import HOLDS, NO_ALPHA, NOT_ASKED, SKIPPED, Rung
 from purert.conformance.scheme import SUITE, Group
+from purert.rules.ladder import is_listed
 from purert.verdict.marks import NOT_JUDGED, Marking, anywhere
 
 BEST_SHARE = 0.9  # of a scene's points, for a picture that only just fails
@@ -58,17 +59,25 @@ class Grade:
         return sum(mark.passed for mark in self.marks)
 
 
-def rule_marks(result: Result, groups: Sequence[Group]) -> Iterator[Mark]:
-    """A rule earns its points if it holds, and nothing otherwise. `result` is of one format."""
+def rule_marks(
+    result: Result, groups: Sequence[Group], listed: Sequence[str] | None
+) -> Iterator[Mark]:
+    """A rule earns its points if it holds, and nothing otherwise. `result` is of one format.
+
+    An elective that is not `listed` earns nothing, even if another one needs it.
+    """
+    format, scenes = result.rungs[0].format, result.scenes
     asked = {SUITE, *(rung.rule.id for rung in result.rungs if rung.by != NOT_ASKED)}
     shares = {id: (g, points) for g in groups for id, points in g.shares(asked).items()}
-    scenes = result.scenes
     passes: list[tuple[str, bool, Rung | None]] = [
-        (rung.rule.id, rung.status == HOLDS, rung) for rung in result.rungs
+        (rung.rule.id, rung.status == HOLDS, rung) for rung in result.rungs if rung.by != NO_ALPHA
     ]
-    passes.append((SUITE, bool(scenes) and all(scene.passed for scene in scenes), None))
+    passes.append((SUITE, all(scene.passed for scene in scenes) and bool(scenes), None))
     for id, passed, rung in (each for each in passes if each[0] in shares):
-        (group, points), name = shares[id], f"rules/{result.rungs[0].format}/{id}"
+        group, points = shares[id]
+        if rung and group.is_elective and not is_listed(group.name, listed, format):
+            passed, rung = False, evolve(rung, status=SKIPPED, by=NOT_ASKED)
+        name = f"rules/{format}/{id}"
         yield Mark(name, passed, points, points * passed, group.name, group.is_elective, rung)
 
 

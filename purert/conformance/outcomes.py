@@ -9,7 +9,7 @@ from purert.conformance.exercise import Exercise
 from purert.conformance.program import Run
 from purert.conformance.rungs import Rung
 from purert.conventions import Value
-from purert.errors import PurertError
+from purert.errors import NotInstalled, PurertError
 from purert.limits import MAX_CHOSEN_PIXELS, MAX_PIXELS
 from purert.loading.scenes import ready
 from purert.pictures.files import decode_picture
@@ -46,6 +46,8 @@ class Answer:
             candidate = decode_picture(
                 self.run.picture, "its picture", self.judge.wanted_size, most
             )
+        except NotInstalled:
+            raise
         except PurertError as error:
             return Broken("unreadable-picture", str(error))
         if isinstance(candidate, Candidate) and candidate.maxval < 255:
@@ -115,6 +117,7 @@ class Result:
         tuple[Exercise, Rung], ...
     ] = ()  # the suite's scenes, each with what is in its way
     remarks: tuple[str, ...] = ()
+    misread: tuple[str, ...] = ()  # what was wrong with the program's list of electives
 
     def __add__(self, other: "Result") -> "Result":
         return Result(
@@ -146,6 +149,5 @@ class Result:
     def notes(self) -> list[str]:
         """What is said of the pictures that pass, once for each kind of remark."""
         notes = (note for o in self.outcomes if o.passed and o.verdict for note in o.verdict.notes)
-        return list(self.remarks) + list(
-            {re.sub(r"\d", "", note): note for note in list(notes)[::-1]}.values()
-        )
+        kinds = {re.sub(r"\d", "", note): note for note in list(notes)[::-1]}
+        return [*self.misread, *self.remarks, *kinds.values()]

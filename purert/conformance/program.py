@@ -1,5 +1,6 @@
 """Running a program on scenes, each run in a private copy of the program's folder."""
 
+import errno
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -30,6 +31,7 @@ TAIL_LINES, TAIL_BYTES = 10, 2000
 BYTES_PER_PIXEL = 20  # of a picture as text
 LOOKS_PER_WALK = 5  # at the program, for each look at the files that it has made
 MOST_TIMEOUTS = 3  # after so many, a program is not run again
+_SHORTAGES = (errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE)  # of this machine
 # A program that is being copied cannot be started by a process that was forked meanwhile.
 _COPYING = Lock()
 
@@ -187,6 +189,8 @@ def run_in(
                     )
                 )
         except OSError as error:
+            if error.errno in _SHORTAGES:
+                raise
             raise PurertError(f"cannot start {program.words[0]!r}: {error.strerror}") from None
         except PurertError as error:
             raise PurertError(str(error).replace(str(folder), ".")) from None

@@ -21,8 +21,7 @@ class Rung:
     ties: tuple[Rule, ...] = ()  # other rules that would fail the very same probes
     choices: Choices = Factory(dict)  # the conventions under which it would hold
     format: str = ""
-    is_excused: bool = False  # it is missing, but is an elective that was not claimed
 
     @property
     def fails(self) -> bool:
-        return self.status in (BROKEN, MISSING) and not self.is_excused
+        return self.status in (BROKEN, MISSING)

@@ -34,7 +34,7 @@ class Group(NamedTuple):
 
 
 def usual_points(rule: Rule) -> float:
-    return 0.0 if rule.id in FREE or rule.optional else 2.0 if rule.stage in DOUBLE else 1.0
+    return 0.0 if rule.id in FREE else 2.0 if rule.stage in DOUBLE else 1.0
 
 
 def groups_for(
@@ -47,10 +47,12 @@ def groups_for(
     """Only what the whole class is asked for is on offer. A list of one's own takes nothing off."""
     rules = {rule.id: rule for rule in rules_for(format)}
     words = implements if implements and not any(map(is_list, implements)) else None
-    offered = claimed(format, words).difference(left_out)
+    # What is tried only on request is on offer only where the course gives it points.
+    given = {**(course.rules or {}), **course.electives}
+    on_request = {id for id, rule in rules.items() if rule.feature in map(str.lower, given)}
+    offered = (claimed(format, words) | (set() if words else on_request)).difference(left_out)
     usual = {id: usual_points(rule) for id, rule in rules.items() if id in offered}
     usual |= {SUITE: 1.0} if has_suite else {}
-    given = {**(course.rules or {}), **course.electives}
     nearness = {name: _nearness(name, format, rules, name in course.electives) for name in given}
     members: dict[str, dict[str, float]] = {name: {} for name in (*given, "")}
     for id, points in usual.items():

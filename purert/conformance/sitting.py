@@ -12,10 +12,11 @@ from purert.conformance.marking import judge_all
 from purert.conformance.outcomes import Result
 from purert.conformance.probes import Probes
 from purert.conformance.program import Runner
+from purert.conformance.rungs import MISSING
 from purert.loading.scenes import ready
 from purert.loading.settings import Settings
 from purert.renderer import Progress, no_progress
-from purert.rules.ladder import LEFT_OUT, needed_by, rules_for
+from purert.rules.ladder import LEFT_OUT, needed_by, rules_for, words_for
 from purert.verdict.gallery import Gallery
 from purert.verdict.judging import Judge
 from purert.verdict.terms import Terms
@@ -63,14 +64,16 @@ def sit(
     ]
     result, bench.choices = judge_all(answers, runner.jobs), guesses
     accepted |= dict(result.accepted)
-    lacked = ", ".join(rung.rule.id for rung in rungs if rung.is_excused)
+    lacking = [rung.rule.id for rung in rungs if rung.status == MISSING and rung.rule.feature]
+    words = ",".join(words_for(probes.format.name, lacking)) if lacking else ""
     return Result(
         result.outcomes,
         accepted=tuple(accepted.items()),
         rungs=rungs,
         not_run=tuple((exercise, obstacle) for exercise, obstacle in obstacles if obstacle),
-        remarks=claims.remarks
-        + (f"It is no fault to lack {lacked}, which --implements would ask for.",) * bool(lacked)
+        misread=claims.remarks,
+        remarks=(f"To test only what your program has so far, add --implements {words}",)
+        * bool(words and claims.words is None)
         + tuple(
             f"Your program knows `{other}`, and not `{usual}`, so it was given that."
             for usual, other in bench.spellings.items()

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from purert.camera import Size
-from purert.errors import PurertError
+from purert.errors import NotInstalled, PurertError
 from purert.limits import MAX_PICTURE_BYTES, MAX_PIXELS
 from purert.pictures.image import Image, ppm_parts
 from purert.pictures.ppm_reader import Broken, Candidate, parse_ppm
@@ -27,7 +27,7 @@ _FOR_PILLOW = re.compile(rb"(?s)\x89PNG|II[*+]\0|MM\0[*+]|BM|.[\0\1][\1\2\3\t\n\
 
 def require_pillow(what: str) -> None:
     if find_spec("PIL") is None:
-        raise PurertError(
+        raise NotInstalled(
             f"{what} needs Pillow (purert's 'images' extra); install it with "
             "`python -m pip install pillow`, or use PPM"
         )

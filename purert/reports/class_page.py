@@ -66,7 +66,8 @@ def _students(rows: Sequence[Row]) -> str:
 def _hardest(rows: Sequence[Row]) -> str:
     """Each rule or scene that somebody gets wrong, with how many students do."""
     lines = []
-    for cells in zip(*(row.cells for row in rows), strict=True):
+    for name in dict.fromkeys(cell.name for row in rows for cell in row.cells):
+        cells = [cell for row in rows for cell in row.cells if cell.name == name]
         broken, missing, failed, blocked = map(
             Counter(cell.status for cell in cells).__getitem__, _LOST
         )

@@ -104,7 +104,7 @@ def row_of(grade: Grade) -> Row:
         tuple(cells),
         _stages(grade),
         " ".join(spell_choice(*choice) for choice in grade.result.accepted),
-        tuple(dict.fromkeys(findings)),
+        tuple(dict.fromkeys((*map(printable, grade.result.misread), *findings))),
     )
 
 
@@ -132,18 +132,19 @@ def describe_class(rows: Sequence[Row]) -> str:
 
 
 def grades_csv(rows: Sequence[Row]) -> str:
-    stages, names = list(rows[0].stages), [cell.name for cell in rows[0].cells]
-    header = ["folder", "score", "points", "passed", "carried", "failed", "conventions", "findings"]
+    stages = list(rows[0].stages)
+    names = list(dict.fromkeys(cell.name for row in rows for cell in row.cells))
+    header = ["folder", "score", "points", "passed", "failed", "conventions", "findings"]
     cells = (
         [
             row.folder,
             round(row.score, 4),
             round(row.earned, 4),
-            *(row.counts[0], 0, row.counts[1]),
+            *row.counts,
             row.conventions,
             "; ".join(row.findings),
             *(row.stages[stage] for stage in stages),
-            *(round(cell.earned, 4) for cell in row.cells),
+            *map({cell.name: round(cell.earned, 4) for cell in row.cells}.get, names),
             round(row.points, 4),
             round(row.seconds, 2),
         ]
@@ -175,7 +176,6 @@ def grade_record(grade: Grade) -> dict[str, Any]:
         "on_offer": round(grade.points, 4),
         "seconds": round(grade.seconds, 3),
         "passed": passed,
-        "carried": 0,
         "failed": failed,
         "stages": _stages(grade),
         "conventions": dict(grade.result.accepted),
@@ -223,6 +223,7 @@ def gradescope_record(grade: Grade, hidden: Sequence[Path]) -> dict[str, Any]:
             "output_format": "text",
         }
         for mark in grade.marks
+        if not (mark.rung and mark.rung.status == SKIPPED)
     ]
     lines = [line for bug in grade.result.bugs for line in (*bug_lines(bug), "")]
     lines += [

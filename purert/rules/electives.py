@@ -17,7 +17,6 @@ from purert.world_base import Object, Scene
 
 PATCHES, PATCH = 8, 16  # a texture has so many flat patches a side, each of so many texels
 FEW, MANY = 100, 10_000  # spheres, between whose times a tree shows
-elective = partial(Rule, optional=True)
 
 
 def _around(projection: str, scene: Scene, kit: Kit) -> Scene:
@@ -155,93 +154,93 @@ def _crowded(count: int, kit: Kit) -> Scene:
 spot = partial(probing, in_full=False)
 sampling = partial(probing, how=How.SAMPLED)
 ELECTIVES = (
-    elective(
+    Rule(
         "fisheye", "camera",
         "A fisheye's ray is sx·right + sy·up + √(1 − sx² − sy²)·forward, if there is one.",
         probing(_balls_all_round, partial(_around, "fisheye"), how=How.OUTLINE),
         needs="view sphere-outline", leans="aspect", when="SAMPLING", feature="fisheye",
     ),
-    elective(
+    Rule(
         "panorama", "camera", "A panorama has 360° across and 180° down, with forward in its middle.",
         probing(_balls_all_round, partial(_around, "panorama"), how=How.OUTLINE),
         needs="view sphere-outline", when="SAMPLING", feature="panorama",
     ),
-    elective(
+    Rule(
         "map", "diffuse", "A texture's bytes are decoded from sRGB, and take the place of the colour.",
         spot(_globe, _papered), needs="diffuse sphere", when="TEXTURES", feature="map",
     ),
-    elective(
+    Rule(
         "map-ends", "parsing", "An object with no texture has its colour, also after one that has.",
         spot(lambda kit: _papered(_globe(kit), kit), _then_plain), needs="map own-material",
     ),
-    elective(
+    Rule(
         "map-sphere", "diffuse",
         "On a sphere with normal n, u = ½ + atan2(−n.z, n.x)/2π, and v = acos(n.y)/π from the top row.",
         spot(lambda kit: _papered(_globe(kit), kit), _turned_to(0, -2), _turned_to(-1, 0)),
         needs="map", leans="sphere-normal", when="TEXTURES",
     ),
-    elective(
+    Rule(
         "barycentric", "diffuse", "On a triangle, u and v are blended from those of its corners.",
         spot(lambda kit: kit.lit("triangle"), partial(_mapped, 0)),
         needs="map triangle-normal", when="TEXTURES", feature="barycentric",
     ),
-    elective(
+    Rule(
         "map-wraps", "diffuse", "Beyond 0 and 1, a texture repeats.",
         spot(lambda kit: _mapped(0, kit.lit("triangle"), kit), partial(_mapped, 1)), needs="barycentric",
     ),
-    elective(
+    Rule(
         "chequer", "diffuse",
         "A chequer's colour is by whether the floors of x, y and z ÷ side sum to an even number.",
         probing(lambda kit: evolve(kit.lit("sphere"), size=(26, 26)), _chequered, how=How.WHOLE),
         needs="diffuse view", when="CHEQUERS", feature="chequer",
     ),
-    elective(
+    Rule(
         "antialias", "camera",
         "A pixel's rays go through random places in it. Those that hit are averaged, before sRGB.",
         sampling(_edges, lambda scene, _: evolve(scene, rays=160)),
         needs="view diffuse", leans="nearest own-material aspect no-acne", when="SAMPLING",
         feature="antialias",
     ),
-    elective(
+    Rule(
         "focus", "camera", "Rays start at random places on a lens of the given radius.",
         sampling(_in_the_lens, _blurred(60.0)), needs="antialias", when="SAMPLING", feature="focus",
     ),
-    elective(
+    Rule(
         "focal-distance", "camera",
         "All of a pixel's rays meet at the focal distance, along its own direction.",
         sampling(_in_the_corners, _blurred(2.0)),
         needs="focus",
     ),
-    elective(
+    Rule(
         "rough", "normal",
         "Each coordinate of a rough normal gets Gaussian noise, and it is made unit again.",
         sampling(_wall_in_low_sun, _rough(0.2)),
         needs="view diffuse", leans="sphere-normal no-acne", when="SAMPLING", feature="rough",
     ),
-    elective(
+    Rule(
         "rough-turn", "normal", "A rough normal is turned to face the ray, however large the noise.",
         sampling(lambda kit: _wide(kit, (48, 48), TOWARDS_EYE, _ball(kit, 0, 0, -1.4, 1.0)), _rough(2.5)),
         needs="rough",
     ),
-    elective(
+    Rule(
         "rough-mirror", "reflection", "A rough mirror turns its rays by the rough normal.",
         sampling(_mirror_before_a_ball, _rough(0.2)), needs="rough mirror", leans="behind-the-eye",
     ),
-    elective(
+    Rule(
         "global", "diffuse",
         "A hit adds its diffuse colour × what it sees along N + a random point of the unit ball.",
         sampling(partial(_wall_before_a_ball, (176, 132), 0.0), _scattering(1)),
         needs="view shadow", leans="behind-the-eye no-acne own-material", when="SAMPLING",
         feature="global",
     ),
-    elective(
+    Rule(
         "global-depth", "diffuse", "A ray takes as many diffuse bounces as the file says.",
         sampling(lambda kit: evolve(_wall_before_a_ball((72, 54), 0.25, kit), scatters=1), _scattering(2)),
         needs="global",
     ),
-    elective(
+    Rule(
         "bvh", "geometry", f"With a tree of boxes, {MANY:,} spheres take a few times as long as {FEW}.",
         Experiment(partial(_crowded, FEW), (lambda _, kit: _crowded(MANY, kit),), How.TIMED),
-        needs="crowd", when="BVH", feature="bvh",
+        needs="crowd", when="BVH", feature="bvh", on_request=True,
     ),
 )  # fmt: skip

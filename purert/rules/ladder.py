@@ -117,19 +117,48 @@ def features_named(word: str, format: str) -> set[str]:
 
 
 def claimed(format: str, words: Iterable[str] | None) -> set[str]:
-    """The rules that some words name, all that those need, and all that follow from them."""
+    """The rules that some words name, all that those need, and all that follow from them.
+
+    No words at all stand for every rule that is tried unasked.
+    """
     rules = {rule.id: rule for rule in rules_for(format)}
     if words is None:
-        return set(rules)
+        return {id for id, rule in rules.items() if not rule.on_request}
     words = [word.lower() for word in words]
     features = {feature for word in words for feature in features_named(word, format)}
-    named = [rule for rule in rules.values() if rule.id in words]
+    named = [
+        rule for rule in rules.values() if rule.id in words or rule.feature in features - set(CORE)
+    ]
+    named = [rule for rule in named if rule.id in words or rule.id == rule.feature]
     features |= {rules[id].feature for rule in named for id in (rule.id, *needed_by(rule, rules))}
     if features & {"diffuse", "shadow", "highlight"}:
         features |= {"lit", "diffuse"} | (
             set() if features & {"point", "distant"} else features_named("core", format) - set(CORE)
         )
     return rules_within(features | {"sphere"}, rules.values())
+
+
+def is_listed(elective: str, words: Iterable[str] | None, format: str) -> bool:
+    """Whether some words name an elective itself, and not merely one that builds on it."""
+
+    def features(word: str) -> set[str]:
+        return features_named(word.lower(), format) - {"diffuse", "lit"}
+
+    return words is None or any(features(elective) & features(word) for word in words)
+
+
+def words_for(format: str, lacking: Collection[str]) -> list[str]:
+    """What `--implements` takes for a program that has all but these rules, and what needs them."""
+    rules = {rule.id: rule for rule in rules_for(format)}
+    features = dict.fromkeys(
+        rule.feature for rule in rules.values() if rule.id in claimed(format, None)
+    )
+    words: list[str] = []
+    for word in filter(None, ("core", *features)):
+        more = claimed(format, [*words, word])
+        if more.isdisjoint(lacking) and (not words or more != claimed(format, words)):
+            words.append(word)
+    return words
 
 
 def rules_within(features: Collection[str], rules: Iterable[Rule]) -> set[str]:

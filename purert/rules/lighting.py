@@ -363,7 +363,7 @@ LIGHTING = (
     Rule(
         "smooth-normals", "normal", "The normals at a triangle's corners are blended, and made unit.",
         probing(_before_smoothing, _smooth, in_full=False),
-        needs="diffuse triangle-normal", when="SMOOTH", feature="patch", optional=True,
+        needs="diffuse triangle-normal", when="SMOOTH", feature="patch", on_request=True,
     ),
     Rule(
         "shine", "highlight", "The shine may be any power, small or large, and need not be whole.",

@@ -79,4 +79,4 @@ class Rule:
     hint: str = ""
     cause: str | None = None  # the id of a mistake that is just this rule being broken
     misreadings: tuple[Misreading, ...] = field(default=(), repr=False)
-    optional: bool = False  # whether it is no fault to lack it, unless it is claimed
+    on_request: bool = False  # whether it is tried only for a program that claims it

@@ -48,9 +48,9 @@ def test_a_picture_earns_less_the_worse_it_is(hand_in, purert_command, folder):
         picture.write_bytes(header + b"255\n" + bytes(len(raster)))
     status, output, _ = purert_command("grade", *students, *PICTURES, "--json")
     marks = records(output)
-    counts = {name: (r["passed"], r["carried"], r["failed"]) for name, r in marks.items()}
+    counts = {name: (r["passed"], r["failed"]) for name, r in marks.items()}
     assert (status, list(marks)) == (0, students)
-    assert counts == {"right": (4, 0, 0), "slip": (2, 0, 2), "short": (3, 0, 1), "blank": (0, 0, 4)}
+    assert counts == {"right": (4, 0), "slip": (2, 2), "short": (3, 1), "blank": (0, 4)}
     assert [marks[name]["score"] for name in ("right", "short", "blank")] == [1, 0.75, 0]
     assert all(0.3 < s["earned"] < 0.9 for s in marks["slip"]["scenes"] if s["verdict"] == "fail")
     stages = marks["slip"]["stages"]

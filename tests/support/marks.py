@@ -11,7 +11,7 @@ from tests.support.climbs import with_bugs
 def grade_of(format, result, course=None):
     course = course or Course()
     groups = groups_for(format, course, course.implements, (), has_suite=True)
-    return Grade("", result, tuple(rule_marks(result, groups)), course.cap)
+    return Grade("", result, tuple(rule_marks(result, groups, None)), course.cap)
 
 
 @cache
