@@ -17,7 +17,7 @@ from purert.rules.kit import CARRIERS
 from purert.rules.ladder import rules_for
 from purert.rules.rule import How
 from purert.tracer.sampling import samples_per_pixel
-from purert.verdict.estimate import PICTURES
+from purert.verdict.estimate import TIMES_THE_RAYS as PICTURES
 from tests.support import mutants
 from tests.support.climbs import examined, syllabus
 from tests.support.planted import ELECTIVE_BUGS, STRATIFIED, WITH_ELECTIVES, changes_of

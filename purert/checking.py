@@ -47,7 +47,7 @@ def checked(
         verdict = diagnosed(judge, again, Hints(verdict.theory))
     # The diagnosis has seen only a sample, and a promise is made of the whole picture.
     if verdict.choices and not judge.under(dict(verdict.choices)).verdict(candidate, name):
-        verdict = evolve(verdict, choices=(), mended=False)
+        verdict = evolve(verdict, choices=())
     return verdict
 
 

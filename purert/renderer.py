@@ -1,12 +1,11 @@
 """Whole pictures from either pipeline, with their rows spread over a pool of processes."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable
 from functools import partial
 
 from purert.pictures.image import Image
-from purert.system.pool import Item, Result, Starter, spread, usable_cores
+from purert.system.pool import Progress, Result, Starter, gathered, no_progress, usable_cores
 from purert.tracer.counts import KINDS, paint_and_count
 from purert.tracer.direction_map import with_direction_maps
 from purert.tracer.picture import may_run_away, paint_row, pixel_colours, steps_for
@@ -17,16 +16,10 @@ from purert.world_base import Scene
 from purert.zbuffer import pipeline
 from purert.zbuffer.model import TriangleScene
 
-Progress = Callable[[int], object]  # told of each batch of rows as it is finished
-
 # Below this many pixels, starting workers costs more than it saves.
 POOL_PIXELS_RAYS = 2_000
 POOL_PIXELS_SMOOTH = 200_000
 POOL_PIXELS_FLAT = 1_000_000
-
-
-def no_progress(rows: int) -> None:
-    """Take no notice."""
 
 
 def render(
@@ -44,7 +37,7 @@ def render(
     bands = pipeline.bands(frame)
     least = POOL_PIXELS_FLAT if pipeline.is_flat(scene) else POOL_PIXELS_SMOOTH
     jobs = _jobs(jobs, scene.size[0] * scene.size[1] >= least)
-    painted = _gather(
+    painted = gathered(
         partial(_band_task, frame), bands, jobs, lambda band: progress(len(band[0])), start_method
     )
     return Image(scene.size, tuple(row for band in painted for row in band))
@@ -81,28 +74,13 @@ def trace_rows(
         for row in sorted(range(0, height, 1 + height // 9), key=lambda row: abs(2 * row - height)):
             pixel_colours(steps, scene, range(width // 18, width, 1 + width // 9), row)
     big = width * height * samples_per_pixel(scene) >= POOL_PIXELS_RAYS
-    return _gather(start, range(height), _jobs(jobs, big), lambda row: progress(1), method)
+    return gathered(start, range(height), _jobs(jobs, big), lambda row: progress(1), method)
 
 
 def _jobs(wanted: int | None, worthwhile: bool) -> int:
     if wanted is not None and wanted < 1:
         raise ValueError(f"jobs is {wanted}; expected at least 1")
     return (wanted or usable_cores()) if worthwhile else 1
-
-
-def _gather(
-    start: Starter[Item, Result],
-    items: Sequence[Item],
-    jobs: int,
-    finished: Callable[[Item], object],
-    method: str | None,
-) -> list[Result]:
-    results = {}
-    with closing(spread(start, items, jobs, method)) as arriving:
-        for position, result in arriving:
-            results[position] = result
-            finished(items[position])
-    return [results[position] for position in range(len(items))]
 
 
 def _row_task(

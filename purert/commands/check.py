@@ -23,11 +23,10 @@ from purert.reports.verdicts import csv_row, csv_text, details, headline, verdic
 from purert.reports.words import printable
 from purert.scene_parser import AnyScene
 from purert.system.files import write_text
-from purert.verdict.estimate import Estimate, estimate, lattice, stride_for
+from purert.verdict.estimate import Estimate, Sampling, estimate
 from purert.verdict.gallery import Gallery
 from purert.verdict.judging import Judge
 from purert.verdict.verdict import NOT_JUDGED, Verdict, unusable
-from purert.world_base import Scene
 
 
 def parser() -> ArgumentParser:
@@ -55,10 +54,9 @@ def run(options: Namespace) -> int:
         with progress_bar(scene.size[1], "row", "reference", options.quiet) as progress:
             return render(scene, jobs, progress)
 
-    def sample(scene: Scene, jobs: int | None) -> Estimate:
-        rows = len(lattice(scene.size[1], stride_for(scene)))
-        with progress_bar(rows, "row", "sampling", options.quiet) as progress:
-            return estimate(scene, jobs, progress)
+    def sample(sampling: Sampling, jobs: int | None) -> Estimate:
+        with progress_bar(sampling.size[1], "row", "sampling", options.quiet) as progress:
+            return estimate(sampling, jobs, progress)
 
     judge = Judge(scene, terms_of(options), Gallery(options.jobs, draw, sample))
     statuses, rows, sections, needed = [], [], [], []

@@ -16,12 +16,13 @@ from purert.loading.settings import under
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image, flattened
 from purert.pictures.ppm_reader import Broken, Candidate
-from purert.renderer import Progress, render
+from purert.renderer import render
 from purert.rules.kit import MOVING, moving
 from purert.rules.rule import Cell, How, Rule
 from purert.rules.sight import BACKDROP, STEADY, Sight, face_colour, middle_of, model_shows
 from purert.scene_parser import textures_of
 from purert.scene_parser.format import AnyScene
+from purert.system.pool import Progress
 from purert.verdict.alpha import all_or_nothing, alpha_of
 from purert.verdict.choices import Admits, Choices, other_samplings, other_values
 from purert.verdict.gallery import Gallery
@@ -142,7 +143,7 @@ class Bench:
         if (got := self.picture(exercise)) is None or how is How.PICTURE:
             return got is not None
         if how is How.SAMPLED and getattr(exercise.scene, "is_random", False):
-            return self.by_statistics(exercise, more).passed
+            return bool((score := self.by_statistics(exercise, more).score) and score.passes)
         how = {How.TIMED: How.OUTLINE, How.SAMPLED: How.WHOLE}.get(how, how)
         if how is How.ALPHA:
             return self.alpha_fault(exercise) is None

@@ -19,6 +19,8 @@ from purert.rules.electives import FEW, MANY
 from purert.rules.rule import How
 from purert.rules.sight import BACKDROP, Sight, face_colour
 from purert.verdict.choices import Choices
+from purert.verdict.statistics import score_words
+from purert.verdict.tracer import sampling_of
 from purert.world_base import Scene
 from purert.zbuffer.model import TriangleScene
 from purert.zbuffer.pipeline import prepare, rotated_lights
@@ -82,7 +84,7 @@ def evidence_of(rung: Rung, bench: Bench, choices: Choices, is_fair: bool) -> st
     if probe.how is How.SAMPLED:
         score = bench.by_statistics(probe.after, choices).score
         should = "the picture should differ from purert's only by chance."
-        yours = f"Yours is further off than that. {score.words() if score else ''}"
+        yours = score_words(score, sampling_of(scene)) if score and isinstance(scene, Scene) else ""
     elif isinstance(scene, Scene):
         should, yours = _of_rays(
             probe.how, scene, bench.sight(probe.after, got.size, choices), got, bench

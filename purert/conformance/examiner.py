@@ -12,7 +12,7 @@ from purert.conformance.naming import with_rule_findings
 from purert.conformance.outcomes import Answer, Result
 from purert.conformance.program import Runner
 from purert.conformance.sitting import Syllabus, sit
-from purert.renderer import Progress, no_progress
+from purert.system.pool import Progress, no_progress
 from purert.verdict.gallery import Gallery
 from purert.verdict.terms import Terms
 

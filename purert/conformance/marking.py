@@ -7,8 +7,7 @@ from attrs import evolve
 
 from purert.conformance.outcomes import Answer, Outcome, Result
 from purert.conventions import Value
-from purert.renderer import Progress, no_progress
-from purert.system.pool import each
+from purert.system.pool import Progress, each, no_progress
 from purert.verdict.settling import Sheet, settled
 from purert.verdict.verdict import Verdict
 

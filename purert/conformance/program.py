@@ -24,7 +24,7 @@ from purert.conformance.exercise import Exercise
 from purert.conformance.workspace import Workspace, is_picture, size_of
 from purert.errors import PurertError
 from purert.limits import MAX_BUILD_BYTES, MAX_OUTPUT_BYTES
-from purert.renderer import Progress, no_progress
+from purert.system.pool import Progress, no_progress
 from purert.system.processes import ending, running
 
 TAIL_LINES, TAIL_BYTES = 10, 2000

@@ -13,8 +13,8 @@ from purert.conformance.shrinking import shrink
 from purert.conventions import Stage, Value
 from purert.errors import PurertError
 from purert.loading.settings import Settings
-from purert.renderer import Progress
 from purert.scene_parser import Document
+from purert.system.pool import Progress
 
 # A failure may not fade to a stray pixel or two, which could be something else altogether.
 LEAST_WRONG = 8

@@ -15,8 +15,8 @@ from purert.conformance.program import Runner
 from purert.conformance.rungs import MISSING
 from purert.loading.scenes import ready
 from purert.loading.settings import Settings
-from purert.renderer import Progress, no_progress
 from purert.rules.ladder import LEFT_OUT, needed_by, rules_for, words_for
+from purert.system.pool import Progress, no_progress
 from purert.verdict.gallery import Gallery
 from purert.verdict.judging import Judge
 from purert.verdict.terms import Terms

@@ -15,6 +15,8 @@ from purert.scene_parser import FORMATS
 from purert.verdict.findings import Finding
 from purert.verdict.judging import Judge
 from purert.verdict.marks import alike
+from purert.verdict.statistics import score_words
+from purert.verdict.tracer import sampling_of
 from purert.verdict.verdict import BLANK, Cause, Verdict, examples
 from purert.world_base import Scene
 from purert.zbuffer.model import TriangleScene
@@ -53,7 +55,6 @@ def diagnosed(judge: Judge, verdict: Verdict, hints: Hints | None = None) -> Ver
         notes=verdict.notes + found.notes,
         findings=tuple(findings),
         theory=found.theory,
-        mended=found.mended and not fault,
         best=found.best,
     )
 
@@ -83,7 +84,7 @@ def _of_score(verdict: Verdict) -> Finding:
         "geometry",
         "output",
     )
-    evidence = f"It is further off than chance would make it. {score.words()}"
+    evidence = score_words(score, sampling_of(scene))
     return Finding(stage, None, evidence, suspects=tuple(others), sure=False)  # type: ignore[arg-type]
 
 

@@ -11,6 +11,7 @@ from purert.reports.spreadsheet import spreadsheet
 from purert.reports.words import counted, printable, wrapped
 from purert.system.quoting import command_line
 from purert.verdict.alpha import OPAQUE_BACKGROUND, WRONG_ALPHA
+from purert.verdict.statistics import Score
 from purert.verdict.verdict import NOT_JUDGED, Verdict
 
 CSV_COLUMNS = (
@@ -89,7 +90,7 @@ def verdict_record(verdict: Verdict) -> dict[str, Any]:
     return {
         "image": verdict.image,
         "verdict": "pass" if verdict.passed else "fail",
-        "statistics": verdict.score and verdict.score._asdict(),
+        "statistics": verdict.score and _score_record(verdict.score),
         "findings": [finding_record(finding) for finding in verdict.findings],
         "pixels": {
             "total": pixels.total,
@@ -111,6 +112,10 @@ def verdict_record(verdict: Verdict) -> dict[str, Any]:
         "notes": list(verdict.notes),
         "explain": verdict.explain_command,
     }
+
+
+def _score_record(score: Score) -> dict[str, Any]:
+    return score._asdict() | {"is_high": score.fault == "bright"}
 
 
 def csv_row(verdict: Verdict) -> list[object]:

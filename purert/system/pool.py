@@ -25,6 +25,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Starter = Callable[[], Callable[[Item], Result]]  # called once in each worker, to make its task
 
+Progress = Callable[[int], object]  # told of each batch of steps as it is finished
+
 WINDOWS_MOST_WORKERS = 61
 _NO_START = (
     "a worker process could not start; a script that renders with several jobs must do so under "
@@ -181,11 +183,29 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
+def no_progress(steps: int) -> None:
+    """Take no notice."""
+
+
+def gathered(
+    start: Starter[Item, Result],
+    items: Sequence[Item],
+    jobs: int | None,
+    finished: Callable[[Item], object] = bool,
+    method: str | None = None,
+) -> list[Result]:
+    """The results in order, by default from every usable core. `finished` hears of each item."""
+    results = {}
+    with closing(spread(start, items, jobs or usable_cores(), method)) as arriving:
+        for position, result in arriving:
+            results[position] = result
+            finished(items[position])
+    return [results[position] for position in range(len(items))]
+
+
 def each(task: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
     """The task's results, in order."""
-    with closing(spread(partial(_as_it_is, task), items, jobs)) as arriving:
-        results = dict(arriving)
-    return [results[position] for position in range(len(items))]
+    return gathered(partial(_as_it_is, task), items, jobs)
 
 
 def _as_it_is(task: Callable[[Item], Result]) -> Callable[[Item], Result]:

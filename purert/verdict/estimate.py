@@ -1,118 +1,99 @@
-"""What a scene with random rays should give, pixel by pixel, and how much that may vary.
+"""What a scene with random rays should give at every pixel, and how much its samples vary.
 
-A pixel's value is four channels: its alpha, and its linear colour times that.
+A pixel has four channels: its alpha, and its linear colour times that. Each is a plain mean of
+samples, so that two samples already estimate it without a bias.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from math import ceil, sqrt
+from math import inf
 from typing import NamedTuple
 
 from attrs import field, frozen
 
-from purert.physics import BLACK, clamp, scale
-from purert.pictures.film import encode
-from purert.pictures.image import Image
-from purert.renderer import Progress, for_drawing, no_progress
-from purert.system.pool import spread, usable_cores
-from purert.tracer.picture import exposed, steps_for
-from purert.tracer.sampling import Sample, mean_of, samples, samples_per_pixel
-from purert.tracer.shading import Steps
-from purert.world_base import Scene
+from purert.camera import Size
+from purert.physics import Colour
+from purert.system.pool import Progress, gathered, no_progress
 
-PICTURES = 4  # the reference has the samples of so many
-MOST_SAMPLES = 250_000  # beyond these, only a lattice of the pixels is judged
+LEAST_SAMPLES = 2  # for each pixel, however large the picture
+USUAL_SAMPLES = 250_000  # in all, if that leaves each pixel more
+TIMES_THE_RAYS, PLENTY = 4, 16  # more than both would hardly lessen the noise of a comparison
 POOL_SAMPLES = 20_000  # with fewer, starting workers costs more than it saves
-Channels = tuple[float, ...]
+CLEAR = (0.0, 0.0, 0.0, 0.0)
+
+Sampler = Callable[[int, int, int], Iterable[Colour | None]]  # column, row and count; None is clear
 
 
-class Expected(NamedTuple):
-    """A plain program's mean and a stratified one's differ a little. Both lie from `low` to `high`."""
+@frozen
+class Sampling:
+    """How a scene is sampled, and how its colours become bytes."""
 
-    low: Channels
-    high: Channels
-    variance: Channels  # of a right program's value, and of this estimate
-    least: Channels  # of any one sample
-    most: Channels
-    shown: bytes  # red, green, blue and alpha
+    size: Size
+    rays: int | None  # for each pixel of a right program; None if any number is right
+    start: Callable[[], Sampler]  # called once in each worker
+    encode: Callable[[list[Colour]], bytes]
+    decode: Callable[[float], float]  # from a level between 0 and 1 to the linear channel
+    transparent: bool = False
+
+    @property
+    def count(self) -> int:
+        """The reference's samples for each pixel."""
+        enough = max(PLENTY, TIMES_THE_RAYS * (self.rays or inf))
+        return int(max(LEAST_SAMPLES, min(enough, USUAL_SAMPLES // (self.size[0] * self.size[1]))))
+
+
+class Channel(NamedTuple):
+    """Each has a number for each pixel, row by row."""
+
+    mean: Sequence[float]
+    variance: Sequence[float]  # of one sample
+    least: Sequence[float]
+    most: Sequence[float]
 
 
 @frozen
 class Estimate:
-    stride: int  # between the columns, and the rows, that are judged
-    rays: int  # for each pixel of the program's
-    pixels: Sequence[Sequence[Expected]] = field(repr=False)
-    picture: Image = field(repr=False)  # at the full size
+    count: int  # samples for each pixel
+    channels: tuple[Channel, ...] = field(repr=False)
 
 
-def stride_for(scene: Scene) -> int:
-    width, height = scene.size
-    most = max(1, MOST_SAMPLES // (PICTURES * samples_per_pixel(scene)))
-    stride = ceil(sqrt(width * height / most))
-    while len(lattice(width, stride)) * len(lattice(height, stride)) > most:
-        stride += 1
-    return stride
-
-
-def lattice(side: int, stride: int) -> range:
-    return range((min(side, stride) - 1) // 2, side, stride)
-
-
-def estimate(scene: Scene, jobs: int | None = 1, progress: Progress = no_progress) -> Estimate:
-    """`progress` hears of each row that is judged."""
-    (width, height), stride, rays = scene.size, stride_for(scene), samples_per_pixel(scene)
-    rows, done = lattice(height, stride), {}
-    jobs = (jobs or usable_cores()) if PICTURES * rays * width * height >= POOL_SAMPLES else 1
-    with closing(spread(partial(_task, for_drawing(scene), stride), rows, jobs)) as arriving:
-        for position, row in arriving:
-            done[position] = row
-            progress(1)
-    pixels = [done[position] for position in range(len(rows))]
-    widened = [[row[min(x // stride, len(row) - 1)].shown for x in range(width)] for row in pixels]
-    colours = [b"".join(each[:3] for each in row) for row in widened]
-    alpha = [bytes(each[3] for each in row) for row in widened]
-    nearest = [min(y // stride, len(rows) - 1) for y in range(height)]
-    picture = Image(
-        scene.size, [colours[y] for y in nearest], [alpha[y] for y in nearest if scene.transparent]
+def estimate(
+    sampling: Sampling, jobs: int | None = 1, progress: Progress = no_progress
+) -> Estimate:
+    """`progress` hears of each row."""
+    (width, height), count = sampling.size, sampling.count
+    jobs = jobs if count * width * height >= POOL_SAMPLES else 1
+    rows = gathered(partial(_task, sampling), range(height), jobs, lambda _: progress(1))
+    channels = (
+        Channel(*([n for row in rows for n in row[k][part]] for part in range(4))) for k in range(4)
     )
-    return Estimate(stride, rays, pixels, picture)
+    return Estimate(count, tuple(channels))
 
 
-def _task(scene: Scene, stride: int) -> Callable[[int], list[Expected]]:
-    steps, columns = steps_for(scene), lattice(scene.size[0], stride)
-    return lambda y: [_expected(steps, scene, x, y) for x in columns]
+def _task(sampling: Sampling) -> Callable[[int], list[Channel]]:
+    sampler, count, rays = sampling.start(), sampling.count, sampling.rays
+    # One of n samples whitens its pixel at n times white, and can do no more above that.
+    high = rays * abs(sampling.decode(1.0)) if rays else inf
+    low = 0.0 if rays == 1 and sampling.decode(1.0) > 0.0 else -high
+
+    def row(y: int) -> list[Channel]:
+        pixels = [
+            zip(*[(1.0, *s) if s else CLEAR for s in sampler(x, y, count)], strict=True)
+            for x in range(sampling.size[0])
+        ]
+        alpha, *colours = zip(*pixels, strict=True)
+        return [_channel(alpha, 0.0, 1.0), *(_channel(each, low, high) for each in colours)]
+
+    return row
 
 
-def _expected(steps: Steps, scene: Scene, x: int, y: int) -> Expected:
-    n = samples_per_pixel(scene)
-    every = list(samples(steps, scene, x, y, PICTURES * n, stream=1))
-    plain = zip(*(_value(every[at::PICTURES], scene) for at in range(PICTURES)), strict=True)
-    pooled = _value(every, scene)
-    pairs = [(sum(each) / PICTURES, own) for each, own in zip(plain, pooled, strict=True)]
-    # An exposure is steepest at 0, and no one sample can move a pixel by more than all of its range.
-    gain = abs(scene.exposure) if scene.exposure else 1.0
-    singles = [(0.0, *BLACK) if each is None else (1.0, *scale(gain, each)) for each in every]
-    channels = [
-        own if -n <= min(own) and max(own) <= n else [min(max(level, -n), n) for level in own]
-        for own in zip(*singles, strict=True)
+def _channel(pixels: Sequence[Sequence[float]], low: float, high: float) -> Channel:
+    if min(map(min, pixels)) < low or max(map(max, pixels)) > high:
+        pixels = [[min(max(level, low), high) for level in own] for own in pixels]
+    count = len(pixels[0])
+    means = [sum(own) / count for own in pixels]
+    variances = [
+        sum([(level - mean) ** 2 for level in own]) / (count - 1)
+        for own, mean in zip(pixels, means, strict=True)
     ]
-    colour = encode(exposed([mean_of(every)[0]], scene), scene.conventions)
-    return Expected(
-        tuple(map(min, pairs)),
-        tuple(map(max, pairs)),
-        tuple((1 + 1 / PICTURES) * _variance(own) / n for own in channels),
-        tuple(map(min, channels)),
-        tuple(map(max, channels)),
-        colour + bytes([int(255 * pooled[0])]),
-    )
-
-
-def _value(some: Sequence[Sample], scene: Scene) -> Channels:
-    colour, hits = mean_of(some)
-    return (hits / len(some), *scale(hits / len(some), clamp(exposed([colour], scene)[0])))
-
-
-def _variance(levels: Sequence[float]) -> float:
-    mean = sum(levels) / len(levels)
-    return sum([(level - mean) ** 2 for level in levels]) / (len(levels) - 1)
+    return Channel(means, variances, list(map(min, pixels)), list(map(max, pixels)))

@@ -9,7 +9,9 @@ from purert.conventions import Conventions
 from purert.pictures.image import Image
 from purert.renderer import render
 from purert.scene_parser import AnyScene
-from purert.verdict.estimate import Estimate, estimate
+from purert.verdict.estimate import Estimate, Sampling, estimate
+from purert.verdict.statistics import picture_of
+from purert.verdict.tracer import sampling_of
 from purert.world_base import Scene
 
 MOST_PIXELS = 2**23  # that are kept, besides the first picture and the newest
@@ -24,7 +26,7 @@ class Gallery:
         self,
         jobs: int | None,
         draw: Callable[[AnyScene, int | None], Image] = render,
-        sample: Callable[[Scene, int | None], Estimate] = estimate,
+        sample: Callable[[Sampling, int | None], Estimate] = estimate,
     ) -> None:
         self.jobs, self._draw, self._sample = jobs, draw, sample
         self._estimates: dict[Key, Estimate] = {}
@@ -32,14 +34,14 @@ class Gallery:
 
     def __call__(self, scene: AnyScene) -> Image:
         if isinstance(scene, Scene) and scene.is_random:
-            return self.estimate(scene).picture
+            return picture_of(sampling_of(scene), self.estimate(scene))
         if (key := _key(scene)) not in self.pictures:
             self.keep(key, self._draw(scene, self.jobs))
         return self.pictures[key]
 
     def estimate(self, scene: Scene) -> Estimate:
         if (key := _key(scene)) not in self._estimates:
-            self._estimates[key] = self._sample(scene, self.jobs)
+            self._estimates[key] = self._sample(sampling_of(scene), self.jobs)
         return self._estimates[key]
 
     def keep(self, key: Key, picture: Image) -> None:

@@ -27,9 +27,9 @@ from purert.verdict.marks import (
     unjudged,
 )
 from purert.verdict.rays import ray_marking
-from purert.verdict.statistics import scored
+from purert.verdict.statistics import BLUNTEST, picture_of, scored
 from purert.verdict.terms import Terms
-from purert.verdict.tracer import tracer_for
+from purert.verdict.tracer import sampling_of, tracer_for
 from purert.verdict.triangles.framing import recover
 from purert.verdict.triangles.ties import triangle_marking
 from purert.verdict.triangles.tolerance import Facets
@@ -143,25 +143,30 @@ class Judge:
         return verdict
 
     def by_statistics(self, scene: Scene, candidate: Candidate, name: str) -> Verdict:
-        right, total = self.draw.estimate(scene), scene.size[0] * scene.size[1]
-        image, backdrop, fault, notes = alpha_of(
-            candidate, right.picture, is_blended=scene.rays > 1
-        )
+        sampling, estimate = sampling_of(scene), self.draw.estimate(scene)
+        right, total = picture_of(sampling, estimate), scene.size[0] * scene.size[1]
+        image, backdrop, fault, notes = alpha_of(candidate, right, is_blended=scene.rays > 1)
         left_out = unjudged(scene.size, scene.conventions.border, self.terms.mask)
-        if not right.picture.alpha or (candidate.could_be_clear and not image.alpha):
+        if candidate.could_be_clear and not image.alpha:
             image = Image(image.size, image.rows, [b"\xff" * scene.size[0]] * scene.size[1])
-        score, marks = scored(right, image, scene.conventions.gamma, left_out)
+        score, marks = scored(sampling, estimate, image, left_out)
         if not score.judged or candidate.maxval < 255:
             problem = "A picture with random rays needs maxval 255, and some pixels to judge."
             return unusable(scene, name, Broken(NOT_JUDGED, problem))
-        marking = Marking(flattened(right.picture, backdrop), flattened(image, backdrop), marks)
+        marking = Marking(flattened(right, backdrop), flattened(image, backdrop), marks)
         wrong = marking.count(WRONG)
         passed = wrong <= self.terms.allow and not fault
-        every = f" (one row and column in {right.stride})" * (right.stride > 1)
-        notes += (
-            f"Its rays are random, so the verdict is statistical, from {score.judged:,} of "
-            f"{total:,} pixels{every}. {score.words()}",
+        if passed and score.bluntness > BLUNTEST:
+            problem = (
+                f"Its rays are random, and too few to tell: a picture {score.bluntness:.0%} too "
+                "dark would pass too. Draw it larger, or with more rays for each pixel."
+            )
+            return evolve(unusable(scene, name, Broken(NOT_JUDGED, problem)), score=score)
+        sharpness = (
+            f"Its rays are random, so the verdict is statistical. Had it been {score.bluntness:.1%} "
+            "brighter or darker all over, beyond the rounding of bytes, that would have shown."
         )
+        notes += (sharpness,) * (passed and score.bluntness > 0.0)
         return Verdict(
             name,
             passed,

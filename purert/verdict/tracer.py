@@ -1,15 +1,21 @@
 """Single pixels of a scene, and small changes to the steps that draw them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from math import log
 
 from attrs import evolve, frozen
 
 from purert.physics import Colour, Light, Point, Vector, add_scaled
-from purert.pictures.film import Pixel
+from purert.pictures.film import Pixel, encode, uncorrected
 from purert.pictures.image import over_backdrop
-from purert.tracer.picture import paint, steps_for
+from purert.tracer.direction_map import with_direction_maps
+from purert.tracer.picture import exposed, paint, steps_for
+from purert.tracer.sampling import samples, samples_per_pixel
 from purert.tracer.search import all_crossings
 from purert.tracer.shading import Bounce, Hit, Steps
+from purert.verdict.estimate import Sampler, Sampling
+from purert.world import indexed
 from purert.world_base import Crossing, Scene
 
 HitChange = Callable[[Hit], Hit]
@@ -33,6 +39,32 @@ class Tracer:
 
 def tracer_for(scene: Scene, backdrop: Pixel | None = None) -> Tracer:
     return Tracer(scene, steps_for(scene), backdrop)
+
+
+def sampling_of(scene: Scene) -> Sampling:
+    rays = samples_per_pixel(scene)
+    encoding, decoding = partial(_encoded, scene), partial(_decoded, scene)
+    return Sampling(
+        scene.size, rays, partial(_sampler, scene), encoding, decoding, scene.transparent
+    )
+
+
+def _sampler(scene: Scene) -> Sampler:
+    """Its random numbers are not those of purert's own picture."""
+    scene = with_direction_maps(indexed(scene))
+    return partial(samples, steps_for(scene), scene, stream=1)
+
+
+def _encoded(scene: Scene, colours: list[Colour]) -> bytes:
+    return encode(exposed(colours, scene), scene.conventions)
+
+
+def _decoded(scene: Scene, level: float) -> float:
+    """No exposure quite reaches white, so the last half of a level stands for it."""
+    if scene.exposure is None:
+        return uncorrected(level, scene.conventions.gamma)
+    exposed = uncorrected(min(level, 254.5 / 255), scene.conventions.gamma)
+    return -log(1.0 - exposed) / (scene.exposure or 1e-30)
 
 
 def changing_hits(

@@ -60,7 +60,7 @@ class Verdict:
     findings: tuple[Finding, ...] = ()  # the first to mend first
     accepted: tuple[tuple[str, Value], ...] = ()  # the value seen for each accepted convention
     theory: tuple[Any, ...] = field(default=(), repr=False)  # what was replayed
-    mended: bool = False  # whether the picture is right but for what was replayed
+
     backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
     best: tuple[Any, ...] = field(
         default=(), repr=False

@@ -140,7 +140,7 @@ def test_the_bytes_depend_on_the_seed_and_not_on_the_jobs():
     [
         (None, 0, "PASS by statistics"),
         ("jitter=inside", 0, "leaves jitter open"),
-        ("misses-darken", 1, "is low at"),
+        ("misses-darken", 1, "too dark: "),
     ],
 )
 def test_the_statistical_verdict(bug, status, words, folder, purert_command):
@@ -152,10 +152,30 @@ def test_the_statistical_verdict(bug, status, words, folder, purert_command):
     assert (b"\xff\0\0" in (folder / "d.ppm").read_bytes()) == bool(status)
 
 
-def test_a_large_random_picture_is_judged_on_a_stated_subset(monkeypatch):
-    monkeypatch.setattr("purert.verdict.estimate.MOST_SAMPLES", 4 * 64 * 30)
-    verdict = check(world := from_text(SOFT), render(world))
-    assert verdict and verdict.score.judged == 30 and "30 of 120 pixels" in " ".join(verdict.notes)
+SMOOTH = "png 100 100 o.png\nsun 1 1 1\n{}\nsphere 0 0 -1.5 1\n"
+
+
+@pytest.mark.parametrize("lines", ["roughness .2", "dof 2 .3", "aa 4096\nsphere 1.7 0 -2 .2"])
+def test_a_smooth_picture_does_not_pass_for_a_random_one(lines, monkeypatch):
+    monkeypatch.setattr("purert.verdict.estimate.USUAL_SAMPLES", 80_000)
+    verdict = check(from_text(SMOOTH.format(lines)), render(from_text(SMOOTH.format(""))))
+    assert not verdict and verdict.cause != "not-judged" and verdict.score.judged == 10_000
+
+
+def test_a_picture_with_fewer_rays_than_asked_for_is_too_noisy():
+    text = "png 40 40 o.png\nsun 1 1 1\nroughness .3\nsphere 0 0 -1.3 1\naa "
+    assert check(from_text(text + "16"), render(from_text(text + "1"))).score.fault == "noisy"
+
+
+def test_two_samples_a_pixel_pass_a_right_picture(monkeypatch):
+    monkeypatch.setattr("purert.verdict.estimate.USUAL_SAMPLES", 0)
+    world = from_text(SMOOTH.format("roughness .2\naa 2"))
+    assert check(world, render(world))
+
+
+def test_too_few_samples_give_no_pass():
+    world = from_text("png 6 6 o.png\nsun 1 1 1\nroughness .3\nsphere 0 0 -1.5 1")
+    assert check(world, render(world)).cause == "not-judged"
 
 
 def test_explain_gives_the_mean_the_spread_and_one_sample(folder, purert_command):
