@@ -140,7 +140,9 @@ def _direction(
         ahead = cos(latitude) * cos(longitude)
     else:
         step = pixel_step(camera.fov, size, conventions)
-        across, up = across * step, up * step
+        sides = {"longer": (max(size),) * 2, "shorter": (min(size),) * 2, "both": size}
+        wide, high = (max(size) / side for side in sides[conventions.fisheye_fit])
+        across, up = across * step * wide, up * step * high
         if (rest := 1.0 - across * across - up * up) < 0.0:
             return None
         ahead = sqrt(rest)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from attrs import Attribute, Factory, evolve, field, fields, frozen
 
 from purert.errors import InvalidValue, expected_one_of, quoted
-from purert.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_SIDE
+from purert.limits import MAX_DEPTH, MAX_MAGNITUDE, MAX_SAMPLES, MAX_SIDE
 
 Levels = tuple[float, float, float]  # red, green and blue on a scale of 0 to 255
 Value = str | int | float | Levels
@@ -54,6 +54,8 @@ class Feature(Enum):
     INVERSE_SQUARE = auto()  # every point light fades so
     EXPOSURE = auto()
     TEXTURES = auto()
+    UNSAID_DEPTH = auto()  # its files have no word for the number of bounces
+    UNSAID_STATE = auto()  # its handout does not say all that a line leaves behind
     SAMPLING = auto()  # random rays, and other projections
 
 
@@ -277,11 +279,12 @@ class Conventions:
     back_faces: str = _declared(
         "lit",
         Convention(
-            "whether an opaque surface shows from behind",
+            "whether an opaque surface is lit from behind too, is not seen, or is shaded with the "
+            "normal of its front",
             "geometry",
             "Surfaces that are met from behind are treated differently. They may be lit or not "
             "seen at all. Look at what you do when the normal points away from the ray.",
-            ("lit", "hidden"),
+            ("lit", "hidden", "unturned"),
         ),
     )
     glass_shadow: str = _declared(
@@ -497,6 +500,102 @@ class Conventions:
         ),
     )
 
+    back_shadows: str = _declared(
+        "cast",
+        Convention(
+            "whether an opaque surface stops a shadow ray that meets it from behind",
+            "shadow",
+            "Some flat surfaces cast no shadow. Your shadow rays pass through their backs.",
+            ("cast", "none"),
+        ),
+    )
+    highlight_behind: str = _declared(
+        "none",
+        Convention(
+            "whether a light that is behind a flat surface can still give it a highlight",
+            "highlight",
+            "Highlights show where the surface faces away from the light. Look at whether your "
+            "test of N.L guards the highlight too.",
+            ("none", "shown"),
+            needs=Feature.HIGHLIGHTS,
+        ),
+    )
+    own_share: str = _declared(
+        "whole",
+        Convention(
+            "what is multiplied by 1 − reflect − transmit: nothing, the diffuse term, or all of a "
+            "surface's own colour",
+            "reflection",
+            "Mirrors and glass are too dark. Their own colour is dimmed by the share that they "
+            "pass on. Look at how you add up the terms.",
+            ("whole", "diffuse_dimmed", "all_dimmed"),
+            needs=Feature.MIRRORS,
+        ),
+    )
+    texture_edge: str = _declared(
+        "repeat",
+        Convention(
+            "whether a texture repeats beyond 0 and 1, or keeps the colour of its edge",
+            "diffuse",
+            "A texture is smeared out. Look at what you do with u and v outside 0 to 1.",
+            ("repeat", "clamp"),
+            needs=Feature.TEXTURES,
+        ),
+    )
+    fisheye_fit: str = _declared(
+        "longer",
+        Convention(
+            "the side of an oblong picture that a fisheye's circle spans, or `both` for an oval",
+            "camera",
+            "The fisheye's circle has another size. Look at what you divide x and y by.",
+            ("longer", "shorter", "both"),
+            needs=Feature.SAMPLING,
+        ),
+    )
+    default_depth: int | str = _declared(
+        "course",
+        Convention(
+            "the number of bounces, in a format that has no word for it",
+            "reflection",
+            "Reflections end sooner or later. Look at the limit of your recursion.",
+            ("course",),
+            Numbers(f"a whole number from 0 to {MAX_DEPTH}", 0, MAX_DEPTH, whole=True),
+            needs=Feature.UNSAID_DEPTH,
+            guesses=(*range(2, 13), 15, 16, 20),
+        ),
+    )
+    default_index: float = _declared(
+        1.0,
+        Convention(
+            "the refractive index of a surface that gives none",
+            "refraction",
+            "Glass with no index bends rays. Look at the value that you start it with.",
+            others=Numbers("a number from 0.01 to 100", 0.01, 100.0),
+            needs=Feature.UNSAID_STATE,
+            guesses=(1.0, 1.1, 1.3, 1.33, 1.5, 1.52),
+        ),
+    )
+    light_matrix: str = _declared(
+        "applied",
+        Convention(
+            "whether a light is moved by the matrix, as a vertex is",
+            "lights",
+            "Lights are in other places. Look at whether you multiply them by the top matrix.",
+            ("applied", "ignored"),
+            needs=Feature.UNSAID_STATE,
+        ),
+    )
+    after_write: str = _declared(
+        "kept",
+        Convention(
+            "whether `write` leaves the scene as it is, or clears its objects, or its lights too",
+            "parsing",
+            "A second picture lacks what the first one had. Look at what `write` resets.",
+            ("kept", "no_objects", "empty"),
+            needs=Feature.UNSAID_STATE,
+        ),
+    )
+
     @property
     def grid(self) -> int:
         """How many samples are drawn across a pixel."""
@@ -506,6 +605,10 @@ class Conventions:
 CONVENTIONS: Mapping[str, Convention] = MappingProxyType(
     {attribute.name: attribute.metadata[Convention] for attribute in fields(Conventions)}
 )
+
+
+def every_value(*keys: str) -> dict[str, tuple[Value, ...]]:
+    return {key: (*CONVENTIONS[key].words, *CONVENTIONS[key].guesses) for key in keys}
 
 
 def choose(conventions: Conventions, choices: Mapping[str, Value]) -> Conventions:

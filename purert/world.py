@@ -185,12 +185,12 @@ def _box_of(objects: Sequence[Object]) -> Box:
 
 
 def with_conventions(scene: Scene, conventions: Conventions) -> Scene:
-    """The scene under other conventions. `look`, `early_up` and `plane_sign` move things."""
+    """The scene under other conventions. `look` and `plane_sign` move things."""
     changed = evolve(scene, conventions=conventions)
     if conventions.look != scene.conventions.look:
         changed = evolve(changed, camera=evolve(scene.camera, forward=negate(scene.camera.forward)))
-    if conventions.early_up != scene.conventions.early_up and scene.other_camera:
-        changed = evolve(changed, camera=scene.other_camera, other_camera=scene.camera)
+    if conventions.default_depth not in ("course", scene.conventions.default_depth):
+        changed = evolve(changed, depth=int(conventions.default_depth))
     if conventions.plane_sign != scene.conventions.plane_sign:
         moved = {id(obj): _across_origin(obj) for obj in scene.objects}
         objects = tuple(moved[id(obj)] for obj in scene.objects)

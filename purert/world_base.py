@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from math import inf, isfinite
+from typing import Any
 
 from attrs import Factory, evolve, field, frozen
 
@@ -201,7 +202,7 @@ class Scene:
     index: Index = field(default=NO_INDEX, eq=False, repr=False)
     exposure: float | None = None  # v, if a channel c becomes 1 - e^(-v·c)
     transparent: bool = False  # where the eye sees nothing
-    other_camera: Camera | None = None  # the one under the other value of `early_up`
+    document: Any = field(default=None, eq=False, repr=False)  # that it was built from, if any
     sky: Colour | None = None  # straight up; the background is then the colour straight down
     left_open: tuple[str, ...] = ()  # conventions that neither the course nor the user has settled
     rays: int = 0  # for each pixel, at random places in it; 0 for one, at its sample point

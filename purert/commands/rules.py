@@ -18,6 +18,7 @@ from purert.conformance.rungs import HOLDS
 from purert.errors import PurertError
 from purert.rules.kit import CARRIERS, moving
 from purert.rules.ladder import RULE_IDS, claimed, rules_for
+from purert.rules.sources import readings_of, source_of
 from purert.scene_parser import FORMATS
 
 
@@ -55,14 +56,26 @@ def run(options: Namespace) -> int:
             ):
                 scenes |= pair_of(probe, f"{number:02}-{rule.id}-{count}")
         write_scenes(Path(options.write), scenes, options)
+    format = FORMATS[settings.format]
+    records = [
+        {
+            "id": rule.id,
+            "stage": rule.stage,
+            "says": rule.says,
+            "needs": rule.needs,
+            "source": source_of(rule.id, format),
+            "open": readings_of(rule.id, format),
+        }
+        for rule in rules
+    ]
     if options.json:
-        print(
-            json.dumps(
-                [{"id": r.id, "stage": r.stage, "says": r.says, "needs": r.needs} for r in rules]
-            )
-        )
+        print(json.dumps(records))
         return DONE
     width = max(len(rule.id) for rule in rules)
     for number, rule in enumerate(rules, 1):
-        print(f"{number:>3}  {rule.id:<{width}}  {rule.stage:<10}  {rule.says}")
+        source, readings = source_of(rule.id, format), readings_of(rule.id, format)
+        others = f" Left open: {', '.join(readings)}." * bool(readings)
+        print(
+            f"{number:>3}  {rule.id:<{width}}  {rule.stage:<10}  {source:<7}  {rule.says}{others}"
+        )
     return DONE

@@ -12,9 +12,8 @@ from purert.conventions import CONVENTIONS, Levels, Value, choose, parse_choice,
 from purert.errors import InvalidValue, expected_one_of, quoted
 from purert.limits import MAX_DEPTH, MAX_LIGHTS, MAX_MAGNITUDE, MIN_LENGTH
 from purert.physics import magnitude
-from purert.scene_parser import FORMATS, AnyScene, format_named
+from purert.scene_parser import FORMATS, AnyScene, format_named, rereading
 from purert.tracer.picture import SHOWS
-from purert.world import with_conventions
 from purert.world_base import Scene
 from purert.zbuffer.model import DistantLight, Placement, TriangleScene
 
@@ -122,11 +121,12 @@ def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
     ]
     conventions = choose(scene.conventions, fitting)
     changes: dict[str, Any] = {"show": settings.show}
-    changes["left_open"] = tuple(key for key in format.left_open if key not in fitting)
+    settled = {*fitting, *["default_depth"] * (settings.depth is not None)}
+    changes["left_open"] = tuple(key for key in format.left_open if key not in settled)
     if settings.size:
         changes |= {"size": settings.size, "size_is_free": False}
     if isinstance(scene, Scene):
-        scene = with_conventions(scene, conventions)
+        scene = rereading.under(scene, fitting)
         changes["depth"] = scene.depth if settings.depth is None else settings.depth
         unused: dict[str, object] = {
             "--rotate": settings.rotate,
@@ -162,7 +162,7 @@ def under(scene: AnyScene, choices: Mapping[str, Value]) -> AnyScene:
         return scene
     conventions = choose(scene.conventions, choices)
     if isinstance(scene, Scene):
-        return with_conventions(scene, conventions)
+        return rereading.under(scene, choices)
     return evolve(scene, conventions=conventions)
 
 

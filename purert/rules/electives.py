@@ -28,7 +28,7 @@ def _balls_all_round(kit: Kit) -> Scene:
     scene = kit.silhouettes(outline_of(kit, "sphere", 0.55, 0.3), behind, wide=True)
     suns = [Light(way, distant=True) for way in (TOWARDS_EYE, normalise((0.7, 0.4, -0.6)))]
     is_dark = scene.lights and kit.standing.get("alpha") != "holds"  # then one sun is not enough
-    return evolve(scene, size=(48, 36), lights=suns if is_dark else scene.lights)
+    return evolve(scene, size=(40, 40), lights=suns if is_dark else scene.lights)
 
 
 def _texture(kit: Kit, is_plain: bool = False) -> Texture:
@@ -161,8 +161,20 @@ ELECTIVES = (
         needs="view sphere-outline", leans="aspect", when="SAMPLING", feature="fisheye",
     ),
     Rule(
+        "oblong-fisheye", "camera", "In an oblong picture, a fisheye's circle spans the longer side.",
+        probing(
+            lambda kit: _around("fisheye", _balls_all_round(kit), kit),
+            lambda scene, _: evolve(scene, size=(48, 32)),
+            how=How.OUTLINE,
+        ),
+        needs="fisheye", leans="aspect",
+    ),
+    Rule(
         "panorama", "camera", "A panorama has 360° across and 180° down, with forward in its middle.",
-        probing(_balls_all_round, partial(_around, "panorama"), how=How.OUTLINE),
+        probing(
+            lambda kit: evolve(_balls_all_round(kit), size=(48, 36)), partial(_around, "panorama"),
+            how=How.OUTLINE,
+        ),
         needs="view sphere-outline", when="SAMPLING", feature="panorama",
     ),
     Rule(

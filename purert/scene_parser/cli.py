@@ -178,6 +178,8 @@ FORMATS = tuple(
         + " INSIDE" * (dialect.conventions.back_faces == "lit"),
         features=dialect.features,
         conventions=dialect.conventions,
+        left_open=dialect.left_open,
+        rereadings=cli_machine.REREADINGS,
         express=partial(express, dialect),
         small_size=dialect.small_size,
         in_default_suite=name == _OLDEST,

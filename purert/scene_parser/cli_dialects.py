@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature, features
+from purert.conventions import Conventions, Feature, Value, every_value, features
 from purert.limits import MAX_MAGNITUDE
 from purert.scene_parser.reader import (
     FOV,
@@ -32,6 +32,7 @@ class Dialect:
     features: frozenset[Feature]
     depth: int = 5
     picture: str = "picture.png"
+    left_open: Mapping[str, tuple[Value, ...]] = Factory(lambda: every_value("default_depth"))
     small_size: Size = (56, 56)  # only the oldest course asks for pictures that are not square
 
 
@@ -45,7 +46,7 @@ ROLES = Roles(
     picture="write",
     corner="vertex",
 )
-_MATTE = features("RAYS VIEW_ALONG_Z BACKGROUND AMBIENT POLYGONS")
+_MATTE = features("RAYS VIEW_ALONG_Z BACKGROUND AMBIENT POLYGONS UNSAID_DEPTH")
 _SHINY = _MATTE | {Feature.HIGHLIGHTS, Feature.MIRRORS}
 _2017 = Conventions(pixel="corner", highlight="blinn", clamp="every_ray")
 
@@ -85,7 +86,12 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "surface": (_SURFACE_1997, (*_SURFACE_1997, INDEX)),
             },
             Conventions(back_faces="hidden"),
-            _SHINY | features("GLASS CAMERA OBLONG MANY_SIDES ELLIPSOIDS"),
+            _SHINY | features("GLASS CAMERA OBLONG MANY_SIDES ELLIPSOIDS UNSAID_STATE"),
+            left_open={
+                "back_faces": ("hidden", "unturned"),
+                **every_value("default_depth", "default_index", "light_matrix", "after_write"),
+                **every_value("back_shadows", "own_share", "total_reflection", "glass_shadow"),
+            },
             picture="picture.ppm",
             small_size=(64, 48),
         ),

@@ -1,12 +1,14 @@
 """The `.cli` format, from a document to scenes: run the commands, with their matrix stack."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import accumulate
 from pathlib import PurePath
+from types import MappingProxyType
 
 from attrs import evolve
 
 from purert.camera import Camera
+from purert.conventions import Value
 from purert.errors import Place, SceneError
 from purert.limits import MIN_LENGTH
 from purert.physics import Light, Material, Point, Vector
@@ -30,6 +32,7 @@ def build(document: Document) -> tuple[Scene, ...]:
         format=name,
         size_is_free=True,
         place=document.place,
+        document=document,
     )
     stack = [IDENTITY]
     material: Material | None = None
@@ -44,7 +47,7 @@ def build(document: Document) -> tuple[Scene, ...]:
             raise SceneError(place, f"this object has no material; expected '{command}' before it")
         parts.append(solids.Part(solid, material, place, transformed=stack[-1] is not IDENTITY))
 
-    for statement in document.statements:
+    for at, statement in enumerate(document.statements):
         values, place, top = values_of(statement, name), statement.place, stack[-1]
         if begun and statement.keyword in ("begin", "write", "sphere", "cylinder"):
             raise SceneError(place, f"the polygon of line {begun.line} is open; expected 'end'")
@@ -86,7 +89,10 @@ def build(document: Document) -> tuple[Scene, ...]:
                 output = (
                     statement.text if PurePath(statement.text).suffix else statement.text + ".ppm"
                 )
-                written.append((evolve(scene, output=output, place=place), len(parts)))
+                so_far = evolve(document, statements=document.statements[: at + 1])
+                written.append(
+                    (evolve(scene, output=output, place=place, document=so_far), len(parts))
+                )
     if begun:
         raise SceneError(begun, "this polygon is never closed; expected 'end'")
 
@@ -102,6 +108,35 @@ def build(document: Document) -> tuple[Scene, ...]:
     return tuple(
         evolve(scene, objects=objects[: ends[count]], warnings=warnings) for scene, count in written
     )
+
+
+def _with_index(document: Document, index: Value) -> Document:
+    statements = (
+        evolve(s, numbers=(*s.numbers, float(str(index))))
+        if s.keyword == "surface" and len(s.numbers) == 12 and s.numbers[-1]
+        else s
+        for s in document.statements
+    )
+    return evolve(document, statements=tuple(statements))
+
+
+def _lights_first(document: Document, _: Value) -> Document:
+    """Before any transform."""
+    others = (s for s in document.statements if s.keyword != "light")
+    return evolve(document, statements=(*document.every("light"), *others))
+
+
+def _cleared(document: Document, how: Value) -> Document:
+    gone = ("write", "sphere", "begin", "vertex", "end", *["light"] * (how == "empty"))
+    writes = [at for at, s in enumerate(document.statements) if s.keyword == "write"]
+    start = writes[-2] + 1 if len(writes) > 1 else 0
+    kept = (s for s in document.statements[:start] if s.keyword not in gone)
+    return evolve(document, statements=(*kept, *document.statements[start:]))
+
+
+REREADINGS: Mapping[str, Callable[[Document, Value], Document]] = MappingProxyType(
+    {"after_write": _cleared, "default_index": _with_index, "light_matrix": _lights_first}
+)
 
 
 def values_of(statement: Statement, dialect: str) -> Values:

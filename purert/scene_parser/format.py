@@ -44,7 +44,7 @@ class Format:
     recognise: Callable[[str, list[str]], int]
     parse: Parse
     parse_any_dialect: Parse | None = None  # for a file whose format the user did not give
-    build: Callable[[Document], tuple[AnyScene, ...]]
+    build: Callable[[Document], tuple[Any, ...]]
     check: Callable[[Scene], None] | None = None  # the course's own rules, under the conventions
     write: Callable[[Document], str] = write_lines
     # A scene in its own words, as nearly as it can. Inexpressible if it lacks a shape or a light.
@@ -61,6 +61,8 @@ class Format:
     conventions: Conventions = Factory(Conventions)
     # The fair readings of what the course leaves open, or where its handout and pictures disagree.
     left_open: Mapping[str, tuple[Value, ...]] = Factory(dict)
+    # For a convention that changes how a file is read: the file that says the same without it.
+    rereadings: Mapping[str, Callable[[Document, Value], Document]] = Factory(dict)
     fixed: tuple[str, ...] = ()  # the conventions whose other values its handout forbids
     small_size: Size = (64, 48)  # asked of a program where a random scene cannot give one
     # The pixels that the course's own pictures, which need a mask, leave black at a size.

@@ -6,8 +6,10 @@ from math import atan, degrees, radians, tan
 from types import MappingProxyType
 from typing import NamedTuple
 
+from attrs import evolve
+
 from purert.camera import PROJECTIONS, Camera, Lens
-from purert.conventions import CONVENTIONS, Conventions, features
+from purert.conventions import Conventions, Value, every_value, features
 from purert.errors import Place, SceneError, expected_one_of, quoted
 from purert.limits import MAX_MAGNITUDE, MAX_RANDOM_RAYS, MAX_SCATTERS, MIN_LENGTH
 from purert.physics import (
@@ -195,7 +197,7 @@ def build(document: Document) -> tuple[Scene, ...]:
                 texture = document.textures.get(statement.text)
             case _:
                 now[keyword] = statement.numbers
-    header, (camera, other_camera) = document.statements[0], _cameras(document)
+    header = document.statements[0]
     missing = (
         (place, f"there is no file {quoted(name)} beside the scene, so no texture is used")
         for name, place in _texture_names(document)
@@ -204,7 +206,7 @@ def build(document: Document) -> tuple[Scene, ...]:
     scene = Scene(
         objects=solids.objects_of(parts),
         lights=lights,
-        camera=camera,
+        camera=_camera(document),
         size=size_in(header),
         depth=int(now["bounces"][0]),
         conventions=FORMAT.conventions,
@@ -214,7 +216,7 @@ def build(document: Document) -> tuple[Scene, ...]:
         warnings=document.warnings + summarise(missing) + solids.warnings_of(parts),
         exposure=now["expose"][0] if now["expose"] else None,
         transparent=True,
-        other_camera=other_camera,
+        document=document,
         rays=int(now["aa"][0]),
         scatters=int(now["gi"][0]),
     )
@@ -254,16 +256,16 @@ def _solid(
     return solids.polygon(points, statement.place, normals if all(normals) else ()), coordinates
 
 
-def _cameras(document: Document) -> tuple[Camera, Camera | None]:
-    """With `up` flattened after each line, and with it kept as written."""
+def _camera(document: Document) -> Camera:
+    """`up` is made square to `forward` after each line."""
     forward: Vector = (0.0, 0.0, -1.0)
-    up = written = (0.0, 1.0, 0.0)
+    up = (0.0, 1.0, 0.0)
     zoom, place = 1.0, document.place
     for statement in document.every("forward", "up"):
         place = statement.place
         given = solids.unit(statement.triple(0), statement.keyword, place)
         if statement.keyword == "up":
-            up = written = given
+            up = given
         else:
             forward, zoom = given, dot(given, statement.triple(0))
         if right := _across(forward, up):
@@ -271,21 +273,25 @@ def _cameras(document: Document) -> tuple[Camera, Camera | None]:
     eye, lens = document.last("eye"), document.last("dof")
     projection = ["flat", *(each.keyword for each in document.every(*PROJECTIONS))][-1]
 
-    def camera(up: Vector) -> Camera | None:
-        fov, right = 2.0 * degrees(atan(1.0 / zoom)), _across(forward, up)
-        return right and Camera(
-            fov,
-            eye.triple(0) if eye else ORIGIN,
-            right,
-            cross(right, forward),
-            forward,
-            projection,
-            Lens(*lens.numbers) if lens else None,
-        )
-
-    if (flattened := camera(up)) is None:
+    if (right := _across(forward, up)) is None:
         raise SceneError(place, "'up' lies along 'forward'; expected a vector across it")
-    return flattened, camera(written)
+    return Camera(
+        2.0 * degrees(atan(1.0 / zoom)),
+        eye.triple(0) if eye else ORIGIN,
+        right,
+        cross(right, forward),
+        forward,
+        projection,
+        Lens(*lens.numbers) if lens else None,
+    )
+
+
+def _up_at_the_end(document: Document, _: Value) -> Document:
+    """`early_up=kept`. An `up` that would lie along the last `forward` is left where it is."""
+    up, forward = document.last("up") or Statement("up", DEFAULTS["up"]), document.last("forward")
+    if forward and _across(normalise(forward.triple(0)), normalise(up.triple(0))):
+        return evolve(document, statements=(*document.statements, up))
+    return document
 
 
 def _across(forward: Vector, up: Vector) -> Vector | None:
@@ -379,14 +385,13 @@ FORMAT = Format(
     ),
     left_open={
         "last_ray": ("matte", "shaded"),
-        **{
-            key: CONVENTIONS[key].words
-            for key in ("early_up", "texel", "jitter", "lens", "focus", "rough_turn", "gi_weight")
-        },
+        **every_value("early_up", "texel", "texture_edge", "fisheye_fit"),
+        **every_value("jitter", "lens", "focus", "rough_turn", "gi_weight"),
     },
+    rereadings={"early_up": _up_at_the_end},
     fixed=(
         *("pixel", "fov_axis", "falloff", "back_faces", "glass_shadow", "clamp", "last_ray"),
-        *("gamma", "total_reflection"),
+        *("gamma", "total_reflection", "back_shadows", "own_share"),
     ),
     express=express,
     textures=_texture_names,

@@ -6,7 +6,7 @@ from math import sqrt
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import Conventions, features
+from purert.conventions import Conventions, every_value, features
 from purert.errors import Place, SceneError
 from purert.limits import MAX_MAGNITUDE, MAX_STATEMENTS, MIN_LENGTH
 from purert.physics import (
@@ -224,5 +224,6 @@ FORMAT = Format(
     conventions=Conventions(pixel="span"),
     express=express,
     keywords=KEYWORDS,
+    left_open=every_value("back_faces", "glass_shadow", "total_reflection"),
     habits="LENS INSIDE exponents comments blank-lines tabs",
 )

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from attrs import evolve
 
 from purert.camera import Camera
-from purert.conventions import Conventions, features
+from purert.conventions import Conventions, every_value, features
 from purert.errors import Place, SceneError
 from purert.physics import BLACK, WHITE, Colour, Light, Material, as_triple, length, multiply, scale
 from purert.scene_parser import solids
@@ -100,6 +100,7 @@ def build(document: Document) -> tuple[Scene, ...]:
     parts = [_part(statement, ambient) for statement in document.every("sphere", "plane")]
     scene = Scene(
         objects=solids.objects_of(parts),
+        document=document,
         lights=tuple(
             Light(s.triple(0), s.triple(3), place=s.place) for s in document.every("light")
         ),
@@ -179,6 +180,10 @@ FORMAT = Format(
     conventions=Conventions(look="+z"),
     express=express,
     keywords=("file", *LAYOUTS),
-    habits="LENS DEPTH exponents tabs any-order",
+    habits="LENS DEPTH tabs any-order",
+    left_open=every_value(
+        *("plane_sign", "falloff", "reflect_tint", "ambient_weight", "own_share"),
+        *("back_faces", "back_shadows"),
+    ),
     in_default_suite=True,
 )

@@ -117,6 +117,8 @@ FORMAT = Format(
     write=write,
     roles=Roles(objects=("triangle",)),
     features=frozenset({Feature.TRIANGLES}),
+    # The handout lets the user set the ambient light. Any grey will do that leaves the light room.
+    left_open={"ambient": tuple((float(level),) * 3 for level in range(16, 201))},
     express=express,
     small_size=(160, 120),
     in_default_suite=True,

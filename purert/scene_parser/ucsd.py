@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from types import MappingProxyType
 
 from purert.camera import Camera, Size
-from purert.conventions import Conventions, features
+from purert.conventions import Conventions, every_value, features
 from purert.errors import Place, SceneError
 from purert.limits import MAX_MAGNITUDE
 from purert.physics import BLACK, Light, Material, Point, Vector, add, normalise
@@ -166,6 +166,7 @@ def build(document: Document) -> tuple[Scene, ...]:
     scene = Scene(
         objects=solids.objects_of(parts),
         lights=lights,
+        document=document,
         camera=_camera(document.every("camera")[-1]),
         size=size_in(document.every("size")[-1]),
         depth=int(depth.numbers[0]) if depth else DEFAULT_DEPTH,
@@ -302,8 +303,20 @@ FORMAT = Format(
         "RAYS HIGHLIGHTS MIRRORS CAMERA OBLONG AMBIENT POLYGONS SMOOTH ELLIPSOIDS SUNS ATTENUATION"
     ),
     conventions=Conventions(fov_axis="y", highlight="blinn"),
-    left_open={"clamp": ("at_end", "every_ray")},
-    fixed=("pixel", "fov_axis", "highlight", "highlight_view", "falloff", "gamma", "last_ray"),
+    left_open={
+        "clamp": ("at_end", "every_ray"),
+        **every_value("back_faces", "back_shadows", "highlight_behind"),
+    },
+    fixed=(
+        "pixel",
+        "fov_axis",
+        "highlight",
+        "highlight_view",
+        "falloff",
+        "gamma",
+        "last_ray",
+        "own_share",
+    ),
     express=express,
     keywords=("output", *LAYOUTS),
     habits="LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED any-order default-depth "

@@ -89,7 +89,7 @@ def steps_for(scene: Scene) -> Steps:
         return _showing(scene)
     steps = under_conventions(STEPS, scene.conventions)
     if any(obj.material.texture for obj in scene.objects):
-        steps = textured(steps, scene.conventions.texel)
+        steps = textured(steps, scene.conventions)
     if scene.is_random:  # each pixel then puts its own stream in this one's place
         steps = evolve(steps, chance=Random(0).random, scatters=scene.scatters)
     return _rationed(steps, scene)

@@ -5,6 +5,7 @@ from math import acos, atan2, floor, pi, tau
 
 from attrs import evolve
 
+from purert.conventions import Conventions
 from purert.physics import (
     Chequer,
     Colour,
@@ -27,14 +28,14 @@ from purert.world_base import Crossing, Object
 LINEAR = tuple(uncorrected(level / 255.0, "srgb") for level in range(256))
 
 
-def textured(plain: Steps, picking: str) -> Steps:
-    """Steps whose hits have the material of their own point. `picking` is the convention `texel`."""
+def textured(plain: Steps, conventions: Conventions) -> Steps:
+    """Steps whose hits have the material of their own point."""
 
     def hit(origin: Point, direction: Vector, crossing: Crossing, depth: int) -> Hit:
         found = plain.hit(origin, direction, crossing, depth)
         match found.material.texture:
             case Texture() as texture:
-                colour = texel(texture, *surface_coordinates(found.obj, found.point), picking)
+                colour = texel(texture, *surface_coordinates(found.obj, found.point), conventions)
             case Chequer(even, odd, side):
                 # Just off the surface, or rounding would speckle a floor that lies between two cubes.
                 x, y, z = (
@@ -73,11 +74,15 @@ def surface_coordinates(obj: Object, point: Point) -> tuple[float, float]:
     return dot(shares, (u0, u1, u2)), dot(shares, (v0, v1, v2))
 
 
-def texel(texture: Texture, u: float, v: float, picking: str) -> Colour:
-    """The linear colour there. The texture repeats both ways."""
-    width, height = texture.size
+def texel(texture: Texture, u: float, v: float, conventions: Conventions) -> Colour:
+    """The linear colour there. The texture repeats both ways, unless it is clamped."""
+    (width, height), picking = texture.size, conventions.texel
+    if is_clamped := conventions.texture_edge == "clamp":
+        u, v = (min(max(each, 0.0), 1.0 - 1e-9) for each in (u, v))
 
     def at(x: float, y: float) -> Colour:
+        if is_clamped:
+            x, y = min(max(x, 0), width - 1), min(max(y, 0), height - 1)
         start = 3 * (floor(y) % height * width + floor(x) % width)
         red, green, blue = texture.texels[start : start + 3]
         return LINEAR[red], LINEAR[green], LINEAR[blue]

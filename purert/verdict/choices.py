@@ -74,7 +74,7 @@ def other_samplings(scene: Scene) -> list[dict[str, Value]]:
         "gi_weight": scene.scatters,
         "last_ray": "last_ray" in scene.left_open
         and any(any(m.reflect + m.transmit) for m in materials),
-        "early_up": scene.other_camera not in (None, scene.camera),
+        "early_up": scene.document and scene.document.last("forward"),
         "texel": any(material.texture for material in materials),
     }
     return [
