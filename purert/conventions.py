@@ -124,6 +124,8 @@ class Convention:
     word_needs: Mapping[str, Feature] = Factory(dict)
     tried: Tried = Tried.BY_REPLAY
     guesses: tuple[Value, ...] = ()
+    rewrites: bool = False  # whether `test` writes its scenes in another way for it
+    called: str = ""  # the name of the mistake that it is, where it is not allowed
 
     def applies(self, value: Value, features: Collection[Feature]) -> bool:
         needed = (self.needs, self.word_needs.get(str(value)))
@@ -196,6 +198,7 @@ class Conventions:
             "Look at the sign of z in the eye ray.",
             ("-z", "+z"),
             needs=Feature.VIEW_ALONG_Z,
+            rewrites=True,
         ),
     )
     samples: int | str = _declared(
@@ -241,6 +244,7 @@ class Conventions:
             "Brightness changes differently with the distance from a light. You use another law "
             "of fading. Look at what you divide the light by.",
             ("none", "linear", "square"),
+            rewrites=True,
         ),
     )
     reflect_tint: str = _declared(
@@ -263,6 +267,7 @@ class Conventions:
             "-distance. Look at the sign in your plane intersection.",
             ("plus", "minus"),
             needs=Feature.PLANES_BY_DISTANCE,
+            rewrites=True,
         ),
     )
     spot_cutoff: str = _declared(
@@ -441,7 +446,10 @@ class Conventions:
         Convention(
             "the outer n rows and columns are not judged",
             "output",
+            "An outermost row or column is one flat colour. It was never drawn: a loop starts at 1, "
+            "stops one short, or writes to height - y. Look at the bounds of your pixel loops.",
             others=Numbers("a whole number from 0", 0, MAX_SIDE, whole=True),
+            called="unwritten-border",
             needs=None,
             tried=Tried.BY_TOLERANCE,
         ),
@@ -596,6 +604,29 @@ class Conventions:
         ),
     )
 
+    syntax: str = _declared(
+        "full",
+        Convention(
+            "whether the files that `test` writes may have comments and exponents",
+            "parsing",
+            words=("full", "plain"),
+            needs=Feature.UNSAID_DEPTH,
+            tried=Tried.NEVER,
+            rewrites=True,
+        ),
+    )
+    triangle_word: str = _declared(
+        "tri",
+        Convention(
+            "the name for a triangle in the files that `test` writes; `trif` is the older one",
+            "parsing",
+            words=("tri", "trif"),
+            needs=Feature.CAMERA_IN_STEPS,
+            tried=Tried.NEVER,
+            rewrites=True,
+        ),
+    )
+
     @property
     def grid(self) -> int:
         """How many samples are drawn across a pixel."""
@@ -609,6 +640,10 @@ CONVENTIONS: Mapping[str, Convention] = MappingProxyType(
 
 def every_value(*keys: str) -> dict[str, tuple[Value, ...]]:
     return {key: (*CONVENTIONS[key].words, *CONVENTIONS[key].guesses) for key in keys}
+
+
+def applying(choices: Mapping[str, Value], features: Collection[Feature]) -> dict[str, Value]:
+    return {k: v for k, v in choices.items() if CONVENTIONS[k].applies(v, features)}
 
 
 def choose(conventions: Conventions, choices: Mapping[str, Value]) -> Conventions:
@@ -647,3 +682,10 @@ def spell_choice(key: str, value: Value) -> str:
         return f"{key}={value}"
     numbers = value if isinstance(value, tuple) else (value,)
     return f"{key}=" + ",".join(f"{number:.10g}" for number in numbers)
+
+
+def choice_flags(key: str, value: Value) -> list[str]:
+    """The same as the words of a command line."""
+    if isinstance(value, tuple):
+        return [f"--{key}", *(f"{number:.10g}" for number in value)]
+    return ["--shading", str(value)] if key == "shading" else ["--set", spell_choice(key, value)]

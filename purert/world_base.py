@@ -1,8 +1,8 @@
 """Objects, the octree that sorts them, and the scene that holds it all."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from math import inf, isfinite
-from typing import Any
+from typing import Any, ClassVar
 
 from attrs import Factory, evolve, field, frozen
 
@@ -17,6 +17,7 @@ from purert.physics import (
     Light,
     Material,
     Point,
+    Texture,
     Vector,
     add_scaled,
     as_triple,
@@ -208,6 +209,9 @@ class Scene:
     rays: int = 0  # for each pixel, at random places in it; 0 for one, at its sample point
     scatters: int = 0  # the diffuse bounces that a ray may take, besides its `depth`
 
+    rewiring: tuple[Callable[[Any], Any], ...] = ()  # changes to the tracer's steps, as in a replay
+    pipeline: ClassVar[str] = "rays"
+
     def __attrs_post_init__(self) -> None:
         index = self.index
         if index.objects is self.objects:
@@ -221,6 +225,16 @@ class Scene:
         is_blurred = self.camera.lens is not None and self.camera.lens.radius > 0.0
         is_rough = any(obj.material.roughness for obj in self.objects)
         return self.show == "colour" and bool(self.rays or self.scatters or is_blurred or is_rough)
+
+    @property
+    def textures(self) -> tuple[Texture, ...]:
+        used = (obj.material.texture for obj in self.objects)
+        return tuple({each.name: each for each in used if isinstance(each, Texture)}.values())
+
+    @property
+    def is_blended(self) -> bool:
+        """Whether a pixel may be the mean of several rays, of which only some hit."""
+        return self.rays > 1 or self.conventions.samples != 1
 
     @property
     def tree(self) -> OctTree:

@@ -116,7 +116,7 @@ class _Notes:
     rays: list[TracedRay] = Factory(list)
 
 
-def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
+def trace_pixel(scene: Scene, x: int, y: int, with_noise: bool = True) -> TracedPixel:
     plain = steps_for(scene)
     stack = [_Notes()]
 
@@ -191,7 +191,7 @@ def trace_pixel(scene: Scene, x: int, y: int) -> TracedPixel:
         tuple(stack[0].rays),
         mean,
         (red, green, blue),
-        plain.chance and _noise(plain, scene, x, y),
+        _noise(plain, scene, x, y) if plain.chance and with_noise else None,
     )
 
 

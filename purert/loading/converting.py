@@ -15,6 +15,7 @@ from purert.errors import PurertError, SceneError
 from purert.loading.scenes import scene_of
 from purert.loading.settings import Settings
 from purert.physics import Texture, dot, normalise
+from purert.pipelines import pipeline_for, pipeline_of
 from purert.scene_parser import (
     FORMATS,
     AnyScene,
@@ -28,7 +29,7 @@ from purert.scene_parser.expressing import Inexpressible, seen_by
 from purert.scene_parser.json_records import scene_record
 from purert.scene_parser.json_schema import Json
 from purert.system.files import write_text
-from purert.world_base import Object, Scene
+from purert.world_base import Scene
 
 DIGITS = 12  # enough for the same picture, and too few to show the rounding on the way
 MOST_NAMED = 5
@@ -38,9 +39,10 @@ def converted(scene: AnyScene, name: str) -> tuple[str, Settings]:
     """The text, and the settings that the format has no place for and that the picture needs."""
     format = format_named(name)
     try:
-        if isinstance(scene, Scene) != (Feature.RAYS in format.features):
-            raise Inexpressible("one is for ray tracers, and the other for the triangle pipeline")
-        if not isinstance(scene, Scene) or format is json_text.FORMAT:
+        if scene.pipeline not in format.pipelines:
+            kinds = pipeline_of(scene).name, pipeline_for(name).name
+            raise Inexpressible("one is for {}, and the other for {}".format(*kinds))
+        if format.says_all:
             return write_document(expressed(scene, name)), Settings()
         said = expressed(scene, name, lambda n: float(f"{round(n, 15):.{DIGITS}g}"))
         text = write_document(said)
@@ -50,7 +52,7 @@ def converted(scene: AnyScene, name: str) -> tuple[str, Settings]:
             )
         except SceneError as error:
             raise Inexpressible(error.problem) from None
-        assert isinstance(again, Scene)
+        assert isinstance(scene, Scene) and isinstance(again, Scene)
         unsaid = list(islice(_differences(_outline(scene), _outline(again), ""), MOST_NAMED))
         if unsaid:
             raise Inexpressible("it has no way to say " + ", ".join(unsaid))
@@ -123,19 +125,18 @@ def _differences(wanted: Json, got: Json, path: str) -> Iterator[str]:
 def as_seen_from(folder: Path, scene: AnyScene) -> AnyScene:
     """With each texture named so that a scene in this folder finds it."""
 
-    def renamed(obj: Object) -> Object:
-        if not isinstance(texture := obj.material.texture, Texture) or not texture.path:
-            return obj
-        name = Path(os.path.relpath(texture.path, folder)).as_posix()
-        return evolve(obj, material=evolve(obj.material, texture=evolve(texture, name=name)))
+    def renamed(texture: Texture) -> Texture:
+        name = Path(os.path.relpath(texture.path, folder)).as_posix() if texture.path else ""
+        return evolve(texture, name=name or texture.name)
 
-    return evolve(scene, objects=map(renamed, scene.objects)) if isinstance(scene, Scene) else scene
+    seen: AnyScene = pipeline_of(scene).with_textures(scene, renamed)
+    return seen
 
 
 def format_for(path: Path) -> str:
     """The format that a file's name stands for; for `.cli`, the oldest."""
     for name, format in FORMATS.items():
-        if format.extension == path.suffix.lower() and Feature.RAYS in format.features:
+        if format.extension == path.suffix.lower():
             return name
     raise PurertError(
         f"{path}: the name does not say which format is meant; expected such as .json"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from attrs import astuple
 
-from purert.conventions import Value, spell_choice
+from purert.conventions import choice_flags
 from purert.loading.settings import Settings
 from purert.scene_parser.document import spell
 
@@ -25,12 +25,6 @@ def flags_of(settings: Settings) -> list[str]:
     for key, value in settings.conventions.items():
         flags += choice_flags(key, value)
     return flags
-
-
-def choice_flags(key: str, value: Value) -> list[str]:
-    if isinstance(value, tuple):
-        return _numbers(f"--{key}", value)
-    return ["--shading", str(value)] if key == "shading" else ["--set", spell_choice(key, value)]
 
 
 def _numbers(flag: str, numbers: Iterable[float] | None) -> list[str]:

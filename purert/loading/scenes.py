@@ -9,10 +9,9 @@ from purert.errors import PurertError
 from purert.limits import MAX_SCENE_BYTES
 from purert.loading.settings import Settings, apply_settings
 from purert.loading.textures import with_textures
+from purert.pipelines import pipeline_of
 from purert.scene_parser import AnyScene, Document, build_scenes, looks_like_a_scene, parse_document
 from purert.system.files import explained, read_text
-from purert.world import indexed
-from purert.world_base import Scene
 
 
 def load_scene(path: str | PathLike[str], **settings: Any) -> AnyScene:
@@ -70,7 +69,8 @@ def scene_of(document: Document, settings: Settings) -> AnyScene:
 
 
 def ready(scene: AnyScene) -> AnyScene:
-    return indexed(scene) if isinstance(scene, Scene) else scene
+    prepared: AnyScene = pipeline_of(scene).prepare(scene)
+    return prepared
 
 
 def is_scene(path: Path) -> bool:

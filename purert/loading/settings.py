@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
-from typing import Any, overload
+from typing import Any, TypeVar
 
 from attrs import evolve, field, frozen
 from attrs.converters import optional
 
 from purert.camera import Size, as_size
-from purert.conventions import CONVENTIONS, Levels, Value, choose, parse_choice, spell_choice
+from purert.conventions import Levels, Value, applying, parse_choice, spell_choice
 from purert.errors import InvalidValue, expected_one_of, quoted
 from purert.limits import MAX_DEPTH, MAX_LIGHTS, MAX_MAGNITUDE, MIN_LENGTH
 from purert.physics import magnitude
-from purert.scene_parser import FORMATS, AnyScene, format_named, rereading
+from purert.pipelines import pipeline_of
+from purert.scene_parser import FORMATS, AnyScene, format_named
 from purert.tracer.picture import SHOWS
-from purert.world_base import Scene
-from purert.zbuffer.model import DistantLight, Placement, TriangleScene
+from purert.zbuffer.model import DistantLight, Placement
 
 
 def _numbers(
@@ -105,69 +105,40 @@ class Settings:
     lights: tuple[DistantLight, ...] = field(default=(), converter=_lights)
 
 
-@overload
-def apply_settings(settings: Settings, scene: Scene) -> Scene: ...
-@overload
-def apply_settings(settings: Settings, scene: TriangleScene) -> TriangleScene: ...
-def apply_settings(settings: Settings, scene: AnyScene) -> AnyScene:
-    format = FORMATS[scene.format]
+OneKind = TypeVar("OneKind", bound=AnyScene)
+# The settings that only some pipelines have, with their flags.
+_OWN_FLAGS = {"lights": "--light"} | {
+    name: f"--{name}" for name in ("depth", "show", "rotate", "place", "background")
+}
+
+
+def apply_settings(settings: Settings, scene: OneKind) -> OneKind:
+    format, pipeline = FORMATS[scene.format], pipeline_of(scene)
     choices = settings.conventions.items()
-    fitting = {k: v for k, v in choices if CONVENTIONS[k].applies(v, format.features)}
+    fitting = applying(settings.conventions, format.features)
     # A file may spell out every default, and that is no reason for a warning.
     idle = [
         spell_choice(key, value)
         for key, value in choices
         if key not in fitting and value != getattr(scene.conventions, key)
     ]
-    conventions = choose(scene.conventions, fitting)
-    changes: dict[str, Any] = {"show": settings.show}
-    settled = {*fitting, *["default_depth"] * (settings.depth is not None)}
-    changes["left_open"] = tuple(key for key in format.left_open if key not in settled)
-    if settings.size:
-        changes |= {"size": settings.size, "size_is_free": False}
-    if isinstance(scene, Scene):
-        scene = rereading.under(scene, fitting)
-        changes["depth"] = scene.depth if settings.depth is None else settings.depth
-        unused: dict[str, object] = {
-            "--rotate": settings.rotate,
-            "--place": settings.place,
-            "--background": settings.background,
-            "--light": settings.lights or None,
-        }
-        if format.check:
-            format.check(scene)
-    else:
-        changes |= {
-            "conventions": conventions,
-            "rotation": settings.rotate or (0.0, 0.0),
-            "placement": settings.place,
-            "background": settings.background,
-            "more_lights": settings.lights,
-        }
-        unused = {"--depth": settings.depth}
-    idle += [flag for flag, given in unused.items() if given is not None]
+    given = (name for name in _OWN_FLAGS if getattr(settings, name) != getattr(Settings(), name))
+    idle += [_OWN_FLAGS[name] for name in given if name not in pipeline.flags]
     notes = (
         f"{scene.place.file}: {name} has no effect on the {scene.format} format" for name in idle
     )
-    return evolve(scene, warnings=(*scene.warnings, *notes), **changes)
-
-
-@overload
-def under(scene: Scene, choices: Mapping[str, Value]) -> Scene: ...
-@overload
-def under(scene: TriangleScene, choices: Mapping[str, Value]) -> TriangleScene: ...
-def under(scene: AnyScene, choices: Mapping[str, Value]) -> AnyScene:
-    """The scene with some of its conventions changed."""
-    if not choices:
-        return scene
-    conventions = choose(scene.conventions, choices)
-    if isinstance(scene, Scene):
-        return rereading.under(scene, choices)
-    return evolve(scene, conventions=conventions)
+    shared = evolve(
+        pipeline.under(scene, fitting),
+        show=settings.show if "show" in pipeline.flags else scene.show,
+        left_open=tuple(key for key in format.left_open if key not in fitting),
+        warnings=(*scene.warnings, *notes),
+        size=settings.size or scene.size,
+        size_is_free=scene.size_is_free and not settings.size,
+    )
+    configured: OneKind = pipeline.configured(shared, settings)
+    return configured
 
 
 def framed(settings: Settings, scene: AnyScene) -> Settings:
-    """With what `check` takes from a triangle picture."""
-    if isinstance(scene, Scene):
-        return settings
-    return evolve(settings, place=scene.placement, background=scene.background)
+    """With what `check` has taken from a picture."""
+    return evolve(settings, **pipeline_of(scene).framing(scene))

@@ -10,9 +10,7 @@ from types import MappingProxyType
 from attrs import evolve
 
 from purert.errors import InvalidValue, Place, PurertError, SceneError, expected_one_of, quoted
-from purert.physics import Texture
 from purert.scene_parser import cli, illinois, json_text, nff, rt2, scn, triangles, ucsd
-from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import (
     CERTAIN,
@@ -22,7 +20,6 @@ from purert.scene_parser.format import (
     Include,
     first_words,
 )
-from purert.scene_parser.random_scenes import random_scene
 from purert.scene_parser.reader import NUMBER, lines_of, uncommented
 
 __all__ = [
@@ -36,8 +33,6 @@ __all__ = [
     "format_named",
     "looks_like_a_scene",
     "parse_document",
-    "random_document",
-    "textures_of",
     "write_document",
 ]
 
@@ -145,26 +140,16 @@ def write_document(document: Document) -> str:
     return format_named(document.format).write(document)
 
 
-def textures_of(scene: AnyScene) -> list[Texture]:
-    used = (obj.material.texture for obj in getattr(scene, "objects", ()))
-    return list({each.name: each for each in used if isinstance(each, Texture)}.values())
-
-
 def expressed(scene: AnyScene, format: str, spelt: Callable[[float], float] = float) -> Document:
     """A scene in a format's words, as nearly as it can say it, with each number as `spelt` gives it."""
     statements = format_named(format).express(scene)
     return Document(
         format,
         tuple(evolve(s, numbers=tuple(spelt(n) + 0.0 for n in s.numbers)) for s in statements),
-        textures={each.name: each for each in textures_of(scene)},
+        textures={each.name: each for each in scene.textures},
     )
 
 
 def made_up(scene: AnyScene, format: str) -> Document:
     """The same for a scene of purert's own, whose numbers are to be read by people."""
     return expressed(scene, format, partial(round, ndigits=3))
-
-
-def random_document(format: str, seed: int) -> Document:
-    """A valid scene. The same format and seed always give the same one."""
-    return made_up(random_scene(format_named(format), Dice(seed)), format)

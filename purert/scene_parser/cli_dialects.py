@@ -32,7 +32,9 @@ class Dialect:
     features: frozenset[Feature]
     depth: int = 5
     picture: str = "picture.png"
-    left_open: Mapping[str, tuple[Value, ...]] = Factory(lambda: every_value("default_depth"))
+    left_open: Mapping[str, tuple[Value, ...]] = Factory(
+        lambda: every_value("default_depth", "syntax")
+    )
     small_size: Size = (56, 56)  # only the oldest course asks for pictures that are not square
 
 
@@ -89,7 +91,9 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
             _SHINY | features("GLASS CAMERA OBLONG MANY_SIDES ELLIPSOIDS UNSAID_STATE"),
             left_open={
                 "back_faces": ("hidden", "unturned"),
-                **every_value("default_depth", "default_index", "light_matrix", "after_write"),
+                **every_value(
+                    "default_depth", "default_index", "light_matrix", "after_write", "syntax"
+                ),
                 **every_value("back_shadows", "own_share", "total_reflection", "glass_shadow"),
             },
             picture="picture.ppm",

@@ -109,6 +109,48 @@ def seen_by(camera: Camera, scene: Scene) -> Scene:
     )
 
 
+def resized(scene: Scene, factor: float) -> Scene:
+    """The same picture of a world that is so many times as large. A light fades as it did."""
+
+    def lamp(light: Light) -> Light:
+        a, b, c = light.attenuation or (0.0, 0.0, 0.0)
+        if light.distant:
+            return light
+        # Where every light fades by the square, only its colour can make up for the distance.
+        gain = 1.0 if a or b or not c else factor * factor
+        fading = light.attenuation and (a, b / factor, c * gain / factor**2)
+        place, colour = scale(factor, light.position), scale(gain, light.colour)
+        return evolve(light, position=place, colour=colour, attenuation=fading)
+
+    return evolve(
+        scene,
+        camera=evolve(scene.camera, eye=scale(factor, scene.camera.eye)),
+        lights=map(lamp, scene.lights),
+        objects=(evolve(obj, shape=_enlarged(factor, obj.shape)) for obj in scene.objects),
+    )
+
+
+def _enlarged(k: float, shape: Shape) -> Shape:
+    match shape:
+        case Sphere(centre, radius):
+            return evolve(shape, centre=scale(k, centre), radius=k * radius)
+        case Ellipsoid(centre, (a, b, c)):
+            return Ellipsoid(scale(k, centre), (scale(k, a), scale(k, b), scale(k, c)))
+        case Plane(front, distance):
+            return Plane(front, k * distance)
+        case Polygon(vertices):
+            return Polygon.through([scale(k, vertex) for vertex in vertices])
+        case Patch(flat, normals):
+            return Patch(Polygon.through([scale(k, vertex) for vertex in flat.vertices]), normals)
+        case Cone(base):
+            return evolve(
+                shape, base=scale(k, base), height=k * shape.height, radius=k * shape.radius
+            )
+        case Cylinder(x, z, radius, bottom, top):
+            return Cylinder(k * x, k * z, k * radius, k * bottom, k * top)
+    raise no_such(shape)
+
+
 def _moved(rigid: Transform, shape: Shape) -> Shape:
     def at(point: Point) -> Point:
         return maps.move(rigid, point)

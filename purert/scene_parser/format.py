@@ -1,6 +1,6 @@
 """All that purert knows of a scene format, as one record."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from attrs import Factory, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature, Stage, Value
+from purert.conventions import Conventions, Feature, Value
 from purert.errors import Place
 from purert.scene_parser.document import Document, Statement, write_lines
 from purert.scene_parser.reader import Roles, lines_of, uncommented
@@ -22,17 +22,6 @@ Parse = Callable[[str, str, Include], Document]  # from a file's text and name
 
 TELLING_LINES, TELLING_CHARACTERS = 40, 2**20
 CERTAIN = TELLING_LINES + 1  # the score of a text that can be in no other format
-
-RAY_STAGES: tuple[Stage, ...] = (
-    "camera", "geometry", "normal", "ambient", "diffuse", "highlight", "lights", "shadow",
-    "reflection", "refraction", "output", "parsing",
-)  # fmt: skip
-_NEEDS = {
-    "ambient": Feature.AMBIENT,
-    "highlight": Feature.HIGHLIGHTS,
-    "reflection": Feature.MIRRORS,
-    "refraction": Feature.GLASS,
-}
 
 
 @frozen(kw_only=True)
@@ -54,13 +43,13 @@ class Format:
     textures: Callable[[Document], Iterable[tuple[str, Place]]] = lambda _: ()
     keywords: tuple[str, ...] = ()
     habits: str = ""  # what the course's own files may do, by the words that the rules ask for
-    synonyms: Mapping[str, str] = Factory(dict)  # a keyword that some programs know by another name
-    when_textured: Mapping[str, str] = Factory(dict)  # and what they then call it under a texture
     tidy: Callable[[Document], Document] | None = None  # drops the statements that nothing uses
     features: frozenset[Feature]
+    pipelines: tuple[str, ...] = ("rays",)  # whose scenes it holds; it is tested as the first
+    says_all: bool = False  # whether it can say all that such a scene has
     conventions: Conventions = Factory(Conventions)
     # The fair readings of what the course leaves open, or where its handout and pictures disagree.
-    left_open: Mapping[str, tuple[Value, ...]] = Factory(dict)
+    left_open: Mapping[str, Container[Value]] = Factory(dict)
     # For a convention that changes how a file is read: the file that says the same without it.
     rereadings: Mapping[str, Callable[[Document, Value], Document]] = Factory(dict)
     fixed: tuple[str, ...] = ()  # the conventions whose other values its handout forbids
@@ -78,23 +67,8 @@ class Format:
 
     def may_have(self, key: str, value: Value) -> bool:
         """What this course's handout forbids is a mistake here, though other courses allow it."""
-        fair = (getattr(self.conventions, key), *self.left_open.get(key, ()))
-        return key not in self.fixed or value in fair
-
-    def stages(self) -> tuple[Stage, ...]:
-        """Those that a program for this format has."""
-        if Feature.TRIANGLES in self.features:
-            return (
-                *("framing", "hiding", "coverage", "depth", "normal"),
-                "ambient",
-                "diffuse",
-                "lights",
-                "output",
-                "parsing",
-            )
-        return tuple(
-            stage for stage in RAY_STAGES if _NEEDS.get(stage, Feature.RAYS) in self.features
-        )
+        is_fair = value == getattr(self.conventions, key) or value in self.left_open.get(key, ())
+        return is_fair or key not in self.fixed
 
 
 def first_words(text: str) -> list[str]:

@@ -332,10 +332,11 @@ def express(scene: Scene) -> Iterator[Statement]:
         yield from state.set(roughness=(m.roughness,))
         if texture != (texture := m.texture.name if isinstance(m.texture, Texture) else "none"):
             yield Statement("texture", (), texture)
-        yield from _shape_lines(obj, state)
+        word = scene.conventions.triangle_word
+        yield from _shape_lines(obj, state, "trit" if word == "trif" and m.texture else word)
 
 
-def _shape_lines(obj: Object, state: State) -> Iterator[Statement]:
+def _shape_lines(obj: Object, state: State, triangle: str) -> Iterator[Statement]:
     match obj.shape:
         case Sphere(centre, radius):
             yield Statement("sphere", (*centre, radius))
@@ -350,7 +351,7 @@ def _shape_lines(obj: Object, state: State) -> Iterator[Statement]:
                     else ()
                 )
                 yield Statement("xyz", vertex)
-            yield Statement("tri", state.numbered("xyz", 1))
+            yield Statement(triangle, state.numbered("xyz", 1))
         case shape:
             raise no_such(shape)
 
@@ -385,7 +386,7 @@ FORMAT = Format(
     ),
     left_open={
         "last_ray": ("matte", "shaded"),
-        **every_value("early_up", "texel", "texture_edge", "fisheye_fit"),
+        **every_value("early_up", "texel", "texture_edge", "fisheye_fit", "triangle_word"),
         **every_value("jitter", "lens", "focus", "rough_turn", "gi_weight"),
     },
     rereadings={"early_up": _up_at_the_end},
@@ -398,6 +399,4 @@ FORMAT = Format(
     keywords=KEYWORDS,
     habits="SMOOTH BVH DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE ALPHA any-order default-depth "
     "default-index exponents bare-points blank-lines tabs",
-    synonyms={"tri": "trif"},
-    when_textured={"trif": "trit"},
 )

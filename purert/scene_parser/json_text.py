@@ -177,4 +177,5 @@ FORMAT = Format(
     keywords=(*SCHEMA["properties"], *ROLES.objects, *ROLES.lights),
     habits="CHEQUERS LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE",
     features=FEATURES,
+    says_all=True,
 )

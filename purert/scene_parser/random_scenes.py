@@ -25,7 +25,7 @@ from purert.physics import (
     subtract,
 )
 from purert.scene_parser.dice import Dice
-from purert.scene_parser.format import AnyScene, Format
+from purert.scene_parser.format import Format
 from purert.shapes import Cone, Cylinder, Ellipsoid, Plane, Polygon, Shape, Sphere
 from purert.shapes import transform as maps
 from purert.world_base import Object, Scene
@@ -36,10 +36,8 @@ MIDDLE = (0.0, 0.0, -6.0)
 Ball = tuple[Point, float]  # the room that one object has to itself
 
 
-def random_scene(format: Format, dice: Dice) -> AnyScene:
+def random_scene(format: Format, dice: Dice) -> Scene:
     is_large = dice.random() < LARGE
-    if Feature.TRIANGLES in format.features:
-        return _solids(dice, dice.randint(20, 40) if is_large else dice.randint(1, 4))
     has = format.features.__contains__
     balls = (
         _balls(dice, dice.randint(150, 500), 0.3)
@@ -166,8 +164,9 @@ def mesh(dice: Dice, cells: int, centre: Point, side: float) -> Iterator[Polygon
         yield Polygon.through([corner[i, j], corner[i + 1, j + 1], corner[i, j + 1]])
 
 
-def _solids(dice: Dice, count: int) -> TriangleScene:
+def random_solids(format: Format, dice: Dice) -> TriangleScene:
     """Closed solids that cut through one another, each an octahedron with its corners shaken."""
+    count = dice.randint(20, 40) if dice.random() < LARGE else dice.randint(1, 4)
     triangles = []
     for _ in range(count):
         centre = dice.triple(100.0, 200.0 + 10 * count)

@@ -107,6 +107,13 @@ def express(scene: TriangleScene) -> Iterator[Statement]:
     yield Statement("light", scene.light)
 
 
+class _Greys:
+    """The handout lets the user set the ambient light. Any grey will do that leaves the light room."""
+
+    def __contains__(self, levels: object) -> bool:
+        return isinstance(levels, tuple) and len(set(levels)) == 1 and 16 <= levels[0] <= 200
+
+
 FORMAT = Format(
     name="triangles",
     extension=".txt",
@@ -117,8 +124,9 @@ FORMAT = Format(
     write=write,
     roles=Roles(objects=("triangle",)),
     features=frozenset({Feature.TRIANGLES}),
-    # The handout lets the user set the ambient light. Any grey will do that leaves the light room.
-    left_open={"ambient": tuple((float(level),) * 3 for level in range(16, 201))},
+    left_open={"ambient": _Greys()},
+    pipelines=("triangles",),
+    says_all=True,
     express=express,
     small_size=(160, 120),
     in_default_suite=True,

@@ -13,6 +13,7 @@ from attrs import evolve
 
 from purert.physics import Point, magnitude
 from purert.shapes import Patch, Polygon, Sphere
+from purert.world import indexed
 from purert.world_base import MARGIN, DirectionMap, Face, Object, Outline, Scene
 
 CELLS_PER_OBJECT = 4
@@ -123,3 +124,8 @@ def _face(outlines: list[Outline]) -> Face:
             for cell in row[first : last + 1]:
                 cell.append(outline)
     return Face(left, right, bottom, top, per_u, per_v, tuple(tuple(map(tuple, r)) for r in rows))
+
+
+def for_drawing(scene: Scene) -> Scene:
+    """The scene with every short cut that a whole picture of it repays."""
+    return with_direction_maps(indexed(scene))

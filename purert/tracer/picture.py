@@ -90,6 +90,8 @@ def steps_for(scene: Scene) -> Steps:
     steps = under_conventions(STEPS, scene.conventions)
     if any(obj.material.texture for obj in scene.objects):
         steps = textured(steps, scene.conventions)
+    for change in scene.rewiring:
+        steps = change(steps)
     if scene.is_random:  # each pixel then puts its own stream in this one's place
         steps = evolve(steps, chance=Random(0).random, scatters=scene.scatters)
     return _rationed(steps, scene)

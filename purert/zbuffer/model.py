@@ -1,11 +1,14 @@
 """Triangles, their lights, and how they are viewed."""
 
+from collections.abc import Callable
+from typing import Any, ClassVar
+
 from attrs import Factory, field, frozen
 
 from purert.camera import Size, as_size
 from purert.conventions import Conventions, Levels
 from purert.errors import NOWHERE, Place
-from purert.physics import Point, Vector
+from purert.physics import Point, Texture, Vector
 
 Corners = tuple[Point, Point, Point]
 
@@ -61,3 +64,8 @@ class TriangleScene:
     place: Place = field(default=NOWHERE, eq=False)
     warnings: tuple[str, ...] = field(default=(), eq=False)
     left_open: tuple[str, ...] = ()  # as in a ray scene
+    rewiring: tuple[Callable[[Any], Any], ...] = ()  # changes to the shader, as in a replay
+    pipeline: ClassVar[str] = "triangles"
+    transparent: ClassVar[bool] = False
+    is_blended: ClassVar[bool] = False
+    textures: ClassVar[tuple[Texture, ...]] = ()

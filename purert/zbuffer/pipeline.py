@@ -61,16 +61,19 @@ def rotated_lights(scene: TriangleScene) -> tuple[UnitLight, ...]:
 
 
 def shader_of(scene: TriangleScene) -> Shader:
-    return partial(light_level, scene.conventions.ambient, rotated_lights(scene))
+    shader: Shader = partial(light_level, scene.conventions.ambient, rotated_lights(scene))
+    for change in scene.rewiring:
+        shader = change(shader)
+    return shader
 
 
-def prepare(scene: TriangleScene, shader: Shader | None = None) -> Frame:
+def prepare(scene: TriangleScene) -> Frame:
     """Rotate, place, hide, and shade the corners."""
     points = rotated_points(scene)
     placement = scene.placement or fit(points, scene.size)
     in_model = in_threes(points)
     on_screen = in_threes([place(point, placement) for point in points])
-    shader, shading = shader or shader_of(scene), scene.conventions.shading
+    shader, shading = shader_of(scene), scene.conventions.shading
     normals = vertex_normals(in_model) if shading != "flat" else []
     facets = []
     for label, (triangle, screen) in enumerate(zip(scene.triangles, on_screen, strict=True)):

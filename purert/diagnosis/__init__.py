@@ -1,1 +1,0 @@
-"""What one wrong picture suggests: named mistakes, outlines and terms."""

@@ -1,1 +1,0 @@
-"""Judging ray-traced pictures."""

@@ -1,1 +1,0 @@
-"""Judging z-buffer pictures."""

@@ -1,0 +1,70 @@
+"""The triangles that cover a pixel as text, as a sum, and as JSON."""
+
+from collections.abc import Iterator
+
+from purert.explaining.coverage import Cover, CoveredPixel, cover_pixel
+from purert.explaining.words import Record, at_line, in_brackets
+from purert.zbuffer import TriangleScene
+
+_STATES = {"shown": "shown", "behind": "behind another", "hidden": "hidden, as it faces away"}
+
+
+def describe(pixel: CoveredPixel) -> Iterator[str]:
+    place = pixel.placement
+    yield f"placed at {place.scale:.6g} * model + {in_brackets((place.x, place.y))}"
+    for cover in pixel.triangles:
+        at = at_line(cover.file, cover.line)
+        yield f"triangle {at} at depth {cover.depth:.9g}: {_STATES[cover.state]}"
+        if cover.state != "hidden":
+            yield from ("| " + line for line in _shading(pixel, cover))
+    if not any(cover.state == "shown" for cover in pixel.triangles):
+        yield "no triangle that faces the viewer covers it, so it has the background"
+
+
+def _shading(pixel: CoveredPixel, cover: Cover) -> Iterator[str]:
+    yield f"reflectance {in_brackets(cover.reflectance)}, normal {in_brackets(cover.normal)}"
+    yield f"ambient {in_brackets(pixel.ambient)}"
+    for light in cover.lights:
+        yield (
+            f"light {in_brackets(light.light)} towards {in_brackets(light.to_light)}, "
+            f"N.L = {light.cosine:.6g}"
+        )
+    if cover.corner_colours:
+        yield "corner colours " + ", ".join(map(in_brackets, cover.corner_colours))
+    yield f"= {in_brackets(cover.colour)} under {pixel.shading} shading"
+
+
+def working(scene: TriangleScene, x: int, y: int, channel: int) -> str:
+    pixel = cover_pixel(scene, x, y)
+    for face in (face for face in pixel.triangles if face.state == "shown"):
+        lit = (f"{each.light[channel]:g} × {max(0.0, each.cosine):.2f}" for each in face.lights)
+        light = " + ".join([f"{pixel.ambient[channel]:g}", *lit])
+        return f"{face.reflectance[channel]:g} × ({light}) ÷ 255, or"
+    return ""
+
+
+def record(pixel: CoveredPixel) -> Record:
+    place = pixel.placement
+    return {
+        "placement": {"scale": place.scale, "x": place.x, "y": place.y},
+        "shading": pixel.shading,
+        "ambient": pixel.ambient,
+        "triangles": [_cover(cover) for cover in pixel.triangles],
+    }
+
+
+def _cover(cover: Cover) -> Record:
+    return {
+        "file": cover.file,
+        "line": cover.line,
+        "state": cover.state,
+        "depth": cover.depth,
+        "normal": cover.normal,
+        "reflectance": cover.reflectance,
+        "lights": [
+            {"to_light": share.to_light, "light": share.light, "cosine": share.cosine}
+            for share in cover.lights
+        ],
+        "corner_colours": cover.corner_colours,
+        "colour": cover.colour,
+    }

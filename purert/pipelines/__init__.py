@@ -1,0 +1,26 @@
+"""The kinds of renderer. This is the one place that asks which kind a scene is."""
+
+from importlib import import_module
+
+from purert.pipeline import Pipeline
+from purert.scene_parser import AnyScene, Document, format_named, made_up
+from purert.scene_parser.dice import Dice
+
+
+def pipeline_named(name: str) -> Pipeline:
+    """Each is imported when it is first needed, so that a scene pays only for its own."""
+    pipeline: Pipeline = import_module(f"{__name__}.{name}").PIPELINE
+    return pipeline
+
+
+def pipeline_of(scene: AnyScene) -> Pipeline:
+    return pipeline_named(scene.pipeline)
+
+
+def pipeline_for(format: str) -> Pipeline:
+    return pipeline_named(format_named(format).pipelines[0])
+
+
+def random_document(format: str, seed: int) -> Document:
+    """A valid scene. The same format and seed always give the same one."""
+    return made_up(pipeline_for(format).random_scene(format_named(format), Dice(seed)), format)
