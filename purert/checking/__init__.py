@@ -7,28 +7,24 @@ from typing import Any
 from attrs import asdict, evolve
 
 from purert.camera import Size
+from purert.checking.accepting import Entry, accepted
+from purert.checking.diagnosing import diagnosed
 from purert.conventions import parse_accepted
-from purert.diagnosis.causes import diagnosed
-from purert.diagnosis.growth import Hints
 from purert.errors import PurertError
-from purert.explaining.coverage import CoveredPixel, cover_pixel
-from purert.explaining.ray_tree import TracedPixel, trace_pixel
 from purert.loading.flags import flags_of
 from purert.loading.scenes import load_scene, ready
 from purert.loading.settings import Settings, framed
 from purert.pictures.files import decode_picture, read_picture
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Broken, Candidate
+from purert.pipelines import pipeline_of
 from purert.scene_parser import FORMATS, AnyScene
 from purert.system.quoting import command_line
-from purert.verdict.gallery import Gallery
+from purert.verdict.cache import PictureCache
 from purert.verdict.judging import Judge
-from purert.verdict.settling import settled
 from purert.verdict.terms import Terms
 from purert.verdict.verdict import Verdict
-from purert.world_base import Scene
 
-Explanation = TracedPixel | CoveredPixel
 Picture = str | PathLike[str] | bytes | Image
 
 
@@ -36,19 +32,10 @@ def checked(
     judge: Judge, candidate: Candidate | Broken, name: str, told: Callable[[Verdict], object] = bool
 ) -> Verdict:
     """A picture's verdict with its findings. `told` hears of the verdict as soon as it is known."""
-    chosen, (verdict,) = settled([(judge, candidate, name)])
+    entry = Entry(judge, candidate, name)
+    chosen, (verdict,) = accepted([entry])
     told(verdict)
-    judge = judge.under(chosen)
-    verdict = diagnosed(judge, verdict)
-    # An accepted value may show only once a bug has been replayed.
-    late = {h.choice[0]: h.choice[1] for h in verdict.best if h.choice and judge.admits(*h.choice)}
-    if late and not (again := judge.under(late).verdict(candidate, name)).passed:
-        judge = judge.under(late)
-        verdict = diagnosed(judge, again, Hints(verdict.theory))
-    # The diagnosis has seen only a sample, and a promise is made of the whole picture.
-    if verdict.choices and not judge.under(dict(verdict.choices)).verdict(candidate, name):
-        verdict = evolve(verdict, choices=())
-    return verdict
+    return diagnosed(entry.under(chosen), verdict)
 
 
 def with_explain_command(verdict: Verdict, path: str, settings: Settings, size: Size) -> Verdict:
@@ -85,13 +72,13 @@ def check(
     else:
         loaded, path, wanted = ready(scene), scene.place.file, _settings_behind(scene)
     terms = Terms(allow, None if mask is None else read_mask(mask), parse_accepted(accept))
-    judge = Judge(loaded, terms, Gallery(jobs))
+    judge = Judge(pipeline_of(loaded), loaded, terms, PictureCache(jobs))
     return with_explain_command(
         checked(judge, *_candidate(picture, judge.wanted_size)), path, wanted, loaded.size
     )
 
 
-def explain(scene: AnyScene, x: int, y: int) -> Explanation:
+def explain(scene: AnyScene, x: int, y: int) -> Any:
     """All that goes into the pixel in column x and row y, counted from 0 at the top left."""
     width, height = scene.size
     if not (0 <= x < width and 0 <= y < height):
@@ -99,7 +86,7 @@ def explain(scene: AnyScene, x: int, y: int) -> Explanation:
             f"pixel ({x}, {y}) is outside the picture; "
             f"expected x from 0 to {width - 1} and y from 0 to {height - 1}"
         )
-    return trace_pixel(scene, x, y) if isinstance(scene, Scene) else cover_pixel(scene, x, y)
+    return pipeline_of(scene).trace(scene, x, y)
 
 
 def read_mask(picture: Picture) -> Image:
@@ -122,6 +109,4 @@ def _settings_behind(scene: AnyScene) -> Settings:
     usual = asdict(FORMATS[scene.format].conventions, recurse=False)
     chosen = {k: v for k, v in asdict(scene.conventions, recurse=False).items() if v != usual[k]}
     shared = Settings(format=scene.format, size=scene.size, conventions=chosen, show=scene.show)
-    if isinstance(scene, Scene):
-        return evolve(shared, depth=scene.depth)
-    return evolve(shared, rotate=scene.rotation, lights=scene.more_lights)
+    return evolve(shared, **pipeline_of(scene).settings_behind(scene))

@@ -1,16 +1,16 @@
 """Mistakes in mirror rays and refracted rays."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import product
 
 from attrs import evolve
 
-from purert.diagnosis.mistakes.mistake import Mistake, in_steps
-from purert.diagnosis.rays.weights import reweighted
-from purert.diagnosis.theory import Replay
 from purert.limits import MAX_DEPTH, MAX_RAYS_PER_PIXEL
+from purert.mistakes.mistake import Mistake, rewiring
 from purert.physics import (
     BLACK,
+    WHITE,
     Colour,
     add_scaled,
     dot,
@@ -20,9 +20,10 @@ from purert.physics import (
     scale,
     subtract,
 )
+from purert.tracer.materials import changing_materials, without
 from purert.tracer.picture import budgeted
 from purert.tracer.shading import Hit, Steps
-from purert.verdict.tracer import Tracer, changing_hits, lifted
+from purert.verdict.tracer import changing_hits, lifted
 from purert.world_base import Scene
 
 LEAST_BUDGET = 200  # rays for one pixel, in a replay that goes deeper than the scene
@@ -30,27 +31,26 @@ LEAST_BUDGET = 200  # rays for one pixel, in a replay that goes deeper than the 
 _WRONG_MIRRORS = ((-1.0, 2.0), (1.0, 2.0), (1.0, -1.0), (0.0, -1.0))
 
 
-def _other_depth(change: int, most: int, depth: int) -> int:
-    return max(0, min(most, depth + change))
-
-
-def _with_depth(change: int, most: int, tracer: Tracer) -> Tracer:
-    scene = evolve(tracer.scene, depth=_other_depth(change, most, tracer.scene.depth))
+def _with_depth(change: int, most: int, scene: Scene) -> Scene:
+    if not any(any(obj.material.reflect + obj.material.transmit) for obj in scene.objects):
+        return scene
     # A ray that is trapped in shiny glass forks at each bounce, and would take minutes to follow.
-    budget = min(MAX_RAYS_PER_PIXEL, max(LEAST_BUDGET, 2 << tracer.scene.depth))
-    steps = budgeted(tracer.steps, budget, lambda _: BLACK) if change > 0 else tracer.steps
-    return evolve(tracer, scene=scene, steps=steps)
+    budget = min(MAX_RAYS_PER_PIXEL, max(LEAST_BUDGET, 2 << scene.depth))
+    limited = partial(budgeted, budget=budget, when_spent=lambda _: BLACK)
+    depth = max(0, min(most, scene.depth + change))
+    return evolve(scene, depth=depth, rewiring=(*scene.rewiring, limited))
 
 
-def _depths_compared(change: int, most: int, scene: Scene) -> str:
-    depth = scene.depth
-    return f"The picture fits a depth of {_other_depth(change, most, depth)}, not {depth}."
+def _depth(change: int, most: int = MAX_DEPTH) -> Callable[[Scene], Scene]:
+    return partial(_with_depth, change, most)
 
 
-def _depth(change: int, most: int = MAX_DEPTH) -> Replay:
-    return Replay(
-        "depth", partial(_with_depth, change, most), detail=partial(_depths_compared, change, most)
-    )
+def _unweighted(plain: Steps) -> Steps:
+    return changing_materials(plain, lambda _, material: evolve(material, reflect=WHITE))
+
+
+def _from_the_near_side(plain: Steps) -> Steps:
+    return changing_hits(plain, refracted=lifted(1e-5))
 
 
 def _refracting(front: bool | None, turned: bool, plain: Steps) -> Steps:
@@ -114,9 +114,16 @@ MISTAKES = (
         "reflection",
         "Mirrors show nothing of their surroundings. The mirror ray is not cast, or its colour is "
         "not added. Look at the recursive call and at its weight.",
-        (Replay("mirror", partial(reweighted, "reflection", BLACK)),),
+        (rewiring(without, "reflection"),),
         term="reflection",
         covers=("mirror-direction",),
+    ),
+    Mistake(
+        "mirror-unweighted",
+        "reflection",
+        "Everything is a perfect mirror. The mirror ray's colour is added as it is. Multiply it "
+        "by the surface's weight, which is 0 for a matte one.",
+        (rewiring(_unweighted),),
     ),
     Mistake(
         "depth-too-deep",
@@ -140,13 +147,10 @@ MISTAKES = (
         "Reflections or highlights show the wrong things. The mirror direction is D - 2(D.N)N, "
         "where D points towards the surface. Look at the signs and at the 2.",
         tuple(
-            in_steps(
-                "mirror",
-                partial(_mirroring, weights, where),
-                "highlight" if where == "highlight" else None,
-            )
-            for weights, where in product(_WRONG_MIRRORS, ("ray", "lifted", "highlight", "both"))
+            rewiring(_mirroring, *way)
+            for way in product(_WRONG_MIRRORS, ("ray", "lifted", "highlight", "both"))
         ),
+        also_in=("highlight",),
     ),
     Mistake(
         "mirrors-eye-vector",
@@ -154,15 +158,23 @@ MISTAKES = (
         "First reflections are right, but reflections within them are not. The vector from the "
         "eye is mirrored, where it should be the ray that has just arrived. Look at the direction "
         "that you pass down the recursion.",
-        tuple(in_steps("mirror", partial(_mirroring_the_eye_vector, way)) for way in (False, True)),
+        tuple(rewiring(_mirroring_the_eye_vector, way) for way in (False, True)),
     ),
     Mistake(
         "no-refraction",
         "refraction",
         "Glass shows nothing of what is behind it. The refracted ray is not cast, or its colour "
         "is not added. Look at the recursive call and at its weight.",
-        (Replay("refraction", partial(reweighted, "refraction", BLACK)),),
+        (rewiring(without, "refraction"),),
         term="refraction",
+    ),
+    Mistake(
+        "refraction-starts-outside",
+        "refraction",
+        "Glass shows only its own colour, too brightly. The refracted ray starts on the near side "
+        "of the surface, and meets it again. Move its start along -N, where a mirror ray's goes "
+        "along N.",
+        (rewiring(_from_the_near_side),),
     ),
     Mistake(
         "index-not-inverted",
@@ -170,12 +182,8 @@ MISTAKES = (
         "The view through glass is bent wrongly. The ratio in Snell's law is 1/index on the way "
         "in, and index on the way out. Look at how you tell entering from leaving.",
         (
-            *(
-                in_steps("refraction", partial(_refracting, front, turned))
-                for turned in (True, False)
-                for front in (True, False, None)
-            ),
-            *(in_steps("refraction", partial(_with_no_inside, front)) for front in (True, False)),
+            *(rewiring(_refracting, *way) for way in product((True, False, None), (True, False))),
+            *(rewiring(_with_no_inside, front) for front in (True, False)),
         ),
     ),
 )

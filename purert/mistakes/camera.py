@@ -1,15 +1,12 @@
-"""Mistakes in where the rays go, and in where a model is placed."""
+"""Mistakes in where the rays go."""
 
 from functools import partial
 from math import atan, degrees, radians, tan
 
 from attrs import evolve
 
-from purert.diagnosis.mistakes.mistake import Mistake, in_scene
-from purert.diagnosis.theory import Replay
-from purert.physics import (
-    scale,
-)
+from purert.mistakes.mistake import Mistake, Replay
+from purert.physics import scale
 from purert.world_base import Scene
 
 
@@ -35,7 +32,7 @@ def _stretched(spanned: int, other: int, scene: Scene) -> Scene:
 
 
 def _zoomed(factor: float) -> tuple[Replay, ...]:
-    return tuple(in_scene("fov", partial(change, factor)) for change in (_angle_times, _film_times))
+    return tuple(partial(change, factor) for change in (_angle_times, _film_times))
 
 
 MISTAKES = (
@@ -60,7 +57,7 @@ MISTAKES = (
         "camera",
         "The zoom is wildly off, and may be upside down. The field of view is in degrees, but tan "
         "takes radians. Multiply by pi/180 where you set up the camera.",
-        (in_scene("fov", partial(_angle_times, degrees(1.0))),),
+        (partial(_angle_times, degrees(1.0)),),
     ),
     Mistake(
         "aspect-ignored",
@@ -68,21 +65,7 @@ MISTAKES = (
         "Circles come out as ovals. Pixels are square, so one step serves both directions, but "
         "yours differ. Look at where width and height enter the ray's direction.",
         tuple(
-            in_scene("aspect", partial(_stretched, *powers))
-            for powers in ((0, 1), (0, 2), (1, 2), (0, -1), (-1, 0))
+            partial(_stretched, *powers) for powers in ((0, 1), (0, 2), (1, 2), (0, -1), (-1, 0))
         ),
-    ),
-    Mistake(
-        "model-too-small",
-        "framing",
-        "The model is a speck in the picture. Its bounding box is too large, as when the least "
-        "and greatest coordinates start at 0, or it is never scaled. If that size is meant, pass "
-        "--place.",
-    ),
-    Mistake(
-        "model-off-picture",
-        "framing",
-        "Most of the model lies outside the picture. It is not moved to the middle, or is moved "
-        "before it is scaled. If that place is meant, pass --place.",
     ),
 )

@@ -6,9 +6,8 @@ from itertools import product
 
 from attrs import evolve
 
-from purert.diagnosis.mistakes.mistake import Mistake, in_steps
-from purert.diagnosis.rays.steps import with_unit_rays
-from purert.diagnosis.theory import Replay, Sign
+from purert.mistakes.mistake import Mistake, rewiring
+from purert.mistakes.signs import cracks
 from purert.physics import (
     BLACK,
     Colour,
@@ -68,7 +67,15 @@ def _with_normals(normal_of: NormalOf, in_bounces: bool, plain: Steps) -> Steps:
         return hit._replace(normal=normal_of(hit))
 
     bounce = change if in_bounces else None
-    return with_unit_rays(changing_hits(plain, change, bounce, bounce))
+    changed = changing_hits(plain, change, bounce, bounce)
+
+    def colour(
+        steps: Steps, scene: Scene, origin: Point, direction: Vector, t_min: float, depth: int
+    ) -> Colour:
+        unit = normalise(direction)  # a wrong normal gives a ray of any length
+        return changed.colour(steps, scene, origin, unit, t_min, depth) if any(unit) else BLACK
+
+    return evolve(changed, colour=colour)
 
 
 def _position_in_file(crossing: Crossing) -> int:
@@ -134,7 +141,7 @@ MISTAKES = (
         "the transposed inverse of the matrix, and then normalised. Look at where the normal "
         "leaves the sphere's own space.",
         tuple(
-            in_steps("normal", partial(_with_normals, normal_of, True))
+            rewiring(_with_normals, normal_of, True)
             for normal_of in (_sphere_normal, _carried_normal)
         ),
     ),
@@ -145,14 +152,10 @@ MISTAKES = (
         "normal is not of length 1. Normalise it where you make it.",
         (
             *(
-                in_steps("normal", partial(_with_normals, *way))
+                rewiring(_with_normals, *way)
                 for way in product((_long_normal, _long_sphere_normal), (True, False))
             ),
-            in_steps("normal", partial(_with_normals, _longer_sphere_normal, True)),
-            *(
-                Replay("normal", triangles=partial(evolve, long_normals_in=space))
-                for space in ("model", "screen")
-            ),
+            rewiring(_with_normals, _longer_sphere_normal, True),
         ),
     ),
     Mistake(
@@ -160,14 +163,14 @@ MISTAKES = (
         "geometry",
         "Far objects are drawn over near ones. The loop over objects keeps the first, the last or "
         "the farthest hit. Keep the one with the smallest positive time.",
-        tuple(in_steps("hit", partial(picking, pick)) for pick in _PICKS),
+        tuple(rewiring(picking, pick) for pick in _PICKS),
     ),
     Mistake(
         "far-root",
         "geometry",
         "Spheres show their far side. The larger root of the quadratic is taken. Take the smaller "
         "one if it is positive, and only otherwise the larger.",
-        tuple(in_steps("hit", partial(_far_root, unturned)) for unturned in (False, True)),
+        tuple(rewiring(_far_root, unturned) for unturned in (False, True)),
     ),
     Mistake(
         "hit-behind-ray",
@@ -175,30 +178,16 @@ MISTAKES = (
         "Things behind the eye are seen, or things behind a surface shade it. Hits at negative "
         "times are accepted. Look at the range test in each intersection routine.",
         (
-            *(
-                in_steps("hit", partial(_seeing_behind, from_eye, nearest))
-                for from_eye, nearest in product((False, True), repeat=2)
-            ),
-            *(
-                in_steps("shadow", partial(_shaded_from_behind, own_too), "shadow")
-                for own_too in (False, True)
-            ),
+            *(rewiring(_seeing_behind, *way) for way in product((False, True), repeat=2)),
+            *(rewiring(_shaded_from_behind, own_too) for own_too in (False, True)),
         ),
+        also_in=("shadow",),
     ),
     Mistake(
-        "cut-at-voxel-faces",
+        "gaps",
         "geometry",
-        "Parts of objects are missing, and what is behind them shows. An object is not listed in "
-        "every leaf that its surface touches, or the walk skips a leaf. Look at your test of an "
-        "object against a voxel, and at the step to the next leaf.",
-        sign=Sign.CUT,
-    ),
-    Mistake(
-        "hit-outside-voxel",
-        "geometry",
-        "A large, far object shows through parts of nearer ones. A hit is accepted although it "
-        "lies outside the leaf being searched, so the walk ends too soon. Check that the point is "
-        "in the voxel before you count it.",
-        sign=Sign.LARGER_THING_BEHIND,
+        "There are cracks in solid surfaces. Neighbouring polygons disagree about the rays on "
+        "their shared edge. Look at < against <= in the inside test.",
+        sign=cracks,
     ),
 )

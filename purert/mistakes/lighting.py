@@ -1,18 +1,17 @@
 """Mistakes in the ambient, diffuse and highlight terms, and in lights and shadows."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 from math import inf
 
 from attrs import evolve
 
-from purert.diagnosis.mistakes.mistake import Mistake, in_scene, in_steps
-from purert.diagnosis.rays.weights import reweighted
-from purert.diagnosis.theory import Replay, Sign
-from purert.diagnosis.triangles.suspect import Rasteriser
+from purert.mistakes.mistake import Mistake, Replay, rewiring
+from purert.mistakes.signs import acne
 from purert.physics import (
     BLACK,
+    WHITE,
     Colour,
     Light,
     Material,
@@ -23,16 +22,14 @@ from purert.physics import (
     length,
     multiply,
     negate,
-    normalise,
     scale,
     subtract,
 )
+from purert.shapes import Sphere
 from purert.tracer.materials import changing_materials, without
 from purert.tracer.search import all_crossings
 from purert.tracer.shading import Hit, Steps, highlight_factor, light_strength, spot_factor, way_to
-from purert.verdict.tracer import Tracer
-from purert.world_base import Crossing, Scene
-from purert.zbuffer.pipeline import rotated_lights
+from purert.world_base import Crossing, Object, Scene
 
 Lit = Callable[[Steps, Steps, Scene, Hit, Light], Colour]  # a light term, given the plain steps too
 Aim = Callable[
@@ -40,24 +37,21 @@ Aim = Callable[
 ]  # from a point and a light's position to where it is taken to be
 
 
-def _lit_by(aspect: str, term: Lit) -> Replay:
-    return in_steps(aspect, partial(_with_light_term, term))
+def _lit_by(term: Callable[..., Colour], *arguments: object) -> Replay:
+    return rewiring(_with_light_term, partial(term, *arguments))
 
 
 def _with_light_term(term: Lit, plain: Steps) -> Steps:
     return evolve(plain, light=partial(term, plain))
 
 
-def _ambient_for_each_light(coloured: bool, tracer: Tracer) -> Tracer:
-    total = BLACK
-    for light in tracer.scene.lights:
-        total = add(total, light.colour if coloured else (1.0, 1.0, 1.0))
-    return reweighted("ambient", total, tracer)
+def _ambient_for_each_light(coloured: bool, scene: Scene) -> Scene:
+    total = reduce(add, (light.colour if coloured else WHITE for light in scene.lights), BLACK)
 
+    def change(obj: Object, material: Material) -> Material:
+        return evolve(material, ambient=multiply(total, material.ambient))
 
-def _times_the_lights(scene: Scene) -> str:
-    count = len(scene.lights)
-    return f"Your ambient term is {count:.2f} times the right one, the number of lights."
+    return evolve(scene, rewiring=(*scene.rewiring, partial(changing_materials, change=change)))
 
 
 def _faces(hit: Hit, light: Light) -> bool:
@@ -103,10 +97,6 @@ def _too_long(
     return plain.light(steps, scene, hit._replace(material=material), light)
 
 
-def _light_as_given(rasteriser: Rasteriser) -> Rasteriser:
-    return evolve(rasteriser, light_length=length(rasteriser.scene.light))
-
-
 def _reversed(point: Point, position: Point) -> Point:
     return add(point, subtract(point, position))
 
@@ -147,13 +137,9 @@ def _beams_reversed(scene: Scene) -> Scene:
     return evolve(scene, lights=lights)
 
 
-def _axes_times(signs: Vector, rasteriser: Rasteriser) -> Rasteriser:
-    (direction, _), *_ = rotated_lights(rasteriser.scene)
-    return evolve(rasteriser, direction=multiply(signs, direction))
-
-
-def _light_not_turned(rasteriser: Rasteriser) -> Rasteriser:
-    return evolve(rasteriser, direction=normalise(rasteriser.scene.light))
+def _inverted_shadows(plain: Steps) -> Steps:
+    blocker = [(0.0, Object(Sphere(BLACK, 1.0)))]
+    return evolve(plain, shadow=lambda *ray: [] if plain.shadow(*ray) else blocker)
 
 
 def _endless_shadows(plain: Steps) -> Steps:
@@ -173,50 +159,34 @@ LIGHT_MISDIRECTED = Mistake(
     "moved or scaled with it. Look at where you work it out.",
     (
         *(
-            _lit_by("light", partial(_misdirected, aim, only_in_shading))
-            for aim in (_reversed, add, _mirrored_in_z)
-            for only_in_shading in (False, True)
+            _lit_by(_misdirected, *way)
+            for way in product((_reversed, add, _mirrored_in_z), (False, True))
         ),
-        in_scene("beam", _beams_reversed, "DIRECTION is the way that a light shines."),
-        Replay(
-            "light",
-            triangles=partial(_axes_times, (-1.0, -1.0, -1.0)),
-            detail="It is reversed.",
-        ),
-        Replay("light", triangles=_light_not_turned, detail="It was not turned with the model."),
-        Replay(
-            "light",
-            triangles=partial(_axes_times, (1.0, -1.0, 1.0)),
-            detail="Its y is negated.",
-        ),
-        Replay(
-            "light",
-            triangles=partial(_axes_times, (1.0, 1.0, -1.0)),
-            detail="Its z is negated.",
-        ),
+        _beams_reversed,
     ),
 )
-
-
-def _all_like_the_last(tracer: Tracer) -> Tracer:
-    last = tracer.scene.objects[-1].material if tracer.scene.objects else Material()
-    return evolve(tracer, steps=changing_materials(tracer.steps, lambda *_: last))
-
-
+NEGATIVE_DIFFUSE = Mistake(
+    "negative-diffuse",
+    "diffuse",
+    "Surfaces that face away from a light are wrongly shaded. The cosine N.L is used where it "
+    "is negative. Skip the light, or use max(0, N.L), in the diffuse term.",
+    tuple(_lit_by(_diffuse_from_behind, *way) for way in product((-1.0, 1.0), (False, True))),
+)
+LIGHT_NOT_NORMALISED = Mistake(
+    "light-not-normalised",
+    "diffuse",
+    "Lit surfaces are too bright or too dim by the light vector's length. N.L is a cosine "
+    "only for unit vectors. Normalise the vector to the light before you use it.",
+    tuple(_lit_by(_too_long, highlight) for highlight in (False, True)),
+    also_in=("lights",),
+)
 MISTAKES = (
-    Mistake(
-        "last-material",
-        "parsing",
-        "Every object has the file's last material. They all point to one variable, which the "
-        "parser goes on changing. Give each object its own copy.",
-        (Replay("materials", _all_like_the_last),),
-    ),
     Mistake(
         "no-ambient",
         "ambient",
         "Unlit places are black, and all else is too dark by the same amount. The ambient term is "
         "never added. It counts once for each hit, whatever the lights do.",
-        (Replay("ambient", partial(reweighted, "ambient", BLACK)),),
+        (rewiring(without, "ambient"),),
         term="ambient",
     ),
     Mistake(
@@ -224,14 +194,7 @@ MISTAKES = (
         "ambient",
         "Surfaces are off by one colour, even in shadow. The ambient term is in the loop over "
         "lights. Add it once, before the loop, and without any light's colour.",
-        (
-            Replay("ambient", partial(_ambient_for_each_light, False), detail=_times_the_lights),
-            Replay(
-                "ambient",
-                partial(_ambient_for_each_light, True),
-                detail="Your ambient term is the right one times the sum of the lights' colours.",
-            ),
-        ),
+        tuple(partial(_ambient_for_each_light, coloured) for coloured in (False, True)),
     ),
     Mistake(
         "no-shadows",
@@ -239,8 +202,15 @@ MISTAKES = (
         "Places that should be in shadow are lit. No shadow ray is cast, or it never finds "
         "anything. Look at the test before each light is added, and at the ray's direction and "
         "range.",
-        (in_steps("shadow", partial(without, "shadows")),),
+        (rewiring(without, "shadows"),),
         term="shadows",
+    ),
+    Mistake(
+        "shadow-inverted",
+        "shadow",
+        "Lit surfaces are black, and shadowed ones are lit. The shadow test is the wrong way "
+        "round: add a light only if its ray hits nothing.",
+        (rewiring(_inverted_shadows),),
     ),
     Mistake(
         "shadow-acne",
@@ -248,60 +218,25 @@ MISTAKES = (
         "Smooth surfaces are speckled, mostly with dark pixels. A ray that leaves a surface hits "
         "that same surface again at a time that is only rounding. Ignore times below a small "
         "epsilon, or start just off the surface, for shadow and mirror rays alike.",
-        sign=Sign.SPECKLE,
+        sign=acne,
     ),
     Mistake(
         "shadow-past-light",
         "shadow",
         "There are shadows with nothing to cast them. Objects beyond the light are counted as "
         "blocking it. In the shadow test, accept only hits that are nearer than the light.",
-        (in_steps("shadow", _endless_shadows),),
+        (rewiring(_endless_shadows),),
     ),
-    Mistake(
-        "negative-diffuse",
-        "diffuse",
-        "Surfaces that face away from a light are wrongly shaded. The cosine N.L is used where it "
-        "is negative. Skip the light, or use max(0, N.L), in the diffuse term.",
-        (
-            *(
-                _lit_by("cosine", partial(_diffuse_from_behind, *way))
-                for way in product((-1.0, 1.0), (False, True))
-            ),
-            Replay("cosine", triangles=partial(evolve, from_behind=-1.0)),
-            Replay(
-                "cosine",
-                triangles=partial(evolve, from_behind=1.0),
-                detail="Its absolute value is no cure.",
-            ),
-        ),
-    ),
-    Mistake(
-        "light-not-normalised",
-        "diffuse",
-        "Lit surfaces are too bright or too dim by the light vector's length. N.L is a cosine "
-        "only for unit vectors. Normalise the vector to the light before you use it.",
-        (
-            *(_lit_by("light", partial(_too_long, highlight)) for highlight in (False, True)),
-            Replay("light length", triangles=_light_as_given),
-        ),
-        triangle_stage="lights",
-    ),
+    NEGATIVE_DIFFUSE,
+    LIGHT_NOT_NORMALISED,
     LIGHT_MISDIRECTED,
-    Mistake(
-        "surface-colour-as-light",
-        "diffuse",
-        "Lit faces are too dark and too saturated. The surface's colour is used as the light's "
-        "colour too, so it counts twice. Look at the arguments that you pass to your shading "
-        "function.",
-        (Replay("tint", triangles=partial(evolve, tinted=True)),),
-    ),
     Mistake(
         "no-highlight",
         "highlight",
         "Shiny surfaces lack their bright spots. The highlight is not added, or it is always 0 "
         "because one of its vectors points the wrong way. The mirrored view and the vector to the "
         "light must both lead away from the surface.",
-        (Replay("highlight weight", partial(reweighted, "highlight", BLACK)),),
+        (rewiring(without, "highlight"),),
         term="highlight",
         covers=("mirror-direction",),
     ),
@@ -310,9 +245,7 @@ MISTAKES = (
         "highlight",
         "Highlights show where the surface faces away from the light. The test of N.L guards only "
         "the diffuse term. Skip the whole light where N.L <= 0.",
-        tuple(
-            _lit_by("unlit highlight", partial(_highlight_from_behind, shadows))
-            for shadows in (False, True)
-        ),
+        tuple(_lit_by(_highlight_from_behind, shadows) for shadows in (False, True)),
+        covers=("highlight_behind=shown",),
     ),
 )

@@ -1,56 +1,69 @@
 """A mistake that has a name, as one record."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from attrs import evolve, frozen
 
-from purert.conventions import Stage
-from purert.diagnosis.theory import Hypothesis, Replay, Sign
-from purert.tracer.shading import Steps
-from purert.verdict.tracer import Tracer
-from purert.world_base import Scene
+from purert.conventions import CONVENTIONS, Stage, Value, spell_choice
+from purert.pictures.film import Pixel
+from purert.pictures.image import Image
+from purert.verdict.marks import Marking
+
+Replay = Callable[[Any], Any]  # from a scene to one that purert draws as such a program would
+Sign = Callable[[Any, Marking, Pixel | None], str]  # what a picture shows of it, or nothing
 
 
 @frozen
 class Mistake:
     """`advice` is what a teaching assistant would say: what is seen, why, and where to look.
 
-    A mistake is replayed, in each of the ways that it can be made, or else known by its `sign`.
+    It is replayed, in each of the ways that it can be made; or undone, if it lies in how a picture
+    is stored; or known by its `sign`, if it depends on a program's own rounding.
     """
 
     id: str
     stage: Stage
     advice: str
     replays: tuple[Replay, ...] = ()
+    undoings: tuple[Callable[[Image], Image], ...] = ()
     sign: Sign | None = None
-    triangle_stage: Stage | None = None  # where that is not `stage`
-    term: str = (
-        ""  # the one that `without` would leave out, in a milestone that does not ask for it
+    moves: bool = False  # whether its undoing puts pixels in other places
+    also_in: tuple[Stage, ...] = ()  # other stages in which the very same can be done
+    term: str = ""  # that `without` would leave out, if it is only that a term is missing
+    covers: tuple[str, ...] = ()  # causes that, where they fit equally, are this by another name
+
+
+def by_id(*mistakes: Mistake) -> Mapping[str, Mistake]:
+    return {mistake.id: mistake for mistake in mistakes}
+
+
+def rewiring(change: Callable[..., Any], *arguments: object) -> Replay:
+    """The replay that changes a pipeline's steps. `change` is given them after the arguments."""
+    return partial(_rewired, partial(change, *arguments))
+
+
+def _rewired(change: Callable[[Any], Any], scene: Any) -> Any:
+    return evolve(scene, rewiring=(*scene.rewiring, change))
+
+
+def every_replay(mistakes: Mapping[str, Mistake]) -> Iterator[Mapping[str, Value]]:
+    for id, mistake in mistakes.items():
+        yield from ({id: number} for number in range(len(mistake.replays or mistake.undoings)))
+
+
+def as_mistake(mistakes: Mapping[str, Mistake], key: str, value: Value) -> Mistake:
+    """A convention is one too, where it is not allowed."""
+    if key in mistakes:
+        return mistakes[key]
+    convention = CONVENTIONS[key]
+    return Mistake(
+        convention.called or spell_choice(key, value), convention.stage, convention.advice
     )
-    covers: tuple[str, ...] = ()  # ids that, where they fit equally, are only this by another name
-
-    def stage_in(self, triangles: bool) -> Stage:
-        return (triangles and self.triangle_stage) or self.stage
-
-    def hypotheses(self, triangles: bool) -> Iterator[Hypothesis]:
-        for number, replay in enumerate(self.replays):
-            if replay.storage or (replay.triangles if triangles else replay.rays):
-                key, stage = f"{self.id}/{number}", replay.stage or self.stage_in(triangles)
-                yield Hypothesis(key, self.id, stage, replay, absence=bool(self.term))
 
 
-def in_steps(aspect: str, change: Callable[[Steps], Steps], stage: Stage | None = None) -> Replay:
-    return Replay(aspect, rays=partial(_with_steps, change), stage=stage)
-
-
-def in_scene(aspect: str, change: Callable[[Scene], Scene], detail: str = "") -> Replay:
-    return Replay(aspect, rays=partial(_with_scene, change), detail=detail)
-
-
-def _with_steps(change: Callable[[Steps], Steps], tracer: Tracer) -> Tracer:
-    return evolve(tracer, steps=change(tracer.steps))
-
-
-def _with_scene(change: Callable[[Scene], Scene], tracer: Tracer) -> Tracer:
-    return evolve(tracer, scene=change(tracer.scene))
+def distinct(equals: Sequence[Mistake]) -> list[Mistake]:
+    """Of some that fit equally, those that are not another one by a second name."""
+    covered = {id for mistake in equals for id in mistake.covers}
+    return list({each.id: each for each in equals if each.id not in covered}.values())

@@ -1,21 +1,17 @@
-"""Faults that depend on a program's own rounding or tree, and so are known by their signs."""
+"""Faults that depend on a program's own rounding, and so are known by their signs."""
 
-from collections import Counter
 from itertools import count
 
 from attrs import evolve
 
-from purert.conventions import Feature
-from purert.diagnosis.rays.outlines import crossings_at, first_at, seen_behind, share_of_telling
-from purert.diagnosis.theory import Sign
+from purert.camera import eye_ray
 from purert.physics import BLACK, Colour, Light, Point, Vector, dot
-from purert.scene_parser import FORMATS
+from purert.pictures.film import Pixel
 from purert.shapes import Plane, Polygon
-from purert.shapes.shape import longest_side
 from purert.tracer.shading import Hit, Steps, way_to
-from purert.verdict.marks import At, Marking, alike, distance
-from purert.verdict.tracer import Tracer
-from purert.world_base import MAX_OBJECTS, Crossing, Object, Scene
+from purert.verdict.marks import Marking, alike, distance
+from purert.verdict.tracer import Tracer, tracer_for
+from purert.world_base import Crossing, Object, Scene
 
 SAMPLES = 100
 GRAZING = 0.25  # N·L
@@ -23,21 +19,15 @@ LEAST_SPECKS = (
     0.2  # of the wrong pixels; most of them must also be explained by a ray's own surface
 )
 SPECKS_OF_UNLIT, ACNE_SHARE = 0.4, 0.6
-SEEN_THROUGH_SHARE = 0.8  # of the wrong pixels; others lack the shadow of what is lost
-THIN_SHARE, SMALLER_SHARE = 0.8, 0.03
-LEAST_PIXELS = 3
+CRACK_SHARE, LEAST_PIXELS = 0.8, 3  # of the wrong pixels; others lack the shadow of what is lost
 SCATTERED = 0.08  # of the wrong pixels
 _RING = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
 _BLOCKED = [(0.0, Object(Plane((0.0, 0.0, 1.0), 0.0)))]
 
 
-def signs(tracer: Tracer, marking: Marking, wrong: list[At]) -> dict[Sign, float]:
-    sample = wrong[:SAMPLES]
-    return _acne(tracer, marking, sample) or _see_through(tracer, marking, sample)
-
-
-def _acne(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sign, float]:
+def acne(scene: Scene, marking: Marking, backdrop: Pixel | None) -> str:
     """Pixels whose rays hit what they leave, scattered among right ones on smooth surfaces."""
+    tracer, sample = tracer_for(scene, backdrop), marking.some_wrong(SAMPLES)
 
     def has_right_neighbour(x: int, y: int) -> bool:
         return not all(marking.is_wrong(*at) for at in marking.around(x, y))
@@ -62,7 +52,7 @@ def _acne(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sign, floa
         )
     }
     if len(specks) < LEAST_SPECKS * len(sample):
-        return {}
+        return ""
     rehitting = _mirror_rehitting(tracer.steps)
 
     def hits_itself(x: int, y: int) -> bool:
@@ -75,8 +65,10 @@ def _acne(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sign, floa
         both < max(2, LEAST_SPECKS * len(specks), SPECKS_OF_UNLIT * len(unlit))
         or either < ACNE_SHARE
     ):
-        return {}
-    return {Sign.SPECKLE: either}
+        return ""
+    return (
+        f"{either:.0%} of the wrong pixels are specks that show their surface as if it hid itself."
+    )
 
 
 def _is_scattered(marking: Marking, x: int, y: int) -> bool:
@@ -119,48 +111,33 @@ def _blocking(plain: Steps, mask: int) -> Steps:
     return evolve(plain, shadow=shadow)
 
 
-def _see_through(tracer: Tracer, marking: Marking, sample: list[At]) -> dict[Sign, float]:
-    """Pixels that show what lies behind an object which is drawn rightly elsewhere."""
-    pairs = {at: pair for at in sample if (pair := seen_behind(tracer, marking, *at))}
-    share = share_of_telling(tracer, marking, len(pairs), sample)
-    if len(pairs) < LEAST_PIXELS or share < SEEN_THROUGH_SHARE:
-        return {}
-    if all(isinstance(lost.shape, Polygon) for lost, _ in pairs.values()):
-        thin = sum(_is_a_crack(tracer, marking, *at) for at in sample) >= THIN_SHARE * len(sample)
-        return {Sign.CRACK: share} if thin else {}
-    scene = tracer.scene
-    if len(scene.objects) <= MAX_OBJECTS or Feature.OCTREE not in FORMATS[scene.format].features:
-        return {}
-    victims = {id(lost): (lost, at) for at, (lost, _) in pairs.items()}
-    if not any(
-        _has_some_outline(tracer, marking, *victim) for victim in list(victims.values())[:6]
-    ):
-        return {}
-    # A hit from outside the voxel is always on an object that reaches far; a cut shows anything.
-    larger = Counter(
-        shown is not None and longest_side(shown.box) > longest_side(lost.box)
-        for lost, shown in pairs.values()
+def cracks(scene: Scene, marking: Marking, backdrop: Pixel | None) -> str:
+    """Thin lines within a mesh that show what lies behind it."""
+    tracer, sample = tracer_for(scene, backdrop), marking.some_wrong(SAMPLES)
+
+    def is_crack(x: int, y: int) -> bool:
+        around = [_first_shape(tracer, *at) for at in ((x, y), *marking.around(x, y))]
+        return all(isinstance(shape, Polygon) for shape in around) and alike(
+            marking.got.pixel(x, y), tracer.pixel(x, y, through)
+        )
+
+    def beyond(scene: Scene, origin: Point, direction: Vector, t_min: float) -> Crossing | None:
+        first = tracer.steps.nearest(scene, origin, direction, t_min)
+        if first is None or origin is not scene.camera.eye:
+            return first
+        return tracer.steps.nearest(scene, origin, direction, first[0] * (1.0 + 1e-6))
+
+    through = evolve(tracer.steps, nearest=beyond)
+    found = sum(marking.is_thin(*at) and is_crack(*at) for at in sample)
+    if found < max(LEAST_PIXELS, CRACK_SHARE * len(sample)):
+        return ""
+    return (
+        f"{found / len(sample):.0%} of the wrong pixels are thin gaps that show what lies behind."
     )
-    all_larger = larger[False] <= SMALLER_SHARE * len(pairs)
-    return {Sign.LARGER_THING_BEHIND if all_larger else Sign.CUT: share}
 
 
-def _is_a_crack(tracer: Tracer, marking: Marking, x: int, y: int) -> bool:
-    """A strip along the outline is as thin, but has nothing on its other side."""
-    return marking.is_thin(x, y) and all(first_at(tracer, *at) for at in marking.around(x, y))
-
-
-def _has_some_outline(tracer: Tracer, marking: Marking, obj: Object, start: At) -> bool:
-    """An object that is absent or too small is wrong all the way round."""
-    width, height = tracer.scene.size
-    for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)):
-        x, y = start
-        while 0 <= x + dx < width and 0 <= y + dy < height:
-            if not any(other is obj for _, other in crossings_at(tracer, x + dx, y + dy)):
-                (_, first), *_ = crossings_at(tracer, x, y)
-                # It must be the same, and not merely tolerated.
-                if first is obj and alike(marking.expected.pixel(x, y), marking.got.pixel(x, y)):
-                    return True
-                break
-            x, y = x + dx, y + dy
-    return False
+def _first_shape(tracer: Tracer, x: int, y: int) -> object:
+    scene = tracer.scene
+    ray = eye_ray(scene.camera, scene.size, scene.conventions, x, y)
+    crossing = ray and tracer.steps.nearest(scene, *ray, 0.0)
+    return crossing and crossing[1].shape

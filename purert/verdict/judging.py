@@ -1,21 +1,20 @@
 """From a scene and a candidate to a verdict."""
 
-from collections.abc import Mapping
 from math import ceil
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from purert.camera import Size
 from purert.conventions import CONVENTIONS, Value, spell_choice
 from purert.errors import PurertError
-from purert.loading.settings import under
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image, flattened
 from purert.pictures.ppm_reader import Broken, Candidate, wrong_size
+from purert.pipeline import Choices, Pipeline
 from purert.scene_parser import FORMATS, AnyScene
 from purert.verdict.alpha import alpha_of
-from purert.verdict.choices import predictor
-from purert.verdict.gallery import Gallery
+from purert.verdict.cache import PictureCache
+from purert.verdict.estimate import Sampling
 from purert.verdict.marks import (
     EXACT,
     ROUNDING_LEVELS,
@@ -24,15 +23,11 @@ from purert.verdict.marks import (
     anywhere,
     distance,
     is_one_colour,
+    mark,
     unjudged,
 )
-from purert.verdict.rays import ray_marking
 from purert.verdict.statistics import BLUNTEST, picture_of, scored
 from purert.verdict.terms import Terms
-from purert.verdict.tracer import sampling_of, tracer_for
-from purert.verdict.triangles.framing import recover
-from purert.verdict.triangles.ties import triangle_marking
-from purert.verdict.triangles.tolerance import Facets
 from purert.verdict.verdict import (
     BLANK,
     NOT_JUDGED,
@@ -41,7 +36,6 @@ from purert.verdict.verdict import (
     examples,
     unusable,
 )
-from purert.world_base import Scene
 
 SMALLEST_SIDE = 8  # of a picture whose maker chose its size
 PROBE_SIZE = (64, 48)  # at which to see whether a scene is all one colour
@@ -50,9 +44,10 @@ ROUNDING_SAMPLES, LEAST_ROUNDED, ROUNDED_SHARE = 50, 10, 0.8
 
 @frozen
 class Judge:
+    pipeline: Pipeline
     scene: AnyScene
-    terms: Terms
-    draw: Gallery
+    terms: Terms = Factory(Terms)
+    cache: PictureCache = Factory(PictureCache)
 
     @property
     def wanted_size(self) -> Size | None:
@@ -76,19 +71,26 @@ class Judge:
             and (key in self.terms.accept or value != getattr(usual, key))
         )
 
-    def admits(self, key: str, value: Value) -> bool:
+    def allows(self, key: str, value: Value) -> bool:
         fair = FORMATS[self.scene.format].left_open
         return key in self.terms.accept or (key in self.scene.left_open and value in fair[key])
 
-    def under(self, choices: Mapping[str, Value]) -> "Judge":
-        return evolve(self, scene=under(self.scene, choices))
+    def under(self, choices: Choices) -> "Judge":
+        """A scene with a replayed mistake is another scene, and so shares no pictures with this."""
+        if not choices:
+            return self
+        cache = self.cache if choices.keys() <= CONVENTIONS.keys() else PictureCache()
+        return evolve(self, scene=self.pipeline.varied(self.scene, choices), cache=cache)
+
+    def picture(self) -> Image:
+        return self.cache.picture(self.pipeline, self.scene)
 
     def verdict(self, candidate: Candidate | Broken, name: str) -> Verdict:
         """Whether a picture passes, under this judge's conventions and with no diagnosis."""
         if isinstance(candidate, Broken):
             return unusable(self.scene, name, candidate)
         size = candidate.image.size
-        judge = self._at_size(size)
+        judge = self.at_size(size)
         if size != judge.scene.size:
             return unusable(self.scene, name, self.wrong_size(flattened(candidate.image, None)))
         if self.terms.mask and self.terms.mask.size != size:
@@ -96,7 +98,7 @@ class Judge:
             raise PurertError(f"{name}: the mask is {sizes}; expected the same size")
         return judge._compared(candidate, name)
 
-    def _at_size(self, size: Size) -> "Judge":
+    def at_size(self, size: Size) -> "Judge":
         return (
             evolve(self, scene=evolve(self.scene, size=size)) if self.scene.size_is_free else self
         )
@@ -116,23 +118,17 @@ class Judge:
         self, got: Image, backdrop: Pixel | None, left_out: bytes
     ) -> tuple[AnyScene, Marking, Broken | None]:
         """Also the scene with any framing that the picture shows, and what is wrong with that."""
-        if isinstance(self.scene, Scene):
-            tracer, expected = (
-                tracer_for(self.scene, backdrop),
-                flattened(self.draw(self.scene), backdrop),
-            )
-            return self.scene, ray_marking(tracer, expected, got, left_out, self.terms.allow), None
-        scene, objection = recover(self.scene, got)
-        return scene, triangle_marking(Facets.of(scene), got, left_out, self.terms.allow), objection
+        scene, objection = self.pipeline.framed(self.scene, got, True)
+        reference = self.pipeline.reference(scene, got, backdrop)
+        expected = flattened((reference.picture or self.picture)(), backdrop)
+        patience = self.terms.allow + reference.patience
+        return scene, mark(expected, got, reference.tolerates, patience, left_out), objection
 
     def _compared(self, candidate: Candidate, name: str) -> Verdict:
-        if isinstance(self.scene, Scene) and self.scene.is_random:
-            return self.by_statistics(self.scene, candidate, name)
-        is_clear = getattr(self.scene, "transparent", False)
-        right = self.draw(self.scene) if is_clear else Image((0, 0), ())
-        image, backdrop, fault, notes = alpha_of(
-            candidate, right, self.scene.conventions.samples != 1
-        )
+        if sampling := self.pipeline.sampling(self.scene):
+            return self._by_statistics(sampling, candidate, name)
+        right = self.picture() if self.scene.transparent else Image((0, 0), ())
+        image, backdrop, fault, notes = alpha_of(candidate, right, self.scene.is_blended)
         verdict = self._colours_compared(evolve(candidate, image=image), backdrop, notes, name)
         if fault and not verdict.fault:
             return evolve(verdict, passed=False, fault=fault)
@@ -142,10 +138,10 @@ class Judge:
             return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
         return verdict
 
-    def by_statistics(self, scene: Scene, candidate: Candidate, name: str) -> Verdict:
-        sampling, estimate = sampling_of(scene), self.draw.estimate(scene)
+    def _by_statistics(self, sampling: Sampling, candidate: Candidate, name: str) -> Verdict:
+        scene, estimate = self.scene, self.cache.estimate(self.pipeline, self.scene)
         right, total = picture_of(sampling, estimate), scene.size[0] * scene.size[1]
-        image, backdrop, fault, notes = alpha_of(candidate, right, is_blended=scene.rays > 1)
+        image, backdrop, fault, notes = alpha_of(candidate, right, scene.is_blended)
         left_out = unjudged(scene.size, scene.conventions.border, self.terms.mask)
         if candidate.could_be_clear and not image.alpha:
             image = Image(image.size, image.rows, [b"\xff" * scene.size[0]] * scene.size[1])
@@ -192,7 +188,9 @@ class Judge:
         scene, marking, fault = self._marked(got, backdrop, left_out)
         if is_one_colour(got, left_out) and self._has_colours(marking, backdrop, left_out):
             middle = got.pixel(*(side // 2 for side in got.size))
-            fault = Broken(BLANK, "Every pixel is {} {} {}.".format(*middle))
+            fault = Broken(
+                BLANK, "Every pixel is {} {} {}, but the scene has more.".format(*middle)
+            )
         elif candidate.maxval < 255:
             got = _given_benefit_of_doubt(got, marking.expected, candidate.maxval)
             scene, marking, fault = self._marked(got, backdrop, left_out)
@@ -212,7 +210,7 @@ class Judge:
             notes=candidate.notes
             + notes
             + self._open_notes
-            + (_rounding_note(scene, marking, backdrop) if passed else ()),
+            + (_rounding_note(self.pipeline, scene, marking, backdrop) if passed else ()),
             marking=marking,
             accepted=self.accepted,
             backdrop=backdrop,
@@ -234,7 +232,7 @@ class Judge:
             return True
         if not self.scene.size_is_free or min(marking.got.size) >= min(PROBE_SIZE):
             return False
-        probe = self.draw(evolve(self.scene, size=PROBE_SIZE))
+        probe = self.at_size(PROBE_SIZE).picture()
         return not is_one_colour(flattened(probe, backdrop), b"", spread)
 
     def _doubt(self, marking: Marking, maxval: int, left_out: bytes) -> str:
@@ -287,7 +285,9 @@ def _given_benefit_of_doubt(got: Image, expected: Image, maxval: int) -> Image:
     return Image(got.size, rows)
 
 
-def _rounding_note(scene: AnyScene, marking: Marking, backdrop: Pixel | None) -> tuple[str, ...]:
+def _rounding_note(
+    pipeline: Pipeline, scene: AnyScene, marking: Marking, backdrop: Pixel | None
+) -> tuple[str, ...]:
     """Say so if the pixels that are one level off are exact under the other rounding."""
     expected, got = marking.expected, marking.got
     if expected == got:
@@ -297,7 +297,9 @@ def _rounding_note(scene: AnyScene, marking: Marking, backdrop: Pixel | None) ->
     del near[ROUNDING_SAMPLES:]
     other = "nearest" if scene.conventions.rounding == "floor" else "floor"
     if len(near) >= LEAST_ROUNDED:
-        predict = predictor(scene, got, backdrop)({"rounding": other})
+        predict = pipeline.reference(
+            pipeline.under(scene, {"rounding": other}), got, backdrop
+        ).pixel
         if sum(predict(*at) == got.pixel(*at) for at in near) >= ROUNDED_SHARE * len(near):
             return (f"The picture uses rounding={other}, which is within the tolerance.",)
     return ()

@@ -50,20 +50,15 @@ class Marking:
     def is_right(self, x: int, y: int) -> bool:
         return self.mark_at(x, y) in (EXACT, TOLERATED)
 
-    def wrong(self) -> bytes:
-        """1 for each wrong pixel, and 0 for the rest."""
-        return self.marks.translate(_IS_WRONG)
-
-    def some_wrong(self, count: int, ignored: frozenset[At] = frozenset()) -> list[At]:
+    def some_wrong(self, count: int) -> list[At]:
         """A fair sample of the wrong pixels, found without listing millions of them."""
         width, height = self.got.size
-        wanted = count + len(ignored)
-        if (wrong := self.count(WRONG)) <= max(50 * wanted, len(self.marks) // 50):
+        if (wrong := self.count(WRONG)) <= max(50 * count, len(self.marks) // 50):
             found = self.where(WRONG)
         else:
-            tries = sample_of(range(width * height), 2 * wanted * len(self.marks) // wrong)
+            tries = sample_of(range(width * height), 2 * count * len(self.marks) // wrong)
             found = [(at % width, at // width) for at in tries if self.marks[at] == WRONG]
-        return sample_of([at for at in found if at not in ignored], count)
+        return sample_of(found, count)
 
     def some_right(self, count: int) -> list[At]:
         """A fair sample of the pixels that are judged and are not wrong."""

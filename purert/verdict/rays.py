@@ -11,11 +11,12 @@ from purert.conventions import Value, choose
 from purert.physics import Colour, Light, Material, Point, Vector, add_scaled, dot, magnitude
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
+from purert.pipeline import Reference
 from purert.shapes import Plane, Polygon
 from purert.shapes.shape import box_around, longest_side
 from purert.tracer.shading import Hit, Steps
-from purert.verdict.marks import At, Marking, Tolerates, alike, distance, is_between, mark
-from purert.verdict.tracer import Tracer, changing_hits, lifted, picking
+from purert.verdict.marks import At, Marking, Tolerates, alike, distance, is_between
+from purert.verdict.tracer import Tracer, changing_hits, lifted, picking, tracer_for
 from purert.world_base import Crossing, Object, Scene
 
 NEARBY = 1 / 16  # of a pixel
@@ -36,7 +37,7 @@ TANGENT_NUDGE, GRAZING = 1e-4, 0.03  # in pixels; and the cosine that such a nud
 GRIDS = (2, 4, 16, 48)  # under samples=any, the gaps across a pixel between the rays that are tried
 # A wrong pixel costs some sixty rays, so this keeps their cost under a fifth of a render.
 LEAST_PATIENCE, MOST_PATIENCE, PIXELS_PER_PATIENCE = 12, 50, 400
-ALLOWANCE_SAMPLES = 12
+ALLOWANCE_SAMPLES, SMOOTHING_SAMPLES = 12, 400
 LARGER_EPSILONS = (2, 5, 10, 20)  # times the automatic one
 # A picture is smoothed if this share of its wrong pixels on sharp edges has a colour of no one ray.
 SHARP_EDGE, BLENDED, BLENDED_SHARE = 40, 4, 0.5
@@ -175,29 +176,33 @@ def _coincident(which: int, crossings: list[Crossing]) -> Crossing:
     return tied[sorted(tied)[min(which, len(tied) - 1)]]
 
 
-def ray_marking(
-    tracer: Tracer, expected: Image, got: Image, left_out: bytes, allow: int
-) -> Marking:
-    judged = left_out.count(0) if left_out else got.size[0] * got.size[1]
-    patience = allow + min(MOST_PATIENCE, max(LEAST_PATIENCE, judged // PIXELS_PER_PATIENCE))
-    return mark(expected, got, tolerance(tracer), patience, left_out)
+def reference(scene: Scene, got: Image | None, backdrop: Pixel | None) -> Reference:
+    tracer, earned = (
+        tracer_for(scene, backdrop),
+        scene.size[0] * scene.size[1] // PIXELS_PER_PATIENCE,
+    )
+    return Reference(tracer.row, tolerance(tracer), min(MOST_PATIENCE, max(LEAST_PATIENCE, earned)))
 
 
 def wider_tolerances(
-    tracer: Tracer, marking: Marking, wrong: list[At]
-) -> Iterator[tuple[str, Value]]:
-    """The conventions that change no pixel, and that would tolerate some of these."""
-    scene, conventions = tracer.scene, tracer.scene.conventions
+    scene: Scene, marking: Marking, backdrop: Pixel | None
+) -> Iterator[dict[str, Value]]:
+    """The conventions that change no pixel, and that would tolerate a sample of the wrong ones."""
+    tracer, conventions = tracer_for(scene, backdrop), scene.conventions
+    wrong = marking.some_wrong(SMOOTHING_SAMPLES)
     larger = [float(f"{times * automatic_epsilon(scene):.2g}") for times in LARGER_EPSILONS]
     least = 0.0 if isinstance(conventions.epsilon, str) else conventions.epsilon
-    options: list[tuple[str, Value]] = [("epsilon", each) for each in larger if each > least]
-    if conventions.samples == 1 and _is_smoothed(tracer, marking, wrong):
-        options.append(("samples", "any"))
-    for key, value in options:
-        wider = evolve(scene, conventions=choose(conventions, {key: value}))
+
+    def tolerates_all(choice: dict[str, Value]) -> bool:
+        wider = evolve(scene, conventions=choose(conventions, choice))
         tolerates = tolerance(evolve(tracer, scene=wider))
-        if all(tolerates(*at, marking.got.pixel(*at)) for at in wrong[:ALLOWANCE_SAMPLES]):
-            yield key, value
+        return all(tolerates(*at, marking.got.pixel(*at)) for at in wrong[:ALLOWANCE_SAMPLES])
+
+    offsets: list[dict[str, Value]] = [{"epsilon": each} for each in larger if each > least]
+    if offsets and tolerates_all(offsets[-1]):
+        yield from filter(tolerates_all, offsets)
+    if conventions.samples == 1 and _is_smoothed(tracer, marking, wrong):
+        yield {"samples": "any"}
 
 
 def _is_smoothed(tracer: Tracer, marking: Marking, wrong: list[At]) -> bool:

@@ -9,13 +9,12 @@ from attrs import evolve, frozen
 from purert.physics import Colour, Light, Point, Vector, add_scaled
 from purert.pictures.film import Pixel, encode, uncorrected
 from purert.pictures.image import over_backdrop
-from purert.tracer.direction_map import with_direction_maps
+from purert.tracer.direction_map import for_drawing
 from purert.tracer.picture import exposed, paint, steps_for
 from purert.tracer.sampling import samples, samples_per_pixel
 from purert.tracer.search import all_crossings
 from purert.tracer.shading import Bounce, Hit, Steps
 from purert.verdict.estimate import Sampler, Sampling
-from purert.world import indexed
 from purert.world_base import Crossing, Scene
 
 HitChange = Callable[[Hit], Hit]
@@ -51,7 +50,7 @@ def sampling_of(scene: Scene) -> Sampling:
 
 def _sampler(scene: Scene) -> Sampler:
     """Its random numbers are not those of purert's own picture."""
-    scene = with_direction_maps(indexed(scene))
+    scene = for_drawing(scene)
     return partial(samples, steps_for(scene), scene, stream=1)
 
 

@@ -1,12 +1,8 @@
 """What `check` says of a picture."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from attrs import field, frozen
 
-from purert.conventions import Value
-from purert.loading.flags import choice_flags
+from purert.conventions import Value, choice_flags
 from purert.pictures.film import Pixel
 from purert.pictures.ppm_reader import Broken
 from purert.scene_parser import AnyScene
@@ -59,12 +55,7 @@ class Verdict:
     explain_command: str = ""  # for the worst pixel
     findings: tuple[Finding, ...] = ()  # the first to mend first
     accepted: tuple[tuple[str, Value], ...] = ()  # the value seen for each accepted convention
-    theory: tuple[Any, ...] = field(default=(), repr=False)  # what was replayed
-
     backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
-    best: tuple[Any, ...] = field(
-        default=(), repr=False
-    )  # the theory, without what merely fits as well
     fault: Broken | None = None  # what fails the picture, whatever its colours
     score: Score | None = None  # if the verdict is statistical
 
@@ -93,25 +84,21 @@ def unusable(scene: AnyScene, name: str, broken: Broken) -> Verdict:
         Pixels(total, 0, 0, total),
         scene,
         diagnosis=(Cause(broken.id, 1.0, broken.problem),),
-        findings=(Finding("output", broken.id, broken.problem),),
+        findings=(Finding(broken.stage, broken.id, broken.problem),),
         fault=broken,
     )
 
 
-def examples(marking: Marking, findings: Sequence[Finding] = ()) -> tuple[WrongPixel, ...]:
-    """Very wrong pixels: from each finding in turn, and from different places."""
+def examples(marking: Marking) -> tuple[WrongPixel, ...]:
+    """Very wrong pixels, from different places."""
     expected, got, (width, _) = marking.expected, marking.got, marking.got.size
     ranked = sorted(
         marking.some_wrong(WORST_SAMPLES),
         key=lambda at: (-distance(expected.pixel(*at), got.pixel(*at)), at[::-1]),
     )
-    groups = [[(x, y) for x, y in ranked if f.pixels[y * width + x]] for f in findings if f.pixels]
     chosen: list[tuple[int, int]] = []
     for gap in (max(2, width // APART), 1):
-        for group in (*groups, *[ranked] * WORST):
-            clear = (
-                p for p in group if all(max(abs(p[0] - x), abs(p[1] - y)) >= gap for x, y in chosen)
-            )
-            if len(chosen) < WORST and (at := next(clear, None)):
-                chosen.append(at)
+        for x, y in ranked:
+            if len(chosen) < WORST and all(max(abs(a - x), abs(b - y)) >= gap for a, b in chosen):
+                chosen.append((x, y))
     return tuple(WrongPixel(x, y, expected.pixel(x, y), got.pixel(x, y)) for x, y in chosen)

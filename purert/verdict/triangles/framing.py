@@ -7,7 +7,7 @@ from attrs import evolve
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Broken
-from purert.verdict.marks import alike, anywhere
+from purert.verdict.marks import anywhere
 from purert.verdict.triangles.masks import covered, drawn_mask, solid_box
 from purert.verdict.triangles.placing import best_placement
 from purert.zbuffer import Placement, TriangleScene
@@ -22,7 +22,7 @@ ROUGH = 0.02  # of the picture; a placement that covers more wrongly is not sure
 LEAST_IN_VIEW = 0.5  # of the model's area
 # The border's commonest colour may be a face's, if so much of the picture fits no placement.
 ILL_FITTING, OTHER_BACKGROUNDS, MUCH_BETTER = 0.02, 3, 4
-LEAST_STRETCH, STRETCH_FITS = 4, 0.92  # in pixels, and the share that must then match
+
 _BACKGROUND_SAMPLES, _VIEW_SIDE = 2000, 96
 
 
@@ -59,30 +59,6 @@ def recover(
     if objection and objection.id == OFF_PICTURE and differing > ROUGH * got.size[0] * got.size[1]:
         objection = None
     return evolve(scene, background=background, placement=placement), objection
-
-
-def stretch(scene: TriangleScene, got: Image) -> float | None:
-    """How much more x is scaled than y, if the picture is the whole model with unequal scales."""
-    assert scene.background
-    frame = prepare(evolve(scene, placement=None))
-    box = solid_box(drawn_mask(got, scene.background))
-    right_box = solid_box(covered(scene, frame.placement))
-    if not (box and right_box):
-        return None
-    (left, top, *_), (right_left, right_top, *_) = box, right_box
-    width, height = box[2] - left, box[3] - top
-    across, down = (right_box[2] - right_left) / width, (right_box[3] - right_top) / height
-    if abs(down / across - 1.0) * min(width, height) < LEAST_STRETCH:
-        return None
-    right = Image(scene.size, paint_frame(frame))
-    fits = [
-        alike(
-            got.pixel(left + x, top + y),
-            right.pixel(right_left + int((x + 0.5) * across), right_top + int((y + 0.5) * down)),
-        )
-        for x, y in anywhere((width, height), _BACKGROUND_SAMPLES)
-    ]
-    return down / across if sum(fits) >= STRETCH_FITS * len(fits) else None
 
 
 def _face_colours(scene: TriangleScene) -> set[Pixel]:
@@ -123,13 +99,21 @@ def _objection(
     usual_across = max(usual_box[2] - usual_box[0], usual_box[3] - usual_box[1])
     is_tiny = across < SMALLEST_MODEL and 2 * across < usual_across
     if is_tiny or (placement.scale < SPECK * whole.scale and differing < area):
-        words = f"The model is {across} pixels across, where {usual_across} would suit the picture."
-        return Broken(TOO_SMALL, words)
+        words = (
+            f"The model is {across} pixels across, where {usual_across} would suit the picture. Its "
+            "box is too large, as when the least and greatest coordinates start at 0, or it is "
+            "never scaled. If that size is meant, pass --place."
+        )
+        return Broken(TOO_SMALL, words, "framing")
     all_of_it = (
         sum(row.count(1) for row in usual) * (placement.scale / fit(points, scene.size).scale) ** 2
     )
     in_view = sum(row.count(1) for row in covered(scene, placement)) / (all_of_it or 1.0)
     touches_side = min(left, top, scene.size[0] - right, scene.size[1] - bottom) <= 0
     if touches_side and in_view < LEAST_IN_VIEW and MUCH_BETTER * differing < area:
-        return Broken(OFF_PICTURE, f"Only {in_view:.0%} of the model is in the picture.")
+        words = (
+            f"Only {in_view:.0%} of the model is in the picture. It is not moved to the middle, or "
+            "is moved before it is scaled. If that place is meant, pass --place."
+        )
+        return Broken(OFF_PICTURE, words, "framing")
     return None

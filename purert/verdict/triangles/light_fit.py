@@ -11,12 +11,12 @@ from typing import NamedTuple
 from attrs import evolve
 
 from purert.conventions import Levels, Value
-from purert.physics import ORIGIN, Vector, add_scaled, dot, length, normalise
-from purert.pictures.film import uncorrected
+from purert.physics import Vector, dot, normalise
+from purert.pictures.film import Pixel, uncorrected
 from purert.pictures.image import Image
-from purert.shapes.transform import apply, determinant, invert
-from purert.verdict.marks import anywhere, sample_of
+from purert.verdict.marks import Marking, anywhere, sample_of
 from purert.verdict.triangles.tolerance import Facets, blend, window
+from purert.zbuffer import TriangleScene
 from purert.zbuffer.fill import NOTHING
 from purert.zbuffer.pipeline import prepare, rotated_lights
 
@@ -103,38 +103,6 @@ def _line(
     return float(a), float(b)
 
 
-def direction(readings: Sequence[Reading], ambient: Levels) -> tuple[Vector, float] | None:
-    """The direction and level of one white light, if more faces agree on it than it takes to fit it."""
-    lit = [
-        reading for reading in readings if reading.level - ambient[reading.channel] > reading.error
-    ]
-
-    def least_squares(some: Sequence[Reading]) -> Vector:
-        rows, total = [ORIGIN] * 3, ORIGIN
-        for normal, channel, level, error in some:
-            rows = [
-                add_scaled(row, part / error**2, normal)
-                for row, part in zip(rows, normal, strict=True)
-            ]
-            total = add_scaled(total, (level - ambient[channel]) / error**2, normal)
-        matrix = (rows[0], rows[1], rows[2])
-        return apply(invert(matrix), total) if abs(determinant(matrix)) > 1e-9 else ORIGIN
-
-    def voters(light: Vector) -> list[Reading]:
-        return _agreeing(lambda r: ambient[r.channel] + max(0.0, dot(r.normal, light)), readings)
-
-    if len(lit) < 3:
-        return None
-    rng = Random(0)
-    light = max(
-        (least_squares(rng.sample(lit, 3)) for _ in range(TRIES)), key=lambda v: len(voters(v))
-    )
-    for _ in range(2):
-        light = least_squares([reading for reading in voters(light) if reading in lit])
-    faces = {tuple(round(part, 2) for part in reading.normal) for reading in voters(light)}
-    return (normalise(light), length(light)) if len(faces) > 4 and any(light) else None
-
-
 def readings_of(view: Facets, drawn: Image) -> list[Reading]:
     """What the picture says about the light on its faces, away from their edges where possible."""
     frame, labels = view.frame, view.layout.labels
@@ -163,9 +131,11 @@ def readings_of(view: Facets, drawn: Image) -> list[Reading]:
     return sample_of(readings, READINGS)
 
 
-def fitted_levels(view: Facets, readings: Sequence[Reading]) -> Iterator[dict[str, Value]]:
+def fitted_levels(
+    scene: TriangleScene, marking: Marking, backdrop: Pixel | None
+) -> Iterator[dict[str, Value]]:
     """Other values of the conventions `ambient` and `intensity` that the picture may have."""
-    scene = view.frame.scene
+    readings = readings_of(Facets.of(scene), marking.got)
     now, light = scene.conventions, rotated_lights(scene)[0][0]
     for ambient, intensity in levels(readings, light, now.ambient, now.intensity):
         fitted = {"ambient": ambient, "intensity": intensity}

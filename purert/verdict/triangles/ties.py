@@ -8,9 +8,10 @@ from functools import cache
 
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
-from purert.verdict.marks import Marking, Tolerates, alike, anywhere, mark
+from purert.pipeline import Reference
+from purert.verdict.marks import Tolerates, alike, anywhere
 from purert.verdict.triangles.tolerance import REACH, Facets, window
-from purert.zbuffer import NOTHING
+from purert.zbuffer import NOTHING, TriangleScene
 
 SAMPLES = 4000
 # In wrong pixels; far more than for rays, since each costs no more than a few lookups.
@@ -47,8 +48,18 @@ def with_noisy_ties(view: Facets, drawn: Image) -> Tolerates:
     return tolerates
 
 
-def triangle_marking(view: Facets, drawn: Image, left_out: bytes, allow: int) -> Marking:
-    earned = drawn.size[0] * drawn.size[1] // PIXELS_PER_PATIENCE
-    patience = allow + min(MOST_PATIENCE, max(LEAST_PATIENCE, earned))
-    expected = Image(drawn.size, view.rows())
-    return mark(expected, drawn, with_noisy_ties(view, drawn), patience, left_out)
+def reference(scene: TriangleScene, drawn: Image | None, backdrop: Pixel | None) -> Reference:
+    """Next to an edge, a pixel is given the colour of whichever side the program has there."""
+    view, earned = Facets.of(scene), scene.size[0] * scene.size[1] // PIXELS_PER_PATIENCE
+
+    def pixel(x: int, y: int) -> Pixel:
+        if drawn is None:
+            return view.colour(view.layout.labels[y][x], x, y)
+        return view.nearest_to(x, y, drawn.pixel(x, y))
+
+    return Reference(
+        lambda columns, y: b"".join(bytes(pixel(x, y)) for x in columns),
+        with_noisy_ties(view, drawn) if drawn else view.tolerates,
+        min(MOST_PATIENCE, max(LEAST_PATIENCE, earned)),
+        lambda: Image(scene.size, view.rows()),
+    )

@@ -6,12 +6,14 @@ So a pixel may show any surface that is in view close by, and never what is hidd
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby, permutations, product
 from math import floor, inf
 from typing import Self
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from purert.conventions import Conventions
 from purert.pictures.film import Pixel
 from purert.verdict.marks import Item, alike, is_between
 from purert.zbuffer import NOTHING
@@ -60,6 +62,12 @@ class Layout:
         return cls(labels, cells)
 
 
+@lru_cache(maxsize=2)
+def _layout(scene: TriangleScene) -> Layout:
+    """It is the same under any light, and many lights are tried on one picture."""
+    return Layout.of(prepare(scene))
+
+
 def cell_side(frame: Frame) -> int:
     return max(LEAST_CELL, max(frame.scene.size) // MOST_CELLS)
 
@@ -88,8 +96,12 @@ class Facets:
 
     @classmethod
     def of(cls, scene: TriangleScene) -> Self:
-        frame = prepare(scene)
-        return cls(frame, Layout.of(frame))
+        unlit = TriangleScene(
+            scene.triangles, (0.0, 0.0, 1.0), (), scene.rotation, scene.placement, scene.size
+        )
+        return cls(
+            prepare(scene), _layout(evolve(unlit, conventions=Conventions(scene.conventions.pixel)))
+        )
 
     def rows(self) -> list[bytes]:
         """The picture that the frame gives."""

@@ -1,0 +1,64 @@
+"""A failed verdict with its findings. Nothing here can change whether a picture passes."""
+
+from attrs import evolve
+
+from purert.checking.accepting import Entry
+from purert.checking.facts import by_facts
+from purert.checking.naming import milestone_note, replayed
+from purert.checking.samples import Sample
+from purert.conventions import CONVENTIONS
+from purert.pictures.ppm_reader import Candidate
+from purert.pipeline import Choices, Pipeline
+from purert.scene_parser import FORMATS
+from purert.verdict.findings import Finding
+from purert.verdict.statistics import score_words
+from purert.verdict.verdict import BLANK, Cause, Verdict
+
+
+def diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
+    """The verdict is the entry's own."""
+    judge, fault, pipeline = entry.judge, verdict.fault, entry.judge.pipeline
+    if verdict.passed or verdict.marking is None or not isinstance(entry.candidate, Candidate):
+        return verdict
+    chosen: Choices = {}
+    findings: list[Finding] = []
+    if fault and fault.id == BLANK:
+        findings = [evolve(by_facts(pipeline, verdict), cause=BLANK, evidence=fault.problem)]
+    elif fault:
+        findings = [Finding(fault.stage, fault.id, fault.problem)]
+    elif verdict.score and (sampling := pipeline.sampling(verdict.scene)):
+        found = by_facts(pipeline, verdict)
+        findings = [
+            evolve(found, evidence=f"{score_words(verdict.score, sampling)} {found.evidence}")
+        ]
+    else:
+        chosen, findings = replayed(Sample(judge, entry.candidate, verdict))
+        findings = findings or by_signs(pipeline, verdict) or [by_facts(pipeline, verdict)]
+    named = [Cause(f.cause, f.share, f.advice or f.evidence) for f in findings if f.cause]
+    mistakes = [pipeline.mistakes[each.id] for each in named if each.id in pipeline.mistakes]
+    return evolve(
+        verdict,
+        findings=tuple(sorted(findings, key=lambda finding: (finding.is_choice, -finding.share))),
+        diagnosis=tuple(sorted(named, key=lambda cause: -cause.explains)),
+        choices=tuple(chosen.items()) if _would_pass(entry, chosen) else (),
+        unexplained=0 if named else verdict.pixels.wrong,
+        notes=verdict.notes + milestone_note(mistakes, verdict.scene.conventions.without),
+    )
+
+
+def by_signs(pipeline: Pipeline, verdict: Verdict) -> list[Finding]:
+    """Of the faults that depend on a program's own rounding, and so cannot be replayed."""
+    assert verdict.marking
+    for mistake in pipeline.mistakes.values():
+        if mistake.sign and (
+            seen := mistake.sign(verdict.scene, verdict.marking, verdict.backdrop)
+        ):
+            return [Finding(mistake.stage, mistake.id, seen, advice=mistake.advice)]
+    return []
+
+
+def _would_pass(entry: Entry, chosen: Choices) -> bool:
+    """The search has seen only a sample, and a promise is made of the whole picture."""
+    format = FORMATS[entry.judge.scene.format]
+    are_choices = all(key in CONVENTIONS and format.may_have(key, chosen[key]) for key in chosen)
+    return bool(chosen) and are_choices and entry.under(chosen).verdict().passed

@@ -1,0 +1,137 @@
+"""How well a picture fits other choices, measured on a few of its pixels."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from math import inf
+
+from purert.conventions import CONVENTIONS, Tried
+from purert.engine.searching import best_choices, without
+from purert.errors import SceneError
+from purert.pictures.image import Image
+from purert.pictures.ppm_reader import Candidate
+from purert.pipeline import Choices, Reference
+from purert.verdict.choices import FITTED, fitted_values, listed_values
+from purert.verdict.judging import Judge
+from purert.verdict.marks import At, alike, badness, distance
+from purert.verdict.verdict import Verdict
+
+WRONG_PIXELS, RIGHT_PIXELS = 40, 20
+# Every offer is tried on a few pixels that are still wrong, and only the best on all the sample.
+GLANCE, SHORTLIST = 5, 8
+MUCH_NEARER = 0.9  # the share of the misfit that an offer may leave
+
+
+class Sample:
+    """Some pixels of one picture: wrong ones, and right ones that a wrong guess would spoil."""
+
+    def __init__(self, judge: Judge, candidate: Candidate, verdict: Verdict) -> None:
+        assert verdict.marking
+        self.judge, self.verdict, self.marking = (
+            judge.at_size(verdict.scene.size),
+            verdict,
+            verdict.marking,
+        )
+        self._candidate = candidate
+        self.places = [
+            *self.marking.some_wrong(WRONG_PIXELS),
+            *self.marking.some_right(RIGHT_PIXELS),
+        ]
+        self._drawn: dict[object, tuple[Reference, Image]] = {}
+        self._errors: dict[object, float] = {}
+
+    def conventions(self, keys: Collection[str] = CONVENTIONS) -> Iterator[Choices]:
+        """Numbers are fitted only if they could be of one of these conventions."""
+        pipeline, scene = self.judge.pipeline, self.verdict.scene
+        if not self.verdict.passed:
+            yield from listed_values(pipeline, scene)
+        if not (self.verdict.passed or FITTED.isdisjoint(keys)):
+            yield from fitted_values(pipeline, scene, self.marking, self.verdict.backdrop)
+
+    def _under(self, choices: Choices) -> tuple[Reference, Image]:
+        if (key := frozenset(choices.items())) not in self._drawn:
+            pipeline = self.judge.pipeline
+            got, scene = pipeline.restored(self.marking.got, choices), self.verdict.scene
+            if any(pipeline.mistakes[id].moves for id in choices.keys() & pipeline.mistakes.keys()):
+                scene = pipeline.framed(self.judge.scene, got, False)[0]
+            varied = pipeline.varied(scene, choices)
+            self._drawn[key] = pipeline.reference(varied, got, self.verdict.backdrop), got
+        return self._drawn[key]
+
+    def is_right(self, choices: Choices, x: int, y: int) -> bool:
+        """As the verdict would have it, with all of its tolerance."""
+        (reference, got), (width, height) = self._under(choices), self.marking.got.size
+        if min(x, y, width - 1 - x, height - 1 - y) < int(str(choices.get("border", 0))):
+            return True
+        return alike(reference.pixel(x, y), got.pixel(x, y)) or reference.tolerates(
+            x, y, got.pixel(x, y)
+        )
+
+    def error(self, choices: Choices, at: At) -> float:
+        if (key := (frozenset(choices.items()), at)) not in self._errors:
+            self._errors[key] = inf
+            with suppress(SceneError, ArithmeticError):  # a guess may lead past the limits
+                reference, got = self._under(choices)
+                error = badness(distance(reference.pixel(*at), got.pixel(*at)))
+                is_wider = any(_is_a_tolerance(*each) for each in choices.items())
+                self._errors[key] = (
+                    0.0 if error and is_wider and self.is_right(choices, *at) else error
+                )
+        return self._errors[key]
+
+    def errors(self, choices: Choices) -> list[float]:
+        """A random picture has just one, its score."""
+        if self.verdict.score is None:
+            return [self.error(choices, at) for at in self.places]
+        if (key := frozenset(choices.items())) not in self._errors:
+            score = self.judge.under(choices).verdict(self._candidate, "").score
+            self._errors[key] = inf if score is None else 0.0 if score.passes else score.score
+        return [self._errors[key]]
+
+
+def _is_a_tolerance(key: str, value: object) -> bool:
+    return value == "any" or (key in CONVENTIONS and CONVENTIONS[key].tried is Tried.BY_TOLERANCE)
+
+
+def wrong_count(samples: Iterable[Sample], choices: Choices) -> int:
+    return sum(bool(error) for sample in samples for error in sample.errors(choices))
+
+
+def fitted(samples: Sequence[Sample], offers: Sequence[Choices]) -> Choices:
+    """The choices that bring the samples nearest, less those without which no more would be wrong."""
+
+    def misfit(choices: Choices) -> float:
+        return sum(sum(sample.errors(choices)) for sample in samples)
+
+    def helpful(chosen: Choices) -> Iterator[Choices]:
+        new = [offer for offer in offers if not offer.items() <= chosen.items()]
+        for offer in _shortlist(samples, chosen, new) if misfit(chosen) else ():
+            if (left := misfit({**chosen, **offer})) <= MUCH_NEARER * misfit(chosen):
+                yield offer
+            if not left:
+                return
+
+    chosen = best_choices(helpful, misfit)
+    for key in list(chosen):
+        fewer = without(chosen, key)
+        chosen = fewer if wrong_count(samples, fewer) <= wrong_count(samples, chosen) else chosen
+    return chosen
+
+
+def _shortlist(samples: Sequence[Sample], chosen: Choices, offers: list[Choices]) -> list[Choices]:
+    wrong = [
+        (sample, at)
+        for sample in samples
+        if sample.verdict.score is None
+        for at in [at for at in sample.places if sample.error(chosen, at)][:GLANCE]
+    ]
+
+    def glance(offer: Choices) -> float:
+        return sum(sample.error({**chosen, **offer}, at) for sample, at in wrong)
+
+    if not wrong:
+        return offers
+    return sorted((offer for offer in offers if glance(offer) < glance({})), key=glance)[:SHORTLIST]
+
+
+def unique(offers: Iterable[Choices], is_wanted: Callable[[Choices], bool] = bool) -> list[Choices]:
+    return list({frozenset(each.items()): each for each in offers if is_wanted(each)}.values())
