@@ -6,18 +6,20 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from purert.commands.syllabus import ALL_CHOICES
+from purert.conformance.marking import judge_all
+
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
 from purert import check, load_scene
-from purert.commands.syllabus import ALL_CHOICES
-from purert.conformance.marking import judge_all
 from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
 from purert.conformance.suite import read_manifest, suite_exercises
 from purert.loading.settings import Settings
 from purert.pictures.files import decode_picture
-from purert.scene_parser import FORMATS, random_document, write_document
-from purert.verdict.gallery import Gallery
+from purert.pipelines import random_document
+from purert.scene_parser import FORMATS, write_document
+from purert.verdict.cache import PictureCache
 from purert.verdict.terms import Terms
 from tests.support import bugs, povray
 from tests.support.corpus import ROOT
@@ -141,7 +143,7 @@ def _caught_accepting(case: tuple[str, str]) -> bool:
         bugs.suite(format)[::-1], suite_exercises(Settings(format=format))[::-1], strict=True
     ):
         run = Run("", "", picture=bugs.renderer(ROOT / entry.scene, [bug], entry.size).ppm())
-        answers.append(Answer.of(exercise, run, terms, True, Gallery(1)))
+        answers.append(Answer.of(exercise, run, terms, True, PictureCache(1)))
         if not judge_all(answers[-1:], 1).passed:
             return True
     return judge_all(answers[::-1], 1).passed < len(answers)

@@ -13,11 +13,12 @@ from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
 from purert.conformance.suite import suite_exercises
 from purert.loading.settings import Settings
-from purert.scene_parser import FORMATS, random_document
-from purert.verdict.gallery import Gallery
+from purert.pipelines import random_document
+from purert.scene_parser import FORMATS
+from purert.verdict.cache import PictureCache
 from purert.verdict.terms import Terms
 from tests.support import bugs, mutants
-from tests.support.climbs import examined
+from tests.support.experiments import examined
 from tests.support.mutants import Mutant
 
 RANDOM_SCENES = 12  # of each format
@@ -27,7 +28,7 @@ class Question(NamedTuple):
     exercise: Exercise
     path: Path
     right: bytes  # as the stand-in draws it
-    gallery: Gallery
+    gallery: PictureCache
 
     def drawn_by(self, program: Path) -> bytes:
         scene = self.exercise.scene
@@ -67,7 +68,7 @@ def _paper(format: str, folder: Path) -> Paper:
         (own := folder / str(number)).mkdir()
         for name, data in exercise.files.items():
             (own / name).write_bytes(data)
-        asked = Question(exercise, own / exercise.file_name, b"", Gallery(1))
+        asked = Question(exercise, own / exercise.file_name, b"", PictureCache(1))
         return asked._replace(right=asked.drawn_by(program))
 
     name = "a" + FORMATS[format].extension

@@ -7,19 +7,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attrs import evolve
+from purert.conformance.rungs import HOLDS
+from purert.rules.kit import CARRIERS
+from purert.rules.ladder import rules_for
 
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
 from purert import check, load_scene
-from purert.conformance.rungs import HOLDS
 from purert.renderer import render_counting
-from purert.rules.kit import CARRIERS
-from purert.rules.ladder import rules_for
 from purert.rules.rule import How
 from purert.tracer.sampling import samples_per_pixel
 from purert.verdict.estimate import TIMES_THE_RAYS as PICTURES
 from tests.support import mutants
-from tests.support.climbs import examined, syllabus
+from tests.support.experiments import examined, syllabus
 from tests.support.planted import ELECTIVE_BUGS, STRATIFIED, WITH_ELECTIVES, changes_of
 
 TRIALS, SEEDS, PICTURES_PER_SEED = 1000, 2, 5

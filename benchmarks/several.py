@@ -7,7 +7,7 @@ from random import Random
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
 from tests.support import mutants
-from tests.support.climbs import examined, mended_in_turn, pointed_at, with_bugs
+from tests.support.experiments import examined, mended_in_turn, pointed_at, with_bugs
 from tests.support.planted import BUGS, PROGRAMS, can_be_planted
 
 FORMATS = ("scn", "rt2", "cli", "ucsd", "illinois")

@@ -9,8 +9,6 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from attrs import evolve
-
 from benchmarks.timing import Row, each
 from purert import check
 from purert.conformance.exercise import Exercise
@@ -18,12 +16,13 @@ from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
 from purert.conformance.suite import suite_exercises
 from purert.loading.settings import Settings
+from purert.pipelines import pipeline_for
 from purert.scene_parser import FORMATS
+from purert.verdict.cache import PictureCache
 from purert.verdict.findings import Finding
-from purert.verdict.gallery import Gallery
 from purert.verdict.terms import Terms
 from tests.support import mutants
-from tests.support.climbs import examined
+from tests.support.experiments import WITHOUT_ELECTIVES, examined
 from tests.support.mutants import Mutant
 
 # The rules were developed on seeds below 100. Another one gives figures that mean something.
@@ -47,8 +46,8 @@ def suite(format: str) -> list[Exercise]:
 
 
 @cache
-def _gallery(name: str) -> Gallery:
-    return Gallery(1)
+def _gallery(name: str) -> PictureCache:
+    return PictureCache(1)
 
 
 def _picture(program: Path, format: str, exercise: Exercise, folder: str) -> bytes:
@@ -80,7 +79,7 @@ def cases(format: str, seed: int, count: int) -> list[Case]:
     """Mutants that visibly change a picture, from each stage in turn."""
     right = _drawn(format, None, suite(format))
     # A program for a format without highlights, say, has no such function to get wrong.
-    stages = FORMATS[format].stages()
+    stages = pipeline_for(format).ladder.stages_for(FORMATS[format])
 
     def of_stage(own: list[Mutant]) -> Iterator[Case]:
         for mutant in own[: 10 * count // 9]:
@@ -120,9 +119,12 @@ def passes(answer: Answer) -> bool:
 
 
 def by_test(case: Case) -> list[Finding]:
+    """The stand-in has no lenses, textures or random rays, and does not claim them."""
+    words = WITHOUT_ELECTIVES if case.format == "illinois" else None
     with TemporaryDirectory() as folder:
-        result, _ = examined(mutants.compiled(case.format, folder, case.mutant), case.format, SEED)
-    return [evolve(bug.finding, pixels=b"") for bug in result.bugs]
+        program = mutants.compiled(case.format, folder, case.mutant)
+        result, _ = examined(program, case.format, SEED, words)
+    return [bug.finding for bug in result.bugs]
 
 
 def chosen_scene(case: Case) -> int:
@@ -133,27 +135,33 @@ def by_check(case: Case) -> list[Finding]:
     """On one picture, picked at random among those that the bug visibly changes."""
     at = chosen_scene(case)
     verdict = check(suite(case.format)[at].scene, case.pictures[at], jobs=1)
-    return [evolve(finding, pixels=b"") for finding in verdict.findings]
+    return list(verdict.findings)
 
 
 def is_false(finding: Finding, stage: str) -> bool:
-    return finding.cause not in (None, *DESCRIPTIVE) and finding.stage != stage
+    return finding.cause not in (None, *DESCRIPTIVE) and stage not in finding.stages
 
 
 def located(folder: Path) -> Iterator[Row]:
     every = [c for found in each(lambda f: cases(f, SEED, COUNTS[f]), list(COUNTS)) for c in found]
-    for name, ask, goal in (("test", by_test, ">= 85"), ("check", by_check, "")):
-        pairs = list(zip(every, each(ask, every), strict=True))
-        first = sum(bool(found) and found[0].stage == case.mutant.stage for case, found in pairs)
-        listed = sum(
-            bool(found) and case.mutant.stage in (found[0].stage, *found[0].suspects[:1])
-            for case, found in pairs
+    for name, ask, goal, single_goal in (
+        ("test", by_test, ">= 90", ">= 90"),
+        ("check", by_check, ">= 85", ""),
+    ):
+        found = each(ask, every)
+        stages = [case.mutant.stage for case in every]
+
+        def share(counts, found=found, stages=stages) -> float:
+            return 100 * sum(map(bool, map(counts, found, stages))) / len(found)
+
+        detail = f"of {len(found)}, seed {SEED}"
+        yield Row(f"{name}: mutants that pass", sum(not own for own in found), "<= 0", detail)
+        among = share(lambda own, stage: own and stage in own[0].stages)
+        yield Row(f"{name}: the true stage in the first finding, %", among, goal, "")
+        first = share(lambda own, stage: own and stage == own[0].stage)
+        yield Row(f"{name}: the true stage first of all, %", first, "", "")
+        false = share(lambda own, stage: any(is_false(each, stage) for each in own))
+        yield Row(f"{name}: a false named cause, %", false, "<= 2", "")
+        yield Row(
+            f"{name}: just one finding, %", share(lambda own, _: len(own) == 1), single_goal, ""
         )
-        false = sum(any(is_false(f, case.mutant.stage) for f in found) for case, found in pairs)
-        single = sum(len(found) == 1 for _, found in pairs)
-        detail = f"of {len(pairs)}, seed {SEED}"
-        yield Row(f"{name}: mutants that pass", sum(not found for _, found in pairs), "<= 0", "")
-        yield Row(f"{name}: the right stage first, %", 100 * first / len(pairs), goal, detail)
-        yield Row(f"{name}: the right stage first or second, %", 100 * listed / len(pairs), "", "")
-        yield Row(f"{name}: a cause of another stage, %", 100 * false / len(pairs), "<= 3", "")
-        yield Row(f"{name}: just one finding, %", 100 * single / len(pairs), "", "")

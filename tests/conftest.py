@@ -1,14 +1,11 @@
 import signal
-import sys
 from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from purert.commands import main
-from purert.system.pool import usable_cores
 from tests.support import mutants
-from tests.support.parallel import run_all
 
 settings.register_profile(
     "seeded",
@@ -30,15 +27,6 @@ def folder(tmp_path, monkeypatch):
     """An empty working directory."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
-
-
-def pytest_runtestloop(session):
-    options = session.config.option
-    is_plain = not (session.testsfailed or options.collectonly or options.usepdb)
-    if sys.platform != "linux" or usable_cores() < 2 or len(session.items) < 2 or not is_plain:
-        return None  # pytest's own loop takes over
-    run_all(session, usable_cores())
-    return True
 
 
 @pytest.fixture

@@ -12,23 +12,23 @@ from purert.commands.console import warn
 from purert.commands.judging import save_conventions
 from purert.commands.options import course_of, expanded, whole_number
 from purert.commands.outputs import check_outputs, make_folder, remember
-from purert.conformance.claims import MOST_BYTES, Claims, claims_of, is_list
+from purert.conformance.claims import MOST_BYTES, Claims, claimed, claims_of, is_list
 from purert.conformance.exercise import Exercise
 from purert.conformance.outcomes import Result
-from purert.conformance.probes import Probe
 from purert.conformance.scheme import Group, groups_for
-from purert.conformance.sitting import Syllabus
 from purert.conformance.suite import only, own_exercises, suite_exercises, suite_folder, with_points
+from purert.conformance.trials import Trials
 from purert.conformance.workspace import is_picture
 from purert.conventions import CONVENTIONS, Tried, choose
 from purert.loading.settings import Settings
-from purert.rules.ladder import claimed
 from purert.scene_parser import FORMATS
 from purert.system.files import read_text, write_whole
 from purert.verdict.terms import Terms
 
 # While the course file is being written, the staff solution may have any value of these.
-ALL_CHOICES = tuple(key for key, each in CONVENTIONS.items() if each.tried is not Tried.NEVER)
+ALL_CHOICES = tuple(
+    key for key, each in CONVENTIONS.items() if each.tried is not Tried.NEVER or each.rewrites
+)
 
 
 def add_scene_choice(parser: ArgumentParser) -> None:
@@ -95,9 +95,9 @@ def _names_scenes(options: Namespace) -> bool:
     return bool(options.scenes or options.only or course.scenes or course.only or course.points)
 
 
-def paper_of(
-    options: Namespace, settings: Settings, can_run: bool = True
-) -> tuple[dict[Syllabus, list[Group]], list[Exercise]]:
+def assignment_of(
+    options: Namespace, settings: Settings, terms: Terms, can_run: bool = True
+) -> tuple[dict[Trials, list[Group]], list[Exercise]]:
     """The ladders with their points, and the scenes that are marked one by one.
 
     Scenes that are asked for by name come alone, unless the course file gives points to rules too.
@@ -111,14 +111,11 @@ def paper_of(
     default = [name for name, format in FORMATS.items() if format.in_default_suite]
     ladders = {}
     for format in [settings.format] if settings.format else default:
-        own = evolve(settings, format=format)
-        syllabus = Syllabus(own, seed_of(options), suite_exercises(own, or_none=True))
-        words = implements_of(options)
+        words, without = implements_of(options), str(settings.conventions.get("without", ""))
         claimed(format, [word for word in words if not is_list(word)])  # refuse a typo at once
-        ladders[syllabus] = groups_for(
-            format, course, words, syllabus.left_out, bool(syllabus.suite)
-        )
-    _warn_once([exercise for syllabus in ladders for exercise in syllabus.suite])
+        trials = Trials(evolve(settings, format=format), seed_of(options), terms)
+        ladders[trials] = groups_for(format, course, words, without)
+        _warn_once([trials.example()])
     return ladders, exercises_of(options, settings) if _names_scenes(options) else []
 
 
@@ -134,10 +131,10 @@ def _warn_once(exercises: Sequence[Exercise]) -> None:
     warn({w.partition(": ")[2]: w for e in exercises[::-1] for w in e.scene.warnings}.values())
 
 
-def pair_of(probe: Probe, stem: str) -> dict[str, bytes]:
-    """A probe's files, by name."""
+def pair_of(pair: Sequence[Exercise], stem: str) -> dict[str, bytes]:
+    """A pair's files, by name."""
     files: dict[str, bytes] = {}
-    for word, exercise in (("before", probe.before), ("after", probe.after)):
+    for word, exercise in zip(("before", "after"), pair, strict=True):
         (name, scene), *others = exercise.files.items()
         files |= {f"{stem}-{word}{Path(name).suffix}": scene, **dict(others)}
     return files
@@ -191,7 +188,7 @@ def write_course(options: Namespace, settings: Settings, result: Result) -> None
         )
         return
     formats = {o.exercise.scene.format for o in result.outcomes} | {
-        rung.format for rung in result.rungs
+        each.format for each in result.rules
     }
     usual = [choose(FORMATS[format].conventions, settings.conventions) for format in formats]
     shown = {k: v for k, v in result.accepted if all(v != getattr(each, k) for each in usual)}

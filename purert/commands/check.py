@@ -3,6 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from purert.checking import checked, with_explain_command
@@ -14,17 +15,15 @@ from purert.commands.outputs import remember
 from purert.conventions import Value
 from purert.errors import PurertError, SceneError
 from purert.pictures.files import read_picture, save_image
-from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Broken
-from purert.renderer import render
+from purert.pipelines import pipeline_of
 from purert.reports.difference import difference
 from purert.reports.page import page, verdict_section
 from purert.reports.verdicts import csv_row, csv_text, details, headline, verdict_record
 from purert.reports.words import printable
 from purert.scene_parser import AnyScene
 from purert.system.files import write_text
-from purert.verdict.estimate import Estimate, Sampling, estimate
-from purert.verdict.gallery import Gallery
+from purert.verdict.cache import PictureCache
 from purert.verdict.judging import Judge
 from purert.verdict.verdict import NOT_JUDGED, Verdict, unusable
 
@@ -50,15 +49,8 @@ def run(options: Namespace) -> int:
     diffs = _diff_paths(options.diff, len(images))
     check_files(options, [*sources, *images], csv=[options.csv], page=[options.report], diff=diffs)
 
-    def draw(scene: AnyScene, jobs: int | None) -> Image:
-        with progress_bar(scene.size[1], "row", "reference", options.quiet) as progress:
-            return render(scene, jobs, progress)
-
-    def sample(sampling: Sampling, jobs: int | None) -> Estimate:
-        with progress_bar(sampling.size[1], "row", "sampling", options.quiet) as progress:
-            return estimate(sampling, jobs, progress)
-
-    judge = Judge(scene, terms_of(options), Gallery(options.jobs, draw, sample))
+    bar = partial(progress_bar, unit="row", label="reference", quiet=options.quiet)
+    judge = Judge(pipeline_of(scene), scene, terms_of(options), PictureCache(options.jobs, bar))
     statuses, rows, sections, needed = [], [], [], []
     for name, diff in zip(images, diffs, strict=True):
         verdict, was_read = _judged(judge, name, bool if options.json else _announce)

@@ -3,11 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from purert.checking import explain
 from purert.commands import DONE
 from purert.commands.options import scene_command, scene_named_in
-from purert.reports.explanation import describe_pixel
-from purert.reports.pixel_record import pixel_record
+from purert.reports.explanation import describe_pixel, pixel_record
 
 
 def parser() -> ArgumentParser:
@@ -21,6 +19,6 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
-    pixel = explain(scene_named_in(options)[0], options.x, options.y)
-    print(json.dumps(pixel_record(pixel)) if options.json else describe_pixel(pixel))
+    pixel = scene_named_in(options)[0], options.x, options.y
+    print(json.dumps(pixel_record(*pixel)) if options.json else describe_pixel(*pixel))
     return DONE

@@ -11,21 +11,22 @@ from purert.commands.judging import check_files
 from purert.commands.options import settings_of, whole_number
 from purert.commands.programs import (
     command_of,
-    examiner_of,
     program_command,
     shrink_to_file,
+    tester_of,
     timeout_of,
 )
 from purert.conformance.command import files_of
-from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
 from purert.conformance.reduction import with_accepted
+from purert.conformance.tester import Tester
 from purert.conventions import Value, spell_choice
 from purert.errors import PurertError
 from purert.loading.flags import flags_of
 from purert.loading.settings import Settings
+from purert.pipelines import random_document
 from purert.reports.words import counted, printable
-from purert.scene_parser import FORMATS, random_document
+from purert.scene_parser import FORMATS
 from purert.scene_parser.dice import seeds_from
 from purert.system.quoting import command_line
 
@@ -44,18 +45,18 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
-    with examiner_of(options) as examiner:
-        return _fuzz(options, examiner)
+    with tester_of(options) as tester:
+        return _fuzz(options, tester)
 
 
-def _fuzz(options: Namespace, examiner: Examiner) -> int:
+def _fuzz(options: Namespace, tester: Tester) -> int:
     settings = settings_of(options)
     if (format := settings.format) is None:
         raise PurertError("fuzz needs --format, to know which kind of scene your program reads")
     seed = SystemRandom().randrange(10**6) if options.seed is None else options.seed
-    inputs = files_of(examiner.runner.program)
+    inputs = files_of(tester.runner.program)
     check_files(options, inputs, scene=[_name(format, seed)])
-    failure, seen = _first_failure(examiner, settings, format, seed, options)
+    failure, seen = _first_failure(tester, settings, format, seed, options)
     accepted = (
         [f"Accepted: {' '.join(spell_choice(*each) for each in seen.items())}"] if seen else []
     )
@@ -68,17 +69,17 @@ def _fuzz(options: Namespace, examiner: Examiner) -> int:
         return DONE
     number, failing = failure
     print(*accepted, f"Scene {number} from seed {seed} fails.", sep="\n", flush=True)
-    examiner, settings = with_accepted(examiner, settings, seen.items())
+    tester, settings = with_accepted(tester, settings, seen.items())
     document, target = random_document(format, failing), _name(format, failing)
     check_files(options, inputs, scene=[target])
-    if not shrink_to_file(examiner, document, settings, target, options.quiet):
+    if not shrink_to_file(tester, document, settings, target, options.quiet):
         print("It passed when it was run again: the program does not always draw the same.")
     replay = ["purert", "fuzz", "--run", str(command_of(options, "run")[0]), *flags_of(settings)]
     replay += ["--build", build] if (build := command_of(options, "build")[0]) else []
     given = {
         "--allow": options.allow,
         "--mask": options.mask,
-        "--accept": ",".join(examiner.terms.accept),
+        "--accept": ",".join(tester.terms.accept),
     }
     replay += [word for flag, value in given.items() if value for word in (flag, str(value))]
     replay += ["--in-place"] if options.in_place else []
@@ -92,23 +93,23 @@ def _name(format: str, seed: int) -> Path:
 
 
 def _first_failure(
-    examiner: Examiner, settings: Settings, format: str, first_seed: int, options: Namespace
+    tester: Tester, settings: Settings, format: str, first_seed: int, options: Namespace
 ) -> tuple[tuple[int, int] | None, dict[str, Value]]:
     """The number and the seed of the first scene that fails, and the accepted values so far."""
     numbered = enumerate(islice(seeds_from(first_seed), options.count), 1)
     values: dict[str, Value] = {}
     with progress_bar(options.count, "scene", f"seed {first_seed}", options.quiet) as progress:
-        while batch := list(islice(numbered, BATCH * examiner.jobs)):
+        while batch := list(islice(numbered, BATCH * tester.jobs)):
             exercises = [
                 from_document(random_document(format, s), settings, str(_name(format, s)))
                 for _, s in batch
             ]
-            result = examiner.examine(exercises, diagnosed=False)
+            result = tester.examine(exercises, diagnosed=False)
             values |= result.accepted
             given = exercises[0].scene.conventions
             if shown := [(key, v) for key, v in result.accepted if v != getattr(given, key)]:
                 # The program must keep these values, in the scenes that it has passed too.
-                examiner, settings = with_accepted(examiner, settings, shown)
+                tester, settings = with_accepted(tester, settings, shown)
                 numbered = enumerate(islice(seeds_from(first_seed), options.count), 1)
                 progress(1 - batch[0][0])
                 continue

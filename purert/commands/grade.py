@@ -15,22 +15,22 @@ from typing import IO
 from attrs import evolve
 
 from purert.commands import DONE, WRONG
+from purert.commands.assignment import (
+    add_rule_choice,
+    add_scene_choice,
+    assignment_of,
+    for_writing,
+    implements_of,
+    sources_of,
+    staff_folders,
+    write_course,
+)
 from purert.commands.console import progress_bar, warn
 from purert.commands.judging import check_files, terms_of
 from purert.commands.options import course_of, expanded, settings_of
 from purert.commands.outputs import make_folder
 from purert.commands.programs import build_of, command_of, program_command, timeout_of
-from purert.commands.syllabus import (
-    add_rule_choice,
-    add_scene_choice,
-    for_writing,
-    implements_of,
-    paper_of,
-    sources_of,
-    staff_folders,
-    write_course,
-)
-from purert.conformance.classes import Paper, grade_class, picture_path
+from purert.conformance.classes import Assignment, grade_class, picture_path
 from purert.conformance.command import Program, check_installed, class_program, files_of
 from purert.conformance.exercise import Exercise
 from purert.errors import PurertError, expected_one_of
@@ -63,23 +63,24 @@ def parser() -> ArgumentParser:
 def run(options: Namespace) -> int:
     settings, folders = settings_of(options), _folders(options)
     program = _program(options)
-    ladders, exercises = paper_of(options, settings, can_run=program is not None)
+    terms = for_writing(options, terms_of(options))
+    ladders, exercises = assignment_of(options, settings, terms, can_run=program is not None)
     if ladders and options.seed is None and course_of(options).seed is None:
         warn(["--seed: none is set, so students could know the rules' scenes beforehand"])
     pages = _feedback_pages(options.feedback, folders)
     inputs = [*sources_of(exercises), *_handed_in(options, program, folders, exercises)]
     check_files(options, inputs, csv=[options.csv], page=[options.report, *pages.values()])
-    paper = Paper(
+    assignment = Assignment(
         ladders,
         exercises,
-        for_writing(options, terms_of(options)),
+        terms,
         implements_of(options),
         course_of(options).cap,
         program,
         build_of(options) if program else None,
         options.pictures,
     )
-    if first := paper.build or program:
+    if first := assignment.build or program:
         check_installed(first, list(map(Path, folders)))
     rows: list[Row] = []
     with ExitStack() as stack:
@@ -89,7 +90,7 @@ def run(options: Namespace) -> int:
         progress = stack.enter_context(
             progress_bar(len(folders), "student", "grading", options.quiet)
         )
-        grades = grade_class(folders, paper, options.jobs or usable_cores())
+        grades = grade_class(folders, assignment, options.jobs or usable_cores())
         for grade in stack.enter_context(closing(grades)):
             if options.report:
                 sections.write(

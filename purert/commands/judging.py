@@ -12,8 +12,8 @@ from purert.commands.outputs import Names, check_outputs
 from purert.conventions import CONVENTIONS, Value, parse_accepted
 from purert.limits import MAX_PIXELS
 from purert.loading.course import Course, save_course, saved_course
-from purert.loading.settings import under
 from purert.pictures.image import Image
+from purert.pipelines import pipeline_of
 from purert.renderer import render
 from purert.scene_parser import FORMATS
 from purert.scene_parser.format import AnyScene
@@ -61,7 +61,7 @@ def save_conventions(
 
     def shows(key: str, value: Value) -> bool:
         def picture(scene: AnyScene, choice: Mapping[str, Value]) -> Image:
-            return render(under(scene, {**choices, **choice}), options.jobs)
+            return render(pipeline_of(scene).varied(scene, {**choices, **choice}), options.jobs)
 
         applies = (s for s in scenes if CONVENTIONS[key].applies(value, FORMATS[s.format].features))
         return any(picture(scene, {}) != picture(scene, {key: value}) for scene in applies)

@@ -23,20 +23,20 @@ from purert.conformance.command import (
     own_program,
     words_of,
 )
-from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
 from purert.conformance.program import Runner
 from purert.conformance.reduction import reduce_failure
+from purert.conformance.tester import Tester
 from purert.conformance.workspace import own_files
 from purert.errors import PurertError
 from purert.loading.settings import Settings
+from purert.pipelines import pipeline_of
 from purert.reports.outcomes import describe_outcome
 from purert.reports.words import counted, printable
 from purert.scene_parser import FORMATS, Document
 from purert.system.files import write_whole
 from purert.system.pool import usable_cores
 from purert.system.processes import why_not_as
-from purert.world_base import Scene
 
 SECONDS = 60.0
 TOO_LARGE = "this is too large to copy, so the program runs without it; --in-place would keep it"
@@ -108,7 +108,7 @@ def build_of(options: Namespace, is_own: bool = False) -> Program | None:
 
 
 @contextmanager
-def examiner_of(options: Namespace) -> Iterator[Examiner]:
+def tester_of(options: Namespace) -> Iterator[Tester]:
     """For the program in this folder, which a course's command takes for a hand-in."""
     (command, staff), timeout = command_of(options, "run"), timeout_of(options)
     if command is None:
@@ -129,11 +129,11 @@ def examiner_of(options: Namespace) -> Iterator[Examiner]:
             left_out = [] if program.in_place else own_files(program)[1]
             warn(f"{path.name}: {TOO_LARGE}" for path in left_out)
         with Runner(program, jobs) as runner:
-            yield Examiner(runner, jobs, terms_of(options))
+            yield Tester(runner, jobs, terms_of(options))
 
 
 def shrink_to_file(
-    examiner: Examiner, document: Document, settings: Settings, path: Path, quiet: bool
+    tester: Tester, document: Document, settings: Settings, path: Path, quiet: bool
 ) -> bool:
     """Shrink a failing document, write it and say what it shows. False if it does not fail."""
     objects = FORMATS[document.format].roles.objects
@@ -149,18 +149,15 @@ def shrink_to_file(
             say(f"{path}: it still fails with {counted(count, 'object')}")
 
     with progress_bar(None, "run", "shrinking", quiet) as progress:
-        outcome = reduce_failure(examiner, document, settings, str(path), progress, keep)
+        outcome = reduce_failure(tester, document, settings, str(path), progress, keep)
     if outcome is None:
         return False
     exercise = outcome.exercise
     write_whole(path, [exercise.source])
     remember(path)
-    scene = exercise.scene
-    left = (
-        [counted(len(scene.objects), "object"), counted(len(scene.lights), "light")]
-        if isinstance(scene, Scene)
-        else [counted(len(scene.triangles), "triangle")]
-    )
+    left = [
+        counted(n, noun) for noun, n in pipeline_of(exercise.scene).census(exercise.scene).items()
+    ]
     print(f"Wrote {printable(str(path))}, which still fails with {' and '.join(left)}.")
     print(describe_outcome(outcome))
     return True

@@ -14,10 +14,10 @@ from purert.errors import PurertError, SceneError, expected_one_of, quoted
 from purert.loading.scenes import load_with_sources, ready, scenes_of
 from purert.pictures.files import IMAGE_EXTENSIONS, check_image_path, save_image
 from purert.pictures.image import ppm_parts
-from purert.renderer import render, render_counting
+from purert.pipelines import pipeline_of
+from purert.renderer import render
 from purert.scene_parser import EXTENSIONS, AnyScene
 from purert.system.files import identity
-from purert.world_base import Scene
 
 OTHER_COMMANDS = """\
 other commands, each with its own --help:
@@ -57,15 +57,16 @@ def run(options: Namespace) -> int:
     warn(scenes[-1].warnings)
     if options.out is not None:
         scenes = scenes[-1:]
-    if options.stats and (options.out == "-" or not isinstance(scenes[0], Scene)):
+    draw_counting = pipeline_of(scenes[0]).draw_counting
+    if options.stats and (options.out == "-" or not draw_counting):
         raise PurertError("--stats counts rays on standard output; expected a ray scene and no '-'")
     targets = [_target(scene, sources, options) for scene in scenes]
 
     rays: Counter[str] = Counter()
     for scene, target in zip(map(ready, scenes), targets, strict=True):
         with progress_bar(scene.size[1], "row", str(target or "-"), options.quiet) as progress:
-            if options.stats and isinstance(scene, Scene):
-                image, counts = render_counting(scene, options.jobs, progress)
+            if options.stats and draw_counting:
+                image, counts = draw_counting(scene, options.jobs, progress)
                 rays.update(counts)
             else:
                 image = render(scene, options.jobs, progress)

@@ -5,21 +5,24 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from purert.commands import DONE
-from purert.commands.options import scene_command, settings_of
-from purert.commands.syllabus import (
+from purert.commands.assignment import (
     add_rule_choice,
     own_claims,
     pair_of,
     seed_of,
     write_scenes,
 )
-from purert.conformance.probes import Probes
-from purert.conformance.rungs import HOLDS
+from purert.commands.options import scene_command, settings_of
+from purert.conformance.claims import claimed
+from purert.conformance.pairs import ScenePair
+from purert.conformance.plan import cells_of
+from purert.conformance.trials import Trials
 from purert.errors import PurertError
-from purert.rules.kit import CARRIERS, moving
-from purert.rules.ladder import RULE_IDS, claimed, rules_for
+from purert.rules.rule import Rule
+from purert.rules.setup import PAINTS, PARTS
 from purert.rules.sources import readings_of, source_of
 from purert.scene_parser import FORMATS
+from purert.verdict.terms import Terms
 
 
 def parser() -> ArgumentParser:
@@ -38,25 +41,10 @@ def run(options: Namespace) -> int:
     if settings.format is None:
         raise PurertError(f"rules needs --format; expected one of {', '.join(FORMATS)}")
     wanted = claimed(settings.format, own_claims(options, settings.format).words)
-    rules = [rule for rule in rules_for(settings.format) if rule.id in wanted]
+    trials = Trials(settings, seed_of(options), Terms())
+    rules, format = [rule for id, rule in trials.rules.items() if id in wanted], trials.format
     if options.write:
-        probes = Probes(settings, seed_of(options))
-        standing = {id: HOLDS for id in CARRIERS if id in wanted}
-        scenes: dict[str, bytes] = {}
-        for number, rule in enumerate(rules, 1):
-            usable = (
-                c
-                for c in rule.experiment.cells
-                if all(id in wanted or id not in RULE_IDS for id in c)
-            )
-            cell = next((cell for cell in usable if rule.id in cell), ())
-            for count, probe in enumerate(
-                probes.of(rule, cell, standing, False, moving(settings.conventions, probes.format)),
-                1,
-            ):
-                scenes |= pair_of(probe, f"{number:02}-{rule.id}-{count}")
-        write_scenes(Path(options.write), scenes, options)
-    format = FORMATS[settings.format]
+        write_scenes(Path(options.write), _scenes(trials, rules), options)
     records = [
         {
             "id": rule.id,
@@ -79,3 +67,17 @@ def run(options: Namespace) -> int:
             f"{number:>3}  {rule.id:<{width}}  {rule.stage:<10}  {source:<7}  {rule.says}{others}"
         )
     return DONE
+
+
+def _scenes(trials: Trials, rules: list[Rule]) -> dict[str, bytes]:
+    """As a program would get them that has passed all that went before."""
+    asked, scenes = [rule.id for rule in rules], dict[str, bytes]()
+    paint = next((each for each in PAINTS if each in asked), PAINTS[-1])
+    works = PARTS.intersection(asked) | {f"shown-{paint}"}
+    for number, rule in enumerate(rules, 1):
+        cells = cells_of(rule.experiment, trials, asked)
+        cell = next((cell for cell in cells if rule.id in cell), ())
+        for count, pair in enumerate(trials.of(rule.experiment, cell, asked, works, {}).pairs, 1):
+            assert isinstance(pair, ScenePair)
+            scenes |= pair_of((pair.before, pair.after), f"{number:02}-{rule.id}-{count}")
+    return scenes

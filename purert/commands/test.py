@@ -8,26 +8,26 @@ from typing import Any
 from attrs import evolve
 
 from purert.commands import DONE, WRONG
-from purert.commands.console import progress_bar
-from purert.commands.judging import check_files
-from purert.commands.options import course_of, settings_of
-from purert.commands.programs import examiner_of, program_command
-from purert.commands.syllabus import (
+from purert.commands.assignment import (
     add_rule_choice,
     add_scene_choice,
+    assignment_of,
     for_writing,
     own_claims,
     pair_of,
-    paper_of,
     sources_of,
     staff_folders,
     write_course,
     write_scenes,
 )
+from purert.commands.console import progress_bar
+from purert.commands.judging import check_files
+from purert.commands.options import course_of, settings_of
+from purert.commands.programs import program_command, tester_of
 from purert.conformance.command import NoProgram, files_of
-from purert.conformance.examiner import Examiner
 from purert.conformance.grading import Grade, Mark, rule_marks, scene_marks
 from purert.conformance.outcomes import Result
+from purert.conformance.tester import Tester
 from purert.errors import PurertError
 from purert.reports.grades import gradescope_record
 from purert.reports.outcomes import describe_result, junit_text, result_page, result_record
@@ -55,8 +55,8 @@ def parser() -> ArgumentParser:
 
 def run(options: Namespace) -> int:
     try:
-        with examiner_of(options) as examiner:
-            return _test(options, examiner)
+        with tester_of(options) as tester:
+            return _test(options, tester)
     except NoProgram as error:
         if options.gradescope:  # without the file, Gradescope shows a fault of its own
             check_files(options, [], results=[options.gradescope])
@@ -74,32 +74,32 @@ def _write_results(options: Namespace, record: dict[str, Any]) -> None:
     write_text(Path(options.gradescope), json.dumps(record | shown) + "\n")
 
 
-def _test(options: Namespace, examiner: Examiner) -> int:
+def _test(options: Namespace, tester: Tester) -> int:
     if options.fail_fast and (options.gradescope or options.save_conventions):
         raise PurertError("marks and conventions come from every scene; expected no --fail-fast")
     settings = settings_of(options)
-    examiner = evolve(examiner, terms=for_writing(options, examiner.terms))
-    ladders, exercises = paper_of(options, settings)
+    tester = evolve(tester, terms=for_writing(options, tester.terms))
+    ladders, exercises = assignment_of(options, settings, tester.terms)
     check_files(
         options,
-        [*sources_of(exercises), *files_of(examiner.runner.program)],
+        [*sources_of(exercises), *files_of(tester.runner.program)],
         junit=[options.junit],
         page=[options.report],
         results=[options.gradescope],
     )
-    examine = examiner.examine_to_first_failure if options.fail_fast else examiner.examine
+    examine = tester.examine_to_first_failure if options.fail_fast else tester.examine
     result, marks = Result(()), list[Mark]()
-    steps = None if ladders else 2 * len(exercises)
+    steps = None if ladders else len(exercises)
     with progress_bar(steps, "step", "testing", options.quiet) as progress:
-        for syllabus, groups in ladders.items():
-            claims = own_claims(options, syllabus.probes.format.name)
-            result += (own := examiner.climb(syllabus, claims, progress, options.fail_fast))
+        for trials, groups in ladders.items():
+            claims = own_claims(options, trials.format.name)
+            result += (own := tester.test(trials, claims, progress, options.fail_fast))
             marks += rule_marks(own, groups, claims.words)
         if exercises:
             result += (own := examine(exercises, progress))
             marks += scene_marks(own)
     if options.keep:
-        pairs = (pair_of(rung.probes[0], rung.rule.id) for rung in result.rungs if rung.fails)
+        pairs = (pair_of(bug.pair, bug.rule.rule.id) for bug in result.bugs if bug.rule)
         write_scenes(
             Path(options.keep), {n: data for pair in pairs for n, data in pair.items()}, options
         )

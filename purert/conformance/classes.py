@@ -13,36 +13,33 @@ from attrs import evolve, frozen
 from purert.conformance.building import built
 from purert.conformance.claims import claims_of
 from purert.conformance.command import Program, fill
-from purert.conformance.diagnosing import with_findings
-from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import Exercise
 from purert.conformance.grading import Grade, Mark, rule_marks, scene_marks
 from purert.conformance.hand_ins import handed_in
-from purert.conformance.marking import judge_all
-from purert.conformance.outcomes import Answer, Result
+from purert.conformance.outcomes import Answer, Bug, Result
 from purert.conformance.program import Run, Runner
+from purert.conformance.scenes import judge_all
 from purert.conformance.scheme import Group
-from purert.conformance.sitting import Syllabus
-from purert.conventions import Feature
+from purert.conformance.tester import Tester
+from purert.conformance.trials import Trials
 from purert.errors import PurertError
 from purert.limits import MAX_PICTURE_BYTES
 from purert.loading.scenes import ready
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Candidate
-from purert.scene_parser import FORMATS
 from purert.system.files import read_bytes
 from purert.system.pool import spread
-from purert.verdict.gallery import Gallery, Key
+from purert.verdict.cache import Key, PictureCache
 from purert.verdict.terms import Terms
 
 STUDENTS_PER_JOB = 2  # whose pictures are held at once
 
 
 @frozen
-class Paper:
+class Assignment:
     """What every student is asked: some ladders, and some scenes. Pictures come from a `program`."""
 
-    ladders: Mapping[Syllabus, Sequence[Group]]
+    ladders: Mapping[Trials, Sequence[Group]]
     exercises: Sequence[Exercise]
     terms: Terms
     implements: Sequence[str]
@@ -52,10 +49,10 @@ class Paper:
     pattern: str | None  # or else, from files with such names
 
 
-class Sitting(NamedTuple):
-    climbs: Result
+class Attempt(NamedTuple):
+    tested: Result
     marks: tuple[Mark, ...]  # for the rules
-    runs: list[Run]  # of the paper's own scenes, which are still to be judged
+    runs: list[Run]  # of the assignment's own scenes, which are still to be judged
     seconds: float
 
 
@@ -72,28 +69,37 @@ def _picture(folder: Path, path: Path) -> Run:
         return Run("no-picture", f"It has no picture: {error}.")
 
 
-def _sitting(paper: Paper, jobs: int, stop: Event, folder: Path) -> Sitting:
-    climbs, marks = Result(()), list[Mark]()
-    if paper.program is None:
-        paths = (picture_path(str(paper.pattern), folder, each) for each in paper.exercises)
-        return Sitting(climbs, (), [_picture(folder, path) for path in paths], 0.0)
+def _attempt(assignment: Assignment, jobs: int, stop: Event, folder: Path) -> Attempt:
+    tested, marks = Result(()), list[Mark]()
+    if assignment.program is None:
+        paths = (
+            picture_path(str(assignment.pattern), folder, each) for each in assignment.exercises
+        )
+        return Attempt(tested, (), [_picture(folder, path) for path in paths], 0.0)
     with (
-        built(evolve(paper.program, home=folder), paper.build, stop) as (program, build),
+        built(evolve(assignment.program, home=folder), assignment.build, stop) as (program, build),
         Runner(program, jobs, stop, build if build.fault else None) as runner,
     ):
-        for syllabus, groups in paper.ladders.items():
-            claims = claims_of(paper.implements, folder, syllabus.probes.format.name)
-            result = Examiner(runner, 1, paper.terms).climb(syllabus, claims)
-            climbs += result
+        for trials, groups in assignment.ladders.items():
+            claims = claims_of(assignment.implements, folder, trials.format.name)
+            result = Tester(runner, 1, assignment.terms).test(trials, claims)
+            tested += _of_a_failed_build(result, build) if build.fault else result
             marks += rule_marks(result, groups, claims.words)
-        runs = runner(paper.exercises)
-    return Sitting(climbs, tuple(marks), runs, sum(r.seconds for r in (build, *runner.runs)))
+        runs = runner(assignment.exercises)
+    return Attempt(tested, tuple(marks), runs, sum(r.seconds for r in (build, *runner.runs)))
 
 
-def _sittings(paper: Paper, folders: Sequence[str], jobs: int) -> list[Sitting]:
+def _of_a_failed_build(result: Result, build: Run) -> Result:
+    """No scene is to blame."""
+    first = result.outcomes[0]
+    outcome = evolve(first, exercise=evolve(first.exercise, name="build"), run=build)
+    return evolve(result, outcomes=(outcome,), bugs=(Bug(outcome.findings[0], (outcome,)),))
+
+
+def _attempts(assignment: Assignment, folders: Sequence[str], jobs: int) -> list[Attempt]:
     """In threads, so that all share the probes and their right pictures."""
     stop = Event()
-    sit = partial(_sitting, paper, max(1, jobs // len(folders)), stop)
+    sit = partial(_attempt, assignment, max(1, jobs // len(folders)), stop)
     with ThreadPoolExecutor(jobs) as threads:
         try:
             futures = [threads.submit(sit, Path(folder)) for folder in folders]
@@ -104,55 +110,58 @@ def _sittings(paper: Paper, folders: Sequence[str], jobs: int) -> list[Sitting]:
             stop.set()
 
 
-def grade_class(folders: Sequence[str], paper: Paper, jobs: int) -> Generator[Grade, None, None]:
+def grade_class(
+    folders: Sequence[str], assignment: Assignment, jobs: int
+) -> Generator[Grade, None, None]:
     """Each student's grade, in order."""
-    paper = evolve(paper, exercises=[evolve(e, scene=ready(e.scene)) for e in paper.exercises])
-    galleries = [Gallery(jobs) for _ in paper.exercises]
-    told_size = paper.program is not None and paper.program.is_told_the_size
+    assignment = evolve(
+        assignment, exercises=[evolve(e, scene=ready(e.scene)) for e in assignment.exercises]
+    )
+    caches = [PictureCache(jobs) for _ in assignment.exercises]
+    told_size = assignment.program is not None and assignment.program.is_told_the_size
     batch = STUDENTS_PER_JOB * jobs
     for start in range(0, len(folders), batch):
         names = folders[start : start + batch]
-        sittings = _sittings(paper, names, jobs)
+        attempts = _attempts(assignment, names, jobs)
         answers = [
             [
-                Answer.of(exercise, run, paper.terms, told_size, gallery)
-                for exercise, run, gallery in zip(
-                    paper.exercises, sitting.runs, galleries, strict=True
+                Answer.of(exercise, run, assignment.terms, told_size, cache)
+                for exercise, run, cache in zip(
+                    assignment.exercises, attempt.runs, caches, strict=True
                 )
             ]
-            for sitting in sittings
+            for attempt in attempts
         ]
-        results = _judged_together(answers, galleries, jobs)
-        for name, sitting, result in zip(names, sittings, results, strict=True):
-            marks = (*sitting.marks, *scene_marks(result))
-            yield Grade(name, sitting.climbs + result, marks, paper.cap, sitting.seconds)
+        results = _judged_together(answers, caches, jobs)
+        for name, attempt, result in zip(names, attempts, results, strict=True):
+            marks = (*attempt.marks, *scene_marks(result))
+            yield Grade(name, attempt.tested + result, marks, assignment.cap, attempt.seconds)
 
 
 def _judged_together(
-    students: Sequence[list[Answer]], galleries: Sequence[Gallery], jobs: int
+    students: Sequence[list[Answer]], caches: Sequence[PictureCache], jobs: int
 ) -> list[Result]:
     for answers in students:
-        _draw_references(answers, galleries, jobs)
+        _draw_references(answers, caches, jobs)
     done: dict[int, Result] = {}
     task = partial(_task, jobs if len(students) == 1 else 1)
-    with closing(spread(task, students, jobs if galleries else 1)) as arriving:
+    with closing(spread(task, students, jobs if caches else 1)) as arriving:
         for position, (result, drawn) in arriving:
             done[position] = result
             for number, key, picture in drawn:
-                galleries[number].keep(key, picture)
+                caches[number].keep(key, picture)
     return [done[position] for position in sorted(done)]
 
 
-def _draw_references(answers: Sequence[Answer], galleries: Sequence[Gallery], jobs: int) -> None:
+def _draw_references(answers: Sequence[Answer], caches: Sequence[PictureCache], jobs: int) -> None:
     """Here, on all the cores, so that every student's worker finds them drawn."""
-    for answer, gallery in zip(answers, galleries, strict=True):
+    for answer, cache in zip(answers, caches, strict=True):
         scene = answer.judge.scene
-        if not answer.run.fault and Feature.RAYS in FORMATS[scene.format].features:
-            if scene.size_is_free and isinstance(candidate := answer.candidate(), Candidate):
-                scene = evolve(scene, size=candidate.image.size)
-            gallery.jobs = jobs
-            gallery(scene)
-        gallery.jobs = 1
+        if not answer.run.fault and not answer.judge.pipeline.framing(scene):
+            candidate, cache.jobs = answer.candidate() if scene.size_is_free else None, jobs
+            size = candidate.image.size if isinstance(candidate, Candidate) else scene.size
+            answer.judge.at_size(size).picture()
+        cache.jobs = 1
 
 
 Drawn = list[tuple[int, Key, Image]]  # references that a worker had to draw, by their exercise
@@ -163,12 +172,12 @@ def _task(jobs: int) -> Callable[[list[Answer]], tuple[Result, Drawn]]:
 
 
 def _judged(jobs: int, answers: list[Answer]) -> tuple[Result, Drawn]:
-    galleries = [answer.judge.draw for answer in answers]
-    before = [set(gallery.pictures) for gallery in galleries]
-    result = with_findings(judge_all(answers, jobs), jobs)
+    caches = [answer.judge.cache for answer in answers]
+    before = [set(cache.pictures) for cache in caches]
+    result = judge_all(answers, jobs)
     return result, [
         (number, key, picture)
-        for number, gallery in enumerate(galleries)
-        for key, picture in gallery.pictures.items()
+        for number, cache in enumerate(caches)
+        for key, picture in cache.pictures.items()
         if key not in before[number]
     ]

@@ -17,7 +17,7 @@ from purert.scene_parser import FORMATS, AnyScene, Document, parse_document, wri
 from purert.system.files import read_text
 
 
-@frozen
+@frozen(eq=False)
 class Exercise:
     """`files` holds the scene and then all that it reads, by their names in the scratch folder."""
 

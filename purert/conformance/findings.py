@@ -1,222 +1,200 @@
-"""A finding for each rule that fails: what the experiment showed and, if one fits, the mistake's name."""
+"""What the engine has worked out, as each rule's status and a finding for each fault."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from purert.conformance.bench import Bench
-from purert.conformance.evidence import changed_lines, evidence_of
-from purert.conformance.exercise import Exercise
-from purert.conformance.outcomes import Bug, Outcome, Result
-from purert.conformance.probes import Probe
-from purert.conformance.rungs import MISSING, Rung
+from purert.checking.diagnosing import by_signs
+from purert.conformance.claims import Claims, words_for
+from purert.conformance.evidence import changed_lines, evidence_of, outcome_of
+from purert.conformance.outcomes import (
+    BLOCKED,
+    BROKEN,
+    HOLDS,
+    MISSING,
+    NO_ALPHA,
+    NOT_ASKED,
+    SKIPPED,
+    Bug,
+    Result,
+    RuleStatus,
+)
+from purert.conformance.pairs import ScenePair
+from purert.conformance.trials import Trials
 from purert.conventions import CONVENTIONS, Stage, spell_choice
-from purert.diagnosis.causes import diagnosed
-from purert.diagnosis.growth import Hints
-from purert.diagnosis.mistakes import MISTAKES, advice_for, replayable
-from purert.diagnosis.rays.case import tracer_of
-from purert.diagnosis.theory import Hypothesis, storage_of
-from purert.errors import PurertError
-from purert.loading.settings import under
-from purert.pictures.image import flattened
-from purert.pictures.ppm_reader import Broken, Candidate
-from purert.renderer import render
-from purert.rules.rule import How, Misreading
-from purert.rules.sight import DARK, Sight, as_silhouettes
-from purert.scene_parser import parse_document
-from purert.verdict.choices import Choices
+from purert.engine.blaming import Fault, blame
+from purert.engine.fitting import departures, replays_of
+from purert.engine.holding import absent, held
+from purert.engine.observing import Progress, observed
+from purert.engine.searching import without
+from purert.engine.trials import Observation, Plan, Runs
+from purert.mistakes.mistake import Mistake, as_mistake, distinct, every_replay
+from purert.pictures.ppm_reader import Broken
+from purert.rules.looks import ALPHA, DARK
+from purert.rules.rule import Rule
 from purert.verdict.findings import Finding
-from purert.verdict.gallery import Gallery
-from purert.verdict.judging import Judge
-from purert.verdict.marks import EXACT, WRONG, mark
-from purert.verdict.terms import Terms
-from purert.verdict.triangles.framing import recover
-from purert.verdict.verdict import BLANK, Cause, Pixels, Verdict, unusable
-from purert.world_base import Scene
-from purert.zbuffer.model import TriangleScene
+from purert.verdict.verdict import Cause
 
-_NOT_REPLAYED = (How.EVEN, How.PICTURE, How.SAMPLED, How.TIMED)
+MOST_STAGES = 2
 
 
-def with_rule_findings(result: Result, bench: Bench) -> Result:
-    """The probe that shows each one joins the scenes that have failed."""
-    if failure := bench.runner.failure:  # no scene is to blame
-        outcome = _outcome(result.rungs[0].probes[0].after, bench, {})
-        outcome = evolve(outcome, exercise=evolve(outcome.exercise, name="build"), run=failure)
-        return evolve(result, outcomes=(outcome,), bugs=(Bug(outcome.findings[0], (outcome,)),))
-    bugs = [_bug(rung, bench) for rung in result.rungs if rung.fails]
-    bugs.sort(key=lambda bug: (bug.finding.is_choice, bug.finding.is_absence))
-    outcomes = (*(bug.scenes[0] for bug in bugs), *result.outcomes)
-    return evolve(result, outcomes=outcomes, bugs=(*bugs, *result.bugs))
-
-
-def _bug(rung: Rung, bench: Bench) -> Bug:
-    rule, probe = rung.rule, rung.probes[0]
-    candidate = bench.drawn(probe.after)[1]
-    # What it was seen to do otherwise is left out, or the picture would not be wrong.
-    as_asked = {key: getattr(probe.after.scene.conventions, key) for key in rung.choices}
-    outcome = _outcome(probe.after, bench, as_asked)
-    name = f"rules/{rung.format}/{rule.id}{bench.probes.format.extension}"
-    outcome = evolve(
-        outcome, exercise=evolve(outcome.exercise, name=name, path=name, feature=rule.says)
-    )
-    has = bench.probes.format.stages()
-    others = dict.fromkeys((*(tie.stage for tie in rung.ties), *rule.rivals))
-    suspects = tuple(stage for stage in others if stage != rule.stage and stage in has)
-    before = _outcome(probe.before, bench, {})
-    works = probe.before is not probe.after and bench.is_right(probe.how, probe.before)
-    evidence = evidence_of(rung, bench, as_asked, works)
-    finding = Finding(
-        rule.stage, None, evidence, changed_lines(probe), rule.hint, suspects=suspects, rule=rule.id
-    )
-    finding = evolve(finding, sure=not suspects, is_absence=rung.status == MISSING)
-    if (
-        fault := candidate
-        if isinstance(candidate, Broken)
-        else bench.alpha_fault(probe.after)
-        if probe.how is How.ALPHA
-        else None
-    ):
-        finding = evolve(finding, cause=fault.id)
-    elif named := _name(rung, bench, outcome, finding):
-        finding = named
-    if (verdict := outcome.verdict) is not None:
-        causes = (Cause(finding.cause, 1.0, finding.advice),) if finding.cause else ()
-        outcome = evolve(outcome, verdict=evolve(verdict, findings=(finding,), diagnosis=causes))
-    return Bug(finding, (outcome,), rung, before if works else None)
-
-
-def _outcome(exercise: Exercise, bench: Bench, choices: Choices) -> Outcome:
-    """With its pictures side by side. No tolerance is tried, as the rule has had its own."""
-    (run, candidate), got = bench.drawn(exercise), bench.picture(exercise)
-    judge, spelt = bench.answer(exercise, run).judge.under(choices), bench.spelt(exercise)
-    if got is None:
-        assert isinstance(candidate, Broken)
-        return Outcome(
-            spelt,
-            run,
-            None if run.fault else unusable(judge.scene, exercise.name, candidate),
-            judge,
-        )
-    scene = evolve(judge.scene, size=got.size)
-    if isinstance(scene, Scene) and scene.is_random:
-        return Outcome(
-            spelt, run, evolve(bench.by_statistics(exercise, choices), passed=False), judge
-        )
-    if isinstance(scene, TriangleScene):
-        scene = recover(scene, got, thorough=False)[0]
-    right = (
-        render(scene, 1)
-        if isinstance(scene, TriangleScene)
-        else bench.probes.galleries[exercise.text](scene)
-    )
-    marking = mark(flattened(right, bench.backdrop(exercise)), got, lambda *_: False, 1)
-    exact, wrong, total = marking.count(EXACT), marking.count(WRONG), len(marking.marks)
-    pixels = Pixels(total, exact, total - exact - wrong, wrong)
-    return Outcome(spelt, run, Verdict(exercise.name, False, pixels, scene, marking=marking), judge)
-
-
-def _name(rung: Rung, bench: Bench, outcome: Outcome, finding: Finding) -> Finding | None:
-    """A mistake is named only if it alone gives the program's numbers on all of the rule's probes."""
-    rule, probes = rung.rule, rung.probes
-    for misreading in rule.misreadings:
-        if all(_is_drawn_as_if(misreading, probe, bench) for probe in probes):
-            return evolve(finding, cause=misreading.id, advice=misreading.advice)
-    fitting = _replayed(rung, bench, (rule.stage, *finding.suspects))
-    covered = {id for hypothesis in fitting for id in MISTAKES[hypothesis.id].covers}
-    for key, value in rung.choices.items():
-        if (id := spell_choice(key, value)) not in covered:
-            is_choice = bench.probes.format.may_have(key, value)
-            allowed = f" If your course allows it, add --set {id}." * is_choice
-            return evolve(
-                finding,
-                stage=CONVENTIONS[key].stage,
-                cause=id,
-                advice=(advice_for(id) or rule.hint) + allowed,
-                is_choice=is_choice,
-                sure=True,
-            )
-    if len({hypothesis.id for hypothesis in fitting} - covered) == 1:
-        found = next(hypothesis for hypothesis in fitting if hypothesis.id not in covered)
-        return evolve(
-            finding, stage=found.stage, cause=found.id, advice=advice_for(found.id), sure=True
-        )
-    if rule.cause:
-        return evolve(finding, cause=rule.cause, advice=advice_for(rule.cause))
-    got = bench.picture(probes[0].after)
-    if rule.id == "eye-ray" and got and 0 < (level := max(map(max, got.rows))) <= DARK:
-        advice = f"No level in your picture is above {level}. Is each channel multiplied by 255?"
-        return evolve(finding, stage="output", advice=advice, suspects=(), sure=True)
-    if rung.status == MISSING and rule.id in ("eye-ray", "face"):
-        return evolve(finding, cause=BLANK)
-    if isinstance(outcome.exercise.scene, TriangleScene) and probes[0].how in (
-        How.OUTLINE,
-        How.WHOLE,
-    ):
-        return _by_its_picture(outcome, probes[0].how, finding)
-    return None
-
-
-def _is_drawn_as_if(misreading: Misreading, probe: Probe, bench: Bench) -> bool:
-    document = parse_document(probe.after.text, format=bench.probes.format.name)
-    other = bench.probes.exercise(
-        misreading.as_if(document),
-        "misread",
-        bench.probes.plain_kit({}, {}),
-        probe.after.scene.size,
-    )
-    got = bench.picture(probe.after)
-    return got is not None and bench.sight(other, got.size).shows(probe.how, got, b"", 0)
-
-
-def _replayed(rung: Rung, bench: Bench, stages: Sequence[Stage]) -> list[Hypothesis]:
-    def fits(hypothesis: Hypothesis, how: How, exercise: Exercise) -> bool:
-        scene, got = exercise.scene, bench.picture(exercise)
-        if got is None or not isinstance(scene, Scene) or how in _NOT_REPLAYED:
-            return False
-        choices = {key: value for key, value in bench.choices.items() if key not in rung.choices}
-        scene = under(evolve(scene, size=got.size), choices)
-        tracer = tracer_of(scene, (hypothesis,), bench.backdrop(exercise))
-        return Sight(tracer).shows(how, storage_of((hypothesis,), got.size).undo(got), b"", 0)
-
-    # Many a mistake makes a change do nothing, so then only a term that is absent is named.
-    possible = [
-        h for h in replayable(False) if h.stage in stages and (h.absence or rung.status != MISSING)
+def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: Claims) -> Result:
+    faults = blame(plan, known.seen)
+    bugs = [_bug(trials, fault, known.seen, runs) for fault in faults]
+    bugs.sort(key=lambda bug: bug.rule is not None and bug.rule.status == MISSING)
+    for key, shown_by in departures(known, runs, trials.allows):
+        bugs.append(_of_a_convention(trials, key, shown_by, known.seen, runs))
+    lacking = [
+        id
+        for id in absent(plan, known.seen)
+        if trials.rules[id].feature and id in {f.rule for f in faults}
     ]
-    with suppress(ArithmeticError, PurertError):
-        # A name is false if it would also spoil a spot that the program has right.
-        pictures = [
-            *((probe.how, probe.after) for probe in rung.probes),
-            (rung.probes[0].how, rung.probes[0].before),
-            *(each for each in bench.passed if each[0] is How.SPOT),
-        ]
-        return [h for h in possible if all(fits(h, *each) for each in pictures)]
-    return []
+    words = words_for(trials.format.name, lacking) if lacking and claims.words is None else []
+    accepted = trials.accepted(known.under)
+    remarks = [
+        f"The course leaves {key} open, and your program has {spell_choice(key, value)}."
+        for key, value in accepted.items()
+        if key not in trials.views.terms.accept
+    ]
+    remarks += [f"To test only what it has so far, add --implements {','.join(words)}"] * bool(
+        words
+    )
+    return Result(
+        tuple(bug.scenes[0] for bug in bugs),
+        tuple(bugs),
+        tuple(accepted.items()),
+        tuple(_statuses(trials, plan, known.seen, runs, faults, bugs)),
+        (*(False for fault in faults if fault.is_joint),),
+        tuple(remarks),
+        claims.remarks,
+    )
 
 
-def _by_its_picture(outcome: Outcome, how: How, finding: Finding) -> Finding | None:
-    """Gaps, stray pixels and a wrong fit are told apart by how they look."""
-    assert outcome.verdict is not None and outcome.verdict.marking
-    scene, got = outcome.judge.scene, outcome.verdict.marking.got
-    assert isinstance(scene, TriangleScene)
-    scene, got = as_silhouettes(scene, got) if how is How.OUTLINE else (scene, got)
-    judge = Judge(evolve(scene, size=got.size), Terms(), Gallery(1))
-    known = tuple(h for h in replayable(True) if h.replay.storage)
-    for seen in diagnosed(
-        judge, judge.verdict(Candidate(got), ""), Hints(known, searching=False)
-    ).findings[:1]:
-        if seen.stage in (finding.stage, *finding.suspects):
-            others = tuple(
-                stage for stage in (finding.stage, *finding.suspects) if stage != seen.stage
-            )
-            evidence = f"{finding.evidence} {seen.evidence}"
-            return evolve(
-                finding,
-                stage=seen.stage,
-                cause=seen.cause,
-                evidence=evidence,
-                advice=seen.advice,
-                suspects=others,
-            )
-    return None
+def _statuses(
+    trials: Trials,
+    plan: Plan,
+    seen: Sequence[Observation],
+    runs: Runs,
+    faults: Sequence[Fault],
+    bugs: Sequence[Bug],
+) -> Iterator[RuleStatus]:
+    holding, format = held(plan, seen), trials.format.name
+    failing = {bug.rule.rule.id: bug.rule for bug in bugs if bug.rule}
+    roots = {id: fault.rule for fault in faults for id in (fault.rule, *fault.blocks)}
+    pairs = (pair for each in seen for pair in each.trial.pairs if isinstance(pair, ScenePair))
+    has_no_alpha = any(
+        p.look is ALPHA and not getattr(runs[p.after].candidate, "could_be_clear", True)
+        for p in pairs
+    )
+    for id, rule in trials.rules.items():
+        if id in failing:
+            yield failing[id]
+        elif id not in plan.needs or (has_no_alpha and rule.experiment.look is ALPHA):
+            yield RuleStatus(rule, format, SKIPPED, NO_ALPHA if id in plan.needs else NOT_ASKED)
+        elif id in holding:
+            yield RuleStatus(rule, format, HOLDS)
+        else:
+            behind = (roots[each] for each in (id, *sorted(plan.needs[id])) if each in roots)
+            yield RuleStatus(rule, format, BLOCKED, next(behind, faults[0].rule if faults else ""))
+
+
+def _bug(trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs) -> Bug:
+    rule, ties = trials.rules[fault.rule], [trials.rules[id] for id in fault.ties]
+    if fault.is_joint:
+        ids = [each.id for each in (rule, *ties)]
+        says = f"{' and '.join(ids)} hold in other scenes, but not in this one."
+        rule = evolve(rule, id="+".join(ids) + "-here" * (not ties), says=says)
+    stages = (rule.stage, *(tie.stage for tie in ties), *rule.rivals)
+    return _told(trials, rule, stages, fault, _mistakes(trials, fault, seen, runs), seen, runs)
+
+
+def _of_a_convention(
+    trials: Trials, key: str, passed: Observation, seen: Sequence[Observation], runs: Runs
+) -> Bug:
+    """The rest is judged under it, so that it costs one rule. Here it is left out, to show the fault."""
+    value, stage = passed.under[key], CONVENTIONS[key].stage
+    failure = observed(passed.trial, runs, without(passed.under, key))
+    failure = failure if failure.failed else evolve(failure, evidence=passed.trial.pairs[0])
+    rules = [trials.rules[id] for id in passed.tests]
+    rule = next((each for each in rules if each.stage == stage), rules[0])
+    fault = Fault(rule.id, (), failure, (), frozenset())
+    others = [evolve(each, under=without(each.under, key)) for each in seen if each is not passed]
+    others = [each for each in others if not each.failed and each.trial.is_right(runs, each.under)]
+    mistake = as_mistake({}, key, value)
+    if is_choice := trials.format.may_have(key, value):
+        allowed = f" If your course allows it, add --set {spell_choice(key, value)}."
+        mistake = evolve(mistake, advice=mistake.advice + allowed)
+    equals = distinct([mistake, *_mistakes(trials, fault, others, runs)])
+    bug = _told(trials, rule, (stage,), fault, equals, seen, runs)
+    return evolve(bug, finding=evolve(bug.finding, is_choice=is_choice and equals == [mistake]))
+
+
+def _mistakes(
+    trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs
+) -> list[Mistake]:
+    """Those whose replay gives the program's pictures."""
+    pair, mistakes = fault.shown_by.evidence, trials.pipeline.mistakes
+    assert isinstance(pair, ScenePair)
+    if not (pair.has_output(runs) and pair.look.can_replay):
+        return []
+    # Many a mistake makes a change do nothing, so then the absence of a term is the humblest name.
+    seeable = {id: each for id, each in mistakes.items() if each.stage not in pair.look.blind}
+    fitting = [
+        mistakes[id] for each in replays_of(fault, every_replay(seeable), seen, runs) for id in each
+    ]
+    return distinct([each for each in fitting if each.term and fault.is_missing] or fitting)
+
+
+def _told(
+    trials: Trials,
+    rule: Rule,
+    stages: Sequence[Stage],
+    fault: Fault,
+    equals: Sequence[Mistake],
+    seen: Sequence[Observation],
+    runs: Runs,
+) -> Bug:
+    """`equals` are the mistakes that fit. One is named only if it is alone."""
+    failure, pair, format = fault.shown_by, fault.shown_by.evidence, trials.format
+    assert isinstance(pair, ScenePair)
+    name = f"rules/{format.name}/{rule.id}{format.extension}"
+    outcome = outcome_of(pair, pair.after, runs, failure.under)
+    outcome = evolve(outcome, exercise=evolve(pair.after, name=name, path=name, feature=rule.says))
+    is_missing = fault.is_missing and (len(equals) != 1 or bool(equals[0].term))
+    is_fair = pair.before in runs and pair.before is not pair.after and not pair.look.stands_alone
+    is_fair = is_fair and pair.is_fair(runs, failure.under)
+    cause, advice = None, rule.hint
+    if isinstance(candidate := runs[pair.after].candidate, Broken):
+        cause = candidate.id
+    elif len(equals) == 1:
+        cause, advice, stages = (
+            equals[0].id,
+            equals[0].advice,
+            (equals[0].stage, *equals[0].also_in),
+        )
+    elif 0 < (level := max(map(max, candidate.image.rows))) <= DARK and rule.id == "eye-ray":
+        advice, stages = (
+            f"No level is above {level}. Is each channel multiplied by 255?",
+            ("output",),
+        )
+    elif (
+        outcome.verdict is not None
+        and pair.look.shows_signs
+        and (signs := by_signs(trials.pipeline, outcome.verdict))
+    ):
+        cause, advice = signs[0].cause, f"{signs[0].evidence} {signs[0].advice}"
+    has = trials.pipeline.ladder.stages_for(format)
+    stage, *others = [each for each in dict.fromkeys(stages) if each in has][:MOST_STAGES]
+    evidence = evidence_of(pair, runs, failure.under, is_fair, is_missing, seen)
+    finding = Finding(
+        stage, cause, evidence, changed_lines(pair), advice, suspects=tuple(others), rule=rule.id
+    )
+    if outcome.verdict is not None:
+        causes = (Cause(cause, 1.0, advice),) if cause else ()
+        outcome = evolve(
+            outcome, verdict=evolve(outcome.verdict, findings=(finding,), diagnosis=causes)
+        )
+    status = RuleStatus(rule, format.name, MISSING if is_missing else BROKEN)
+    before = outcome_of(pair, pair.before, runs, failure.under) if is_fair else None
+    ties = () if fault.is_joint or cause else fault.ties
+    return Bug(finding, (outcome,), status, (pair.before, pair.after), before, ties)

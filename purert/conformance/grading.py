@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from operator import sub
-from statistics import median_low
+from statistics import fmean, median_low
 
 from attrs import Factory, evolve, field, frozen
 
-from purert.conformance.outcomes import Outcome, Result
-from purert.conformance.rungs import HOLDS, NO_ALPHA, NOT_ASKED, SKIPPED, Rung
+from purert.conformance.claims import is_listed
+from purert.conformance.outcomes import (
+    HOLDS,
+    NO_ALPHA,
+    NOT_ASKED,
+    SKIPPED,
+    Outcome,
+    Result,
+    RuleStatus,
+)
 from purert.conformance.scheme import SUITE, Group
-from purert.rules.ladder import is_listed
 from purert.verdict.marks import NOT_JUDGED, Marking, anywhere
 
 BEST_SHARE = 0.9  # of a scene's points, for a picture that only just fails
@@ -26,7 +33,7 @@ class Mark:
     earned: float
     group: str = ""
     is_elective: bool = False
-    rung: Rung | None = field(default=None, repr=False)
+    rule: RuleStatus | None = field(default=None, repr=False)
     outcome: Outcome | None = field(default=None, repr=False)
 
 
@@ -66,19 +73,17 @@ def rule_marks(
 
     An elective that is not `listed` earns nothing, even if another one needs it.
     """
-    format, scenes = result.rungs[0].format, result.scenes
-    asked = {SUITE, *(rung.rule.id for rung in result.rungs if rung.by != NOT_ASKED)}
+    format = result.rules[0].format
+    asked = {SUITE, *(each.rule.id for each in result.rules if each.by != NOT_ASKED)}
     shares = {id: (g, points) for g in groups for id, points in g.shares(asked).items()}
-    passes: list[tuple[str, bool, Rung | None]] = [
-        (rung.rule.id, rung.status == HOLDS, rung) for rung in result.rungs if rung.by != NO_ALPHA
-    ]
-    passes.append((SUITE, all(scene.passed for scene in scenes) and bool(scenes), None))
-    for id, passed, rung in (each for each in passes if each[0] in shares):
-        group, points = shares[id]
-        if rung and group.is_elective and not is_listed(group.name, listed, format):
-            passed, rung = False, evolve(rung, status=SKIPPED, by=NOT_ASKED)
-        name = f"rules/{format}/{id}"
-        yield Mark(name, passed, points, points * passed, group.name, group.is_elective, rung)
+    for own in (each for each in result.rules if each.rule.id in shares and each.by != NO_ALPHA):
+        (group, points), name = shares[own.rule.id], f"rules/{format}/{own.rule.id}"
+        if group.is_elective and not is_listed(group.name, listed, format):
+            own = evolve(own, status=SKIPPED, by=NOT_ASKED)
+        passed = own.status == HOLDS
+        yield Mark(name, passed, points, points * passed, group.name, group.is_elective, own)
+    (group, points), share = shares[SUITE], fmean(result.together or (True,))
+    yield Mark(f"rules/{format}/{SUITE}", share == 1.0, points, points * share, group.name)
 
 
 def scene_marks(result: Result) -> Iterator[Mark]:

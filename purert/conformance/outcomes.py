@@ -5,21 +5,25 @@ from typing import Self
 
 from attrs import astuple, evolve, field, frozen
 
+from purert.checking.accepting import Entry
 from purert.conformance.exercise import Exercise
 from purert.conformance.program import Run
-from purert.conformance.rungs import Rung
 from purert.conventions import Value
 from purert.errors import NotInstalled, PurertError
 from purert.limits import MAX_CHOSEN_PIXELS, MAX_PIXELS
 from purert.loading.scenes import ready
 from purert.pictures.files import decode_picture
 from purert.pictures.ppm_reader import Broken, Candidate, wrong_size
+from purert.pipelines import pipeline_of
+from purert.rules.rule import Rule
+from purert.verdict.cache import PictureCache
 from purert.verdict.findings import Finding
-from purert.verdict.gallery import Gallery
 from purert.verdict.judging import Judge
 from purert.verdict.terms import Terms
 from purert.verdict.verdict import NOT_JUDGED, Verdict
 
+HOLDS, BROKEN, MISSING, BLOCKED, SKIPPED = "holds", "broken", "missing", "blocked", "skipped"
+NOT_ASKED, NO_ALPHA = "not asked for", "this kind of file holds no alpha"
 SMALLEST_SIDE = 16  # of a picture whose size the program may choose
 
 
@@ -33,11 +37,14 @@ class Answer:
 
     @classmethod
     def of(
-        cls, exercise: Exercise, run: Run, terms: Terms, size_was_given: bool, gallery: Gallery
+        cls, exercise: Exercise, run: Run, terms: Terms, size_was_given: bool, cache: PictureCache
     ) -> Self:
         scene = ready(exercise.scene)
         scene = evolve(scene, size_is_free=False) if size_was_given else scene
-        return cls(exercise, run, Judge(scene, terms, gallery))
+        return cls(exercise, run, Judge(pipeline_of(scene), scene, terms, cache))
+
+    def entry(self) -> Entry:
+        return Entry(self.judge, self.candidate(), self.exercise.name)
 
     def candidate(self) -> Candidate | Broken:
         scene = self.judge.scene
@@ -96,15 +103,29 @@ class Outcome:
 
 
 @frozen
+class RuleStatus:
+    """What is known of one rule, for one program."""
+
+    rule: Rule
+    format: str
+    status: str
+    by: str = ""  # the rule that blocks it, or why it is skipped
+
+    @property
+    def fails(self) -> bool:
+        return self.status in (BROKEN, MISSING)
+
+
+@frozen
 class Bug:
     """One finding, for all the scenes that it spoils. It is told as the first of them shows it."""
 
     finding: Finding
     scenes: tuple[Outcome, ...]
-    rung: Rung | None = (
-        None  # if an experiment found it; its scene is then the probe with the change
-    )
-    before: Outcome | None = None  # the same without the change, if the program draws that rightly
+    rule: RuleStatus | None = None  # if an experiment found it; its scene is then the changed one
+    pair: tuple[Exercise, ...] = ()  # that experiment's scenes
+    before: Outcome | None = None  # the first of them, if the program draws it rightly
+    ties: tuple[str, ...] = ()  # other rules that would fail in the very same scenes
 
 
 @frozen
@@ -112,10 +133,8 @@ class Result:
     outcomes: tuple[Outcome, ...]
     bugs: tuple[Bug, ...] = ()  # the first to mend first
     accepted: tuple[tuple[str, Value], ...] = ()  # the one value of each accepted convention
-    rungs: tuple[Rung, ...] = ()
-    not_run: tuple[
-        tuple[Exercise, Rung], ...
-    ] = ()  # the suite's scenes, each with what is in its way
+    rules: tuple[RuleStatus, ...] = ()
+    together: tuple[bool, ...] = ()  # whether each way of using several features at once holds
     remarks: tuple[str, ...] = ()
     misread: tuple[str, ...] = ()  # what was wrong with the program's list of electives
 
@@ -131,15 +150,15 @@ class Result:
 
     @property
     def scenes(self) -> list[Outcome]:
-        """The outcomes, without the probes of the rules."""
-        probes = [bug.scenes[0] for bug in self.bugs if bug.rung]
+        """The outcomes, without the scenes of the rules."""
+        probes = [bug.scenes[0] for bug in self.bugs if bug.rule]
         return [
             outcome for outcome in self.outcomes if not any(outcome is probe for probe in probes)
         ]
 
     @property
     def is_right(self) -> bool:
-        return self.passed == len(self.outcomes) and not any(rung.fails for rung in self.rungs)
+        return self.passed == len(self.outcomes)
 
     @property
     def passed(self) -> int:

@@ -1,144 +1,186 @@
-"""A rule's probes as files: a scene that should work already, and the same with one change."""
+"""A rule's scenes as the engine sees them: one that should work already, and one with a change."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from functools import partial
-from threading import Lock
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, field, frozen
 
 from purert.camera import Size
-from purert.conformance.exercise import Exercise, from_texts
+from purert.conformance.exercise import Exercise, at_size
+from purert.conformance.program import Run
+from purert.conventions import CONVENTIONS
+from purert.engine.trials import Choices, Runs
 from purert.errors import SceneError
-from purert.loading.scenes import ready
-from purert.loading.settings import Settings
-from purert.physics import Point
-from purert.rules.kit import Kit
-from purert.rules.rule import Cell, Draft, Experiment, How, Rule
-from purert.rules.sight import STEADY, Sights
-from purert.scene_parser import FORMATS, write_document
-from purert.scene_parser.document import Document
-from purert.verdict.choices import Choices
-from purert.verdict.gallery import Gallery
-from purert.verdict.marks import distance
-from purert.world_base import Scene
-from purert.zbuffer.geometry import rotate
-from purert.zbuffer.model import TriangleScene
+from purert.pictures.film import Pixel
+from purert.pictures.image import flattened
+from purert.pictures.ppm_reader import Broken, Candidate
+from purert.pipeline import Pipeline
+from purert.rules.looks import BACKDROP, Look, Shot, View
+from purert.rules.rule import Rule
+from purert.scene_parser import AnyScene
+from purert.system.pool import no_progress
+from purert.verdict.alpha import all_or_nothing
+from purert.verdict.cache import PictureCache
+from purert.verdict.choices import fitted_values, listed_values
+from purert.verdict.judging import Judge
+from purert.verdict.marks import Marking, mark
+from purert.verdict.terms import Terms
 
-MOST_TRIES = 12  # for numbers in general position
-CLEAR_CHANGE = 8  # the levels by which a change must show
+READING_SIZE = (2, 2)  # at which a run takes only the time to read its scene
+Frozen = tuple[tuple[str, Any], ...]  # choices, as a key
 
 
-@frozen(eq=False)
-class Probe:
-    how: How
+class Output(NamedTuple):
+    run: Run
+    candidate: Candidate | Broken
+    judged: dict[object, Any]  # so that no pair is compared twice under the same choices
+
+
+class Views:
+    """What each scene should look like. All the programs of a class share it."""
+
+    def __init__(self, pipeline: Pipeline, terms: Terms, rules: dict[str, Rule]) -> None:
+        self.pipeline, self.terms, self.rules = pipeline, terms, rules
+        self._caches = lru_cache(maxsize=2000)(lambda _: PictureCache())
+        self._matters = lru_cache(maxsize=20_000)(
+            lambda each, key: pipeline.matters(each.scene, key)
+        )
+        self._made = lru_cache(maxsize=3000)(self._make)
+
+    def of(self, exercise: Exercise, size: Size, backdrop: Pixel | None, under: Choices) -> View:
+        return self._made(exercise, size, backdrop, self.showing(exercise, under))
+
+    def showing(self, exercise: Exercise, under: Choices) -> Frozen:
+        return tuple(each for each in under.items() if self._matters(exercise, each[0]))
+
+    def _make(self, exercise: Exercise, size: Size, backdrop: Pixel | None, under: Frozen) -> View:
+        scene = evolve(exercise.scene, size=size, size_is_free=False)
+        judge = Judge(self.pipeline, scene, self.terms, self._caches(exercise))
+        return View(judge.under(dict(under)), backdrop)
+
+
+@frozen(eq=False, slots=False)
+class ScenePair:
+    look: Look
     before: Exercise
     after: Exercise
-    leans: frozenset[str]  # the rules that its parts were taken from
+    views: Views = field(repr=False)
+    compared_with: tuple[Exercise, ...] = ()
+    also_uses: frozenset[str] = Factory(frozenset)
 
+    @cached_property
+    def _reading(self) -> dict[Exercise, Exercise]:
+        timed = (self.after, *self.compared_with) if self.look.is_timed else ()
+        return {each: at_size(each, READING_SIZE) for each in timed}
 
-class Probes:
-    """Makes each probe once, for however many programs it is put to."""
+    @property
+    def inputs(self) -> tuple[Exercise, ...]:
+        return (self.after, *self.compared_with, *self._reading.values())
 
-    def __init__(self, settings: Settings, seed: int) -> None:
-        assert settings.format
-        self.settings, self.seed, self.format = settings, seed, FORMATS[settings.format]
-        self.sights = Sights()
-        self.galleries: dict[str, Gallery] = defaultdict(partial(Gallery, 1))  # by a scene's text
-        self.tracing = Lock()  # so that two programs never have the same random rays traced
-        self._made: dict[object, Probe] = {}
-        self._exercises: dict[object, Exercise] = {}
+    @property
+    def control(self) -> Exercise:
+        return self.before
 
-    def of(
-        self, rule: Rule, cell: Cell, standing: Mapping[str, str], whole: bool, moved: Choices
-    ) -> list[Probe]:
-        """The arguments are a `Kit`'s. A whole picture is made with the first change alone."""
+    @property
+    def is_costly(self) -> bool:
+        return self.look.is_costly
 
-        def made(number: int) -> Probe:
-            key = (rule.experiment, cell, number, whole, *standing.items(), *moved.items())
-            if key not in self._made:
-                name = f"{'+'.join(cell) or rule.id}-{'whole' if whole else number + 1}"
-                seeds = (f"{self.seed} {name} {n}" for n in range(MOST_TRIES))
-                kits = (Kit(self.format, seed, standing, cell, whole, moved) for seed in seeds)
-                self._made[key] = self._clear_one(rule.experiment, number, name, kits)
-            return self._made[key]
-
-        return [made(number) for number in range(1 if whole else len(rule.experiment.changes))]
-
-    def _clear_one(
-        self, experiment: Experiment, number: int, name: str, kits: Iterable[Kit]
-    ) -> Probe:
-        """Numbers that happen to make an invalid scene, or a change that hardly shows, are drawn again."""
-        probe = None
-        for kit in kits:
-            with suppress(SceneError):
-                start = experiment.start(kit)
-                before = self.exercise(start, f"{name}-before", kit)
-                after = self.exercise(
-                    experiment.changes[number](start, kit), f"{name}-after", kit, before.scene.size
-                )
-                probe = Probe(
-                    How.WHOLE if kit.is_whole else experiment.how,
-                    before,
-                    after,
-                    frozenset(kit.leans),
-                )
-                if self._is_clear(probe, kit.moved):
-                    break
-        assert probe, name
-        return probe
-
-    def plain_kit(self, standing: Mapping[str, str], moved: Choices) -> Kit:
-        return Kit(self.format, "", standing, (), False, moved)
-
-    def _is_clear(self, probe: Probe, moved: Choices) -> bool:
-        scenes = [
-            each.scene for each in (probe.before, probe.after) if isinstance(each.scene, Scene)
-        ]
-        if probe.how is not How.SPOT or not scenes:
-            return True
-        before, after = (self.sights.of(each, None, None, moved).window for each in scenes)
-        middle = len(after) // 2
-        change = distance(before[middle], after[middle])
-        return (
-            not 1 < change < CLEAR_CHANGE
-            and sum(distance(p, after[middle]) <= STEADY for p in after) > middle
+    @cached_property
+    def uses(self) -> frozenset[str]:
+        """All that purert's own rays meet where it is looked at, and that the look could see."""
+        met = set(self.also_uses)
+        for scene in dict.fromkeys((self.after, self.before)):
+            facts = self.views.pipeline.facts(scene.scene, None)
+            found = (fact for at in self.look.places(scene.scene.size) for fact in facts(*at, None))
+            met.update(rule for fact in found for rule in fact.rules.split())
+        rules = (self.views.rules[id] for id in met if id in self.views.rules)
+        return frozenset(
+            rule.id for rule in rules if self.look.blind.isdisjoint((rule.id, rule.stage))
         )
 
-    def exercise(self, draft: Draft, name: str, kit: Kit, size: Size | None = None) -> Exercise:
-        """`size` is what to ask for, where the format has no way to say it."""
-        size = draft.size if isinstance(draft, Scene) else size
-        if isinstance(draft, TriangleScene) and (turn := self.settings.rotate):
-            draft = _turned_back(draft, *turn)
-        if isinstance(draft, Scene | TriangleScene):
-            draft = kit.document(draft)
-        textures = draft.textures if isinstance(draft, Document) else {}
-        texts = write_document(draft) if isinstance(draft, Document) else draft
-        texts = {"": texts} if isinstance(texts, str) else texts
-        if (key := (size, *texts.items(), *textures.values())) not in self._exercises:
-            files = {file or name + self.format.extension: text for file, text in texts.items()}
-            made = from_texts(
-                files,
-                self.settings,
-                f"rules/{self.format.name}/{name}{self.format.extension}",
-                textures,
+    def ideal_views(self, under: Choices) -> tuple[View, View]:
+        before, after = (
+            self.views.of(
+                each, each.scene.size, BACKDROP if each.scene.transparent else None, under
             )
-            scene = (
-                evolve(made.scene, size=size) if size and made.scene.size_is_free else made.scene
-            )
-            self._exercises[key] = evolve(made, scene=ready(scene))
-        return self._exercises[key]
+            for each in (self.before, self.after)
+        )
+        return before, after
+
+    def shows(self, under: Choices) -> bool:
+        return self.look.shows(*self.ideal_views(under))
+
+    def has_output(self, runs: Runs) -> bool:
+        return isinstance(runs[self.after].candidate, Candidate)
+
+    def shot(self, exercise: Exercise, runs: Runs, under: Choices) -> Shot | None:
+        """An alpha that is nearly right counts as right here, as it has a rule of its own."""
+        run, candidate, _ = runs[exercise]
+        if isinstance(candidate, Broken):
+            return None
+        image, backdrop = candidate.image, None
+        if exercise.scene.transparent and candidate.could_be_clear:
+            view = self.views.of(exercise, image.size, BACKDROP, under)
+            corners = ((x, y) for x in (0, image.size[0] - 1) for y in (0, image.size[1] - 1))
+            if image.alpha or all(view.pixel(*at) != BACKDROP for at in corners):
+                image, backdrop = (
+                    image if view.judge.scene.is_blended else all_or_nothing(image),
+                    BACKDROP,
+                )
+        got = self.views.pipeline.restored(flattened(image, backdrop), under)
+        reading = runs[self._reading[exercise]].run.seconds if exercise in self._reading else 0.0
+        view = self.views.of(exercise, image.size, backdrop, under)
+        return Shot(view, got, candidate, max(0.0, run.seconds - reading))
+
+    def shots(self, runs: Runs, under: Choices) -> Sequence[Shot]:
+        """The changed scene's, and those that it is compared with. None, if one of them is no picture."""
+        shots = [self.shot(each, runs, under) for each in (self.after, *self.compared_with)]
+        return [shot for shot in shots if shot] if all(shots) else ()
+
+    def is_right(self, runs: Runs, under: Choices) -> bool:
+        judged, key = runs[self.after].judged, (self, self.views.showing(self.after, under))
+        if key not in judged:
+            try:
+                shots = self.shots(runs, under)
+                judged[key] = bool(shots) and self.look.is_right(shots[0], shots[1:])
+            except (SceneError, ArithmeticError):  # a guess may lead past the limits
+                judged[key] = False
+        is_right: bool = judged[key]
+        return is_right
+
+    def is_fair(self, runs: Runs, under: Choices) -> bool:
+        judged, key = runs[self.before].judged, (self.look, self.views.showing(self.before, under))
+        if key not in judged:
+            shot = self.shot(self.before, runs, under)
+            judged[key] = self.look.stands_alone or (shot is not None and self.look.is_fair(shot))
+        is_fair: bool = judged[key]
+        return is_fair
+
+    def is_unchanged(self, runs: Runs) -> bool:
+        before, after = (self.shot(each, runs, {}) for each in (self.before, self.after))
+        return bool(before and after and self.look.is_unchanged(before.got, after.got))
+
+    def offers(self, runs: Runs, under: Choices) -> Iterator[Choices]:
+        shot, pipeline = self.shot(self.after, runs, under), self.views.pipeline
+        if shot is None or (self.look.needs_a_clear_run and self.is_unchanged(runs)):
+            return
+        scene, judged = shot.view.judge.scene, runs[self.after].judged
+        if (key := (self, "offers", self.views.showing(self.after, under))) not in judged:
+            framed, marking = marked(shot)
+            fitted = fitted_values(pipeline, framed, marking, shot.view.backdrop)
+            judged[key] = list(chain(listed_values(pipeline, scene), fitted))
+        for offer in judged[key]:
+            declared = [CONVENTIONS[each] for each in offer]
+            if not any(each.rewrites or each.stage in self.look.blind for each in declared):
+                yield offer
 
 
-def _turned_back(model: TriangleScene, about_x: float, about_y: float) -> TriangleScene:
-    """So that it looks as it was meant to, once the program has turned it."""
-
-    def back(point: Point) -> Point:
-        return rotate(rotate(point, 0.0, -about_y), -about_x, 0.0)
-
-    faces = (
-        evolve(t, corners=(back(t.corners[0]), back(t.corners[1]), back(t.corners[2])))
-        for t in model.triangles
-    )
-    return evolve(model, triangles=tuple(faces), light=back(model.light))
+def marked(shot: Shot) -> tuple[AnyScene, Marking]:
+    """The scene with any framing that the picture shows, and where the two differ. No tolerance is tried."""
+    judge = shot.view.judge
+    scene = judge.pipeline.framed(judge.scene, shot.got, False)[0]
+    is_plain = scene is judge.scene and not judge.pipeline.sampling(scene)
+    right = judge.picture() if is_plain else judge.pipeline.draw(scene, 1, no_progress, None)
+    return scene, mark(flattened(right, shot.view.backdrop), shot.got, lambda *_: False, 1)

@@ -121,7 +121,7 @@ def _draw_in(
 ) -> Run:
     folder, scene = workspace.folder, exercise.scene
     named = folder / (scene.output or Path(exercise.file_name).stem + ".ppm")
-    out = folder / ("out.png" if getattr(scene, "transparent", False) else "out.ppm")
+    out = folder / ("out.png" if scene.transparent else "out.ppm")
     given = [folder / name for name in exercise.files]
     for path in (*given, named, out):
         _make_way_for(path, folder)

@@ -6,10 +6,10 @@ from functools import cache
 
 from attrs import evolve
 
-from purert.conformance.examiner import Examiner
 from purert.conformance.exercise import from_document
 from purert.conformance.outcomes import Outcome
 from purert.conformance.shrinking import shrink
+from purert.conformance.tester import Tester
 from purert.conventions import Stage, Value
 from purert.errors import PurertError
 from purert.loading.settings import Settings
@@ -21,19 +21,19 @@ LEAST_WRONG = 8
 
 
 def with_accepted(
-    examiner: Examiner, settings: Settings, shown: Iterable[tuple[str, Value]]
-) -> tuple[Examiner, Settings]:
+    tester: Tester, settings: Settings, shown: Iterable[tuple[str, Value]]
+) -> tuple[Tester, Settings]:
     """From here on the program must keep the values that it has shown."""
     values = dict(shown)
-    still_open = tuple(key for key in examiner.terms.accept if key not in values)
+    still_open = tuple(key for key in tester.terms.accept if key not in values)
     return (
-        evolve(examiner, terms=examiner.terms._replace(accept=still_open)),
+        evolve(tester, terms=tester.terms._replace(accept=still_open)),
         evolve(settings, conventions={**settings.conventions, **values}),
     )
 
 
 def reduce_failure(
-    examiner: Examiner,
+    tester: Tester,
     document: Document,
     settings: Settings,
     path: str,
@@ -48,7 +48,7 @@ def reduce_failure(
 
     def attempt(document: Document, diagnosed: bool = False) -> Outcome:
         exercise = from_document(document, settings, path)
-        (outcome,) = examiner.examine([exercise], diagnosed=diagnosed).outcomes
+        (outcome,) = tester.examine([exercise], diagnosed=diagnosed).outcomes
         progress(1)
         return outcome
 
@@ -56,7 +56,7 @@ def reduce_failure(
     if first.passed:
         return None
     if first.verdict:
-        examiner, settings = with_accepted(examiner, settings, first.verdict.accepted)
+        tester, settings = with_accepted(tester, settings, first.verdict.accepted)
 
     @cache
     def fails(smaller: Document) -> bool:

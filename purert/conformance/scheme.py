@@ -3,10 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from purert.conformance.claims import is_list
+from purert.conformance.claims import (
+    claimed,
+    features_named,
+    is_list,
+    left_out_by,
+    needs_of,
+    rules_for,
+)
 from purert.errors import PurertError, expected_one_of, quoted
 from purert.loading.course import Course
-from purert.rules.ladder import claimed, features_named, needed_by, rules_for
+from purert.pipelines import pipeline_for
 from purert.rules.rule import Rule
 from purert.scene_parser import FORMATS
 
@@ -38,21 +45,19 @@ def usual_points(rule: Rule) -> float:
 
 
 def groups_for(
-    format: str,
-    course: Course,
-    implements: Sequence[str],
-    left_out: Collection[str],
-    has_suite: bool,
+    format: str, course: Course, implements: Sequence[str], without: str = ""
 ) -> list[Group]:
     """Only what the whole class is asked for is on offer. A list of one's own takes nothing off."""
-    rules = {rule.id: rule for rule in rules_for(format)}
+    rules = rules_for(format)
     words = implements if implements and not any(map(is_list, implements)) else None
     # What is tried only on request is on offer only where the course gives it points.
     given = {**(course.rules or {}), **course.electives}
     on_request = {id for id, rule in rules.items() if rule.feature in map(str.lower, given)}
-    offered = (claimed(format, words) | (set() if words else on_request)).difference(left_out)
+    offered = (claimed(format, words) | (set() if words else on_request)) - left_out_by(
+        without, format
+    )
     usual = {id: usual_points(rule) for id, rule in rules.items() if id in offered}
-    usual |= {SUITE: 1.0} if has_suite else {}
+    usual |= {SUITE: 1.0}
     nearness = {name: _nearness(name, format, rules, name in course.electives) for name in given}
     members: dict[str, dict[str, float]] = {name: {} for name in (*given, "")}
     for id, points in usual.items():
@@ -80,23 +85,24 @@ def _nearness(
     That is its own id, then the latest feature on the ladder that it needs, its stage, and the core.
     """
     word, order = name.lower(), list(rules)
+    stages = pipeline_for(format).ladder.stages_for(FORMATS[format])
     if word == REST:
         return dict.fromkeys((*rules, SUITE), -3)
     if word == "core":
         return dict.fromkeys((*claimed(format, [word]), SUITE), -2)
-    if word in FORMATS[format].stages() and not is_elective:
+    if word in stages and not is_elective:
         return {id: -1 for id, rule in rules.items() if rule.stage == word}
     if word in (*rules, SUITE) and not is_elective:
         return {word: len(rules)}
     try:
-        features = features_named(word, format) - {"diffuse", "lit"}
+        features = features_named(word, format)
     except PurertError:
         features = set()
     roots = {id: order.index(id) for id, rule in rules.items() if rule.feature in features}
     if not roots:
-        known = ["core", REST, *FORMATS[format].stages(), *rules]
+        known = ["core", REST, *stages, *rules]
         raise PurertError(
             f"points: {format} has no rules called {quoted(name)}; {expected_one_of(name, known)}"
         )
-    used = {id: {id, *needed_by(rule, rules)} & set(roots) for id, rule in rules.items()}
+    used = {id: {id, *needs_of(rule, rules)} & set(roots) for id, rule in rules.items()}
     return {id: max(roots[root] for root in own) for id, own in used.items() if own}

@@ -6,6 +6,7 @@ from itertools import chain
 
 from attrs import evolve
 
+from purert.engine.searching import fewest
 from purert.scene_parser import FORMATS, Document, Statement
 from purert.scene_parser.document import spell
 from purert.scene_parser.reader import Roles
@@ -104,17 +105,7 @@ def _fewer_statements(statements: Statements, roles: Roles, holds: Holds) -> Sta
     def kept(units: Sequence[Sequence[int]]) -> Statements:
         return tuple(statements[at] for at in sorted(fixed.union(*units)))
 
-    chunk = len(units)
-    while chunk:
-        start = 0
-        while start < len(units):
-            fewer = units[:start] + units[start + chunk :]
-            if holds(kept(fewer)):
-                units = fewer
-            else:
-                start += chunk
-        chunk //= 2
-    smaller = kept(units)
+    smaller = kept(fewest(units, lambda fewer: holds(kept(fewer))))
     while less := next(filter(holds, _without_small_parts(smaller, roles)), None):
         smaller = less
     return smaller

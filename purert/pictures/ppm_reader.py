@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from purert.camera import Size
+from purert.conventions import Stage
 from purert.errors import PurertError, quoted
 from purert.limits import MAX_PIXELS, check_size
 from purert.pictures.image import Image
@@ -33,6 +34,7 @@ class Broken:
 
     id: str
     problem: str
+    stage: Stage = "output"
 
 
 _TWO_PICTURES = Broken(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 
 from purert.conformance.grading import BEST_SHARE, Grade
-from purert.conformance.rungs import BLOCKED, BROKEN, MISSING
+from purert.conformance.outcomes import BLOCKED, BROKEN, MISSING
 from purert.conformance.scheme import SUITE
 from purert.reports.grades import Row, caption, commonest, group_lines, out_of
 from purert.reports.outcomes import result_parts
@@ -86,25 +86,25 @@ def _summary(grade: Grade) -> str:
 def _losses(grade: Grade) -> dict[str, str]:
     """For each rule that fails, what it costs."""
     losses = {}
-    ruled = [(mark.rung, mark.points) for mark in grade.marks if mark.rung]
-    for rung, points in ruled:
+    ruled = [(mark.rule, mark.points) for mark in grade.marks if mark.rule]
+    for own, points in ruled:
         behind = [
-            own for other, own in ruled if other.status == BLOCKED and other.by == rung.rule.id
+            more for other, more in ruled if other.status == BLOCKED and other.by == own.rule.id
         ]
         more = f", and {sum(behind):.3g} more for the {counted(len(behind), 'rule')} that it blocks"
-        losses[rung.rule.id] = f": it costs {points:.3g}" + more * bool(behind)
+        losses[own.rule.id] = f": it costs {points:.3g}" + more * bool(behind)
     return losses
 
 
 def _parts(grade: Grade, prefix: str, in_full: bool) -> Iterator[str]:
     marks = grade.marks
-    yield f"<p>{FOR_RULES * any(m.rung for m in marks)} {FOR_SCENES * any(m.outcome for m in marks)}</p>"
+    yield f"<p>{FOR_RULES * any(m.rule for m in marks)} {FOR_SCENES * any(m.outcome for m in marks)}</p>"
     yield f'<p class="stages">{" ".join(f"<span>{safe(line)}</span>" for line in group_lines(grade))}</p>'
     for suite in (mark for mark in marks if mark.name.endswith(f"/{SUITE}") and not mark.outcome):
         words = "For the suite, whose scenes are run once their rules hold, and must then pass"
         yield f"<p>{words}: {out_of(suite.earned, suite.points)}.</p>"
     captions = {mark.name: caption(mark, grade) for mark in marks if mark.outcome}
-    points = {mark.rung.rule.id: out_of(mark.earned, mark.points) for mark in marks if mark.rung}
+    points = {mark.rule.rule.id: out_of(mark.earned, mark.points) for mark in marks if mark.rule}
     yield from result_parts(grade.result, captions, prefix, in_full, points, _losses(grade))
 
 

@@ -6,7 +6,7 @@ from purert.pictures.image import Image
 from purert.verdict.marks import TOLERATED, WRONG, Marking
 
 WRONG_COLOUR, TOLERATED_COLOUR = (255, 0, 0), (0, 150, 255)
-FINDING_COLOUR = (255, 210, 0)
+
 _DIMMED = bytes(level // 3 for level in range(256))
 _RUNS = re.compile(b"%c+|%c+" % (WRONG, TOLERATED))
 
@@ -18,14 +18,6 @@ def difference(marking: Marking) -> Image:
         colour = WRONG_COLOUR if run[0][0] == WRONG else TOLERATED_COLOUR
         raster[3 * run.start() : 3 * run.end()] = bytes(colour) * len(run[0])
     return Image.from_raster(marking.expected.size, bytes(raster))
-
-
-def highlighted(image: Image, mask: bytes) -> Image:
-    """A finding's pixels in yellow, over the dimmed candidate."""
-    raster = bytearray(b"".join(image.rows).translate(_DIMMED))
-    for run in re.finditer(b"\1+", mask):
-        raster[3 * run.start() : 3 * run.end()] = bytes(FINDING_COLOUR) * len(run[0])
-    return Image.from_raster(image.size, bytes(raster))
 
 
 def is_a_difference(image: Image) -> bool:

@@ -16,10 +16,10 @@ def finding_lines(finding: Finding, indent: int) -> Iterator[str]:
     yield from wrapped(printable(finding.evidence), indent)
     if finding.lines and "line" not in finding.evidence:
         yield from wrapped(f"It concerns {on_lines(finding.lines)} of the scene.", indent)
-    if not finding.sure and finding.suspects:
-        hint = "" if finding.rule else " One picture cannot tell, but `purert test` can."
+    if finding.suspects:
+        hint = "" if finding.rule or finding.cause else " `purert test` can narrow it down."
         yield from wrapped(f"It could also lie in: {', '.join(finding.suspects)}.{hint}", indent)
-    yield from wrapped(printable(finding.further_advice), indent)
+    yield from wrapped(printable(finding.advice), indent)
 
 
 def finding_record(finding: Finding) -> dict[str, Any]:
@@ -29,4 +29,6 @@ def finding_record(finding: Finding) -> dict[str, Any]:
         "evidence": finding.evidence,
         "lines": list(finding.lines),
         "rule": finding.rule,
+        "stages": list(finding.stages),
+        "advice": finding.advice,
     }

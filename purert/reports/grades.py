@@ -6,19 +6,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from purert.conformance.grading import Grade, Mark
-from purert.conformance.rungs import SKIPPED
+from purert.conformance.outcomes import SKIPPED
 from purert.conventions import Stage, spell_choice
-from purert.diagnosis.rays.readings import read_pixel, stages_of
+from purert.pipelines import pipeline_for, pipeline_of
 from purert.reports.findings import title
-from purert.reports.ladder import rung_record, status_of
+from purert.reports.ladder import rule_record, status_of
 from purert.reports.outcomes import bug_lines, bug_record, describe_outcome, label, remarks
 from purert.reports.spreadsheet import spreadsheet
 from purert.reports.words import counted, printable, without_paths
 from purert.scene_parser import FORMATS
 from purert.scene_parser.format import AnyScene
-from purert.tracer.picture import steps_for
 from purert.verdict.marks import anywhere
-from purert.world_base import Scene
 
 MOST_SHOWN = 3  # findings in a line of the table
 SAMPLES = 150  # pixels, that show which stages a scene uses
@@ -51,28 +49,27 @@ def _verdict(mark: Mark) -> str:
 
 
 def _counts(grade: Grade) -> tuple[int, int]:
-    tried = sum(not (mark.rung and mark.rung.status == SKIPPED) for mark in grade.marks)
+    tried = sum(not (mark.rule and mark.rule.status == SKIPPED) for mark in grade.marks)
     return grade.passed, tried - grade.passed
 
 
 def _stages_in(scene: AnyScene) -> set[Stage]:
-    if not isinstance(scene, Scene):
-        return set(FORMATS[scene.format].stages()) - {"parsing"}
-    steps = steps_for(scene)
-    readings = (read_pixel(scene, steps, at) for at in anywhere(scene.size, SAMPLES))
-    return {"camera", "geometry", "output", *(s for each in readings for s in stages_of(each))}
+    facts = pipeline_of(scene).facts(scene, None)
+    found = (fact for at in anywhere(scene.size, SAMPLES) for fact in facts(*at, None))
+    return {stage for fact in found for stage in fact.stages[:1]}
 
 
 def _stages(grade: Grade) -> dict[Stage, str]:
     """Wrong if a finding lies in it; or else right if it shows in something that has passed."""
-    rungs, outcomes = grade.result.rungs, grade.result.outcomes
+    rules, outcomes = grade.result.rules, grade.result.outcomes
     formats = dict.fromkeys(
-        (*(r.format for r in rungs), *(o.exercise.scene.format for o in outcomes))
+        (*(r.format for r in rules), *(o.exercise.scene.format for o in outcomes))
     )
-    stages = {stage: "unknown" for name in formats for stage in FORMATS[name].stages()}
+    every = (pipeline_for(name).ladder.stages_for(FORMATS[name]) for name in formats)
+    stages = {stage: "unknown" for own in every for stage in own}
     for mark in (mark for mark in grade.marks if mark.passed):
         shown = _stages_in(mark.outcome.judge.scene) if mark.outcome else set()
-        shown |= {mark.rung.rule.stage} if mark.rung and mark.points else set()
+        shown |= {mark.rule.rule.stage} if mark.rule and mark.points else set()
         stages |= dict.fromkeys(shown & set(stages), "right")
     # A crash or a missing picture says nothing of any stage.
     drawn = (bug for bug in grade.result.bugs if bug.scenes[0].verdict is not None)
@@ -81,14 +78,14 @@ def _stages(grade: Grade) -> dict[Stage, str]:
 
 def row_of(grade: Grade) -> Row:
     cells = (
-        Cell(m.name, m.rung.status, m.earned, m.rung.rule.says)
-        if m.rung
+        Cell(m.name, m.rule.status, m.earned, m.rule.rule.says)
+        if m.rule
         else Cell(m.name, _verdict(m), m.earned, m.outcome.exercise.feature if m.outcome else "")
         for m in grade.marks
     )
     findings = (
-        f"{bug.rung.rule.id} {bug.rung.status}"
-        if bug.rung and bug.scenes[0].verdict is not None
+        f"{bug.rule.rule.id} {bug.rule.status}"
+        if bug.rule and bug.scenes[0].verdict is not None
         else title(bug.finding)
         if bug.scenes[0].verdict is not None
         else str(bug.finding.cause)
@@ -155,7 +152,7 @@ def grades_csv(rows: Sequence[Row]) -> str:
 
 
 def _mark_record(mark: Mark, grade: Grade) -> dict[str, Any]:
-    shown = (bug.scenes[0] for bug in grade.result.bugs if mark.rung and bug.rung is mark.rung)
+    shown = (bug.scenes[0] for bug in grade.result.bugs if mark.rule and bug.rule is mark.rule)
     outcome = mark.outcome or next(shown, None)
     return {
         "scene": mark.name,
@@ -180,13 +177,13 @@ def grade_record(grade: Grade) -> dict[str, Any]:
         "stages": _stages(grade),
         "conventions": dict(grade.result.accepted),
         "findings": [bug_record(bug) for bug in grade.result.bugs],
-        "rules": [rung_record(rung) for rung in grade.result.rungs],
+        "rules": [rule_record(own) for own in grade.result.rules],
         "scenes": [_mark_record(mark, grade) for mark in grade.marks],
     }
 
 
 def caption(mark: Mark, grade: Grade) -> str:
-    state = status_of(mark.rung) if mark.rung else _verdict(mark)
+    state = status_of(mark.rule) if mark.rule else _verdict(mark)
     blame = f" ({label(mark.outcome, grade.result)})" if mark.outcome and not mark.passed else ""
     return f"{state}{blame}: {out_of(mark.earned, mark.points)}"
 
@@ -207,8 +204,8 @@ def gradescope_record(grade: Grade, hidden: Sequence[Path]) -> dict[str, Any]:
         more = (
             describe_outcome(mark.outcome)
             if mark.outcome
-            else mark.rung.rule.says
-            if mark.rung
+            else mark.rule.rule.says
+            if mark.rule
             else ""
         )
         return without_paths(f"{caption(mark, grade)}\n{more}", hidden)
@@ -223,7 +220,7 @@ def gradescope_record(grade: Grade, hidden: Sequence[Path]) -> dict[str, Any]:
             "output_format": "text",
         }
         for mark in grade.marks
-        if not (mark.rung and mark.rung.status == SKIPPED)
+        if not (mark.rule and mark.rule.status == SKIPPED)
     ]
     lines = [line for bug in grade.result.bugs for line in (*bug_lines(bug), "")]
     lines += [

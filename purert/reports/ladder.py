@@ -5,18 +5,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from purert.conformance.exercise import Exercise
-from purert.conformance.outcomes import Bug, Outcome
-from purert.conformance.rungs import BLOCKED, BROKEN, HOLDS, MISSING, SKIPPED, Rung
+from purert.conformance.outcomes import (
+    BLOCKED,
+    BROKEN,
+    HOLDS,
+    MISSING,
+    NO_ALPHA,
+    SKIPPED,
+    Bug,
+    Outcome,
+    RuleStatus,
+)
 from purert.reports.page import picture, preformatted, safe, section
 from purert.reports.words import printable, wrapped
 
 STATUSES = (HOLDS, BROKEN, MISSING, BLOCKED, SKIPPED)
+MOST_TIES, MOST_IDS = 3, 6
 MOST_LINES = 24  # of a scene
 
 
 def heading(bug: Bug) -> str:
-    assert bug.rung
-    return f"{bug.rung.rule.id} ({bug.finding.stage}): {bug.rung.rule.says}"
+    assert bug.rule
+    return f"{bug.rule.rule.id} ({' or '.join(bug.finding.stages)}): {bug.rule.rule.says}"
 
 
 def _scene_lines(exercise: Exercise) -> list[str]:
@@ -30,7 +40,7 @@ def _scene_lines(exercise: Exercise) -> list[str]:
 
 def experiment_lines(bug: Bug) -> Iterator[str]:
     """The scene that works, the change, and what should have come of it."""
-    assert bug.rung
+    assert bug.rule
     finding, shown = bug.finding, bug.before or bug.scenes[0]
     yield "  Your program draws this scene right:" if bug.before else "  Here is the scene:"
     yield from (f"      {line}" for line in _scene_lines(shown.exercise))
@@ -39,77 +49,74 @@ def experiment_lines(bug: Bug) -> Iterator[str]:
         yield from wrapped(printable(f"That fits {finding.cause}. {finding.advice}"), 2)
     else:
         yield from wrapped(finding.advice, 2)
-    if not finding.sure and finding.suspects:
-        ties = "".join(f" or {rule.id}" for rule in bug.rung.ties)
-        could = f"It could be {bug.rung.rule.id}{ties}, which always act together. " * bool(ties)
-        yield from wrapped(
-            f"{could}If you find nothing there, look at: {', '.join(finding.suspects)}.", 2
-        )
+    if bug.ties:
+        ties = ", ".join(bug.ties[:MOST_TIES])
+        yield from wrapped(f"These scenes cannot tell it from: {ties}.", 2)
 
 
-def _groups(rungs: Sequence[Rung]) -> dict[str, list[str]]:
+def _groups(rules: Sequence[RuleStatus]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = defaultdict(list)
-    for rung in sorted(rungs, key=lambda rung: STATUSES.index(rung.status)):
-        groups[status_of(rung)].append(rung.rule.id)
+    for own in sorted(rules, key=lambda own: STATUSES.index(own.status)):
+        groups[status_of(own)].append(own.rule.id)
     return groups
 
 
-def status_of(rung: Rung) -> str:
-    return {BLOCKED: f"blocked by {rung.by}", SKIPPED: f"skipped ({rung.by})"}.get(
-        rung.status, rung.status
+def status_of(own: RuleStatus) -> str:
+    return {BLOCKED: f"blocked by {own.by}", SKIPPED: f"skipped ({own.by})"}.get(
+        own.status, own.status
     )
 
 
-def ladder_lines(rungs: Sequence[Rung]) -> Iterator[str]:
-    for status, ids in _groups(rungs).items():
-        first, *rest = wrapped(f"{status}: {', '.join(ids)}", 2)
-        yield from (first[2:], *rest)
+def ladder_lines(rules: Sequence[RuleStatus]) -> Iterator[str]:
+    for status, ids in _groups(rules).items():
+        more = f" and {len(ids) - MOST_IDS} more" * (len(ids) > MOST_IDS)
+        if status.startswith(BLOCKED) or status.endswith(f"({NO_ALPHA})"):
+            first, *rest = wrapped(f"{status}: {', '.join(ids[:MOST_IDS])}{more}", 2)
+            yield from (first[2:], *rest)
 
 
-def ladder_tally(rungs: Sequence[Rung]) -> str:
-    counts = Counter(rung.status for rung in rungs)
+def ladder_tally(rules: Sequence[RuleStatus]) -> str:
+    counts = Counter(own.status for own in rules)
     return "Rules: " + ", ".join(
         f"{counts[s]} {'hold' if s == HOLDS else s}" for s in STATUSES if counts[s]
     )
 
 
-def rung_record(rung: Rung) -> dict[str, Any]:
+def rule_record(own: RuleStatus) -> dict[str, Any]:
     return {
-        "id": rung.rule.id,
-        "stage": rung.rule.stage,
-        "status": rung.status,
-        "format": rung.format,
-        "says": rung.rule.says,
-        "blocked_by": rung.by if rung.status == BLOCKED else None,
+        "id": own.rule.id,
+        "stage": own.rule.stage,
+        "status": own.status,
+        "format": own.format,
+        "says": own.rule.says,
+        "blocked_by": own.by if own.status == BLOCKED else None,
     }
 
 
-def ladder_table(rungs: Sequence[Rung], prefix: str, points: Mapping[str, str]) -> str:
+def ladder_table(rules: Sequence[RuleStatus], prefix: str, points: Mapping[str, str]) -> str:
     """`points` has a cell for some of the rules. Each failing one links to its experiment."""
 
-    def row(rung: Rung) -> str:
-        id = rung.rule.id
-        target = id if rung.fails else rung.by if rung.status == BLOCKED else ""
+    def row(own: RuleStatus) -> str:
+        id = own.rule.id
+        target = id if own.fails else own.by if own.status == BLOCKED else ""
         status = (
-            f'<a href="#{prefix}-{target}">{status_of(rung)}</a>'
-            if target
-            else safe(status_of(rung))
+            f'<a href="#{prefix}-{target}">{status_of(own)}</a>' if target else safe(status_of(own))
         )
         cells = (
             id,
-            rung.rule.stage,
+            own.rule.stage,
             status,
             *([points.get(id, "")] if points else []),
-            safe(rung.rule.says),
+            safe(own.rule.says),
         )
-        return f'<tr class="{rung.status}"><td>{"</td><td>".join(cells)}</td></tr>'
+        return f'<tr class="{own.status}"><td>{"</td><td>".join(cells)}</td></tr>'
 
-    return f'<table class="ladder">{"".join(map(row, rungs))}</table>' if rungs else ""
+    return f'<table class="ladder">{"".join(map(row, rules))}</table>' if rules else ""
 
 
 def experiment_section(bug: Bug, prefix: str, note: str = "") -> str:
     """The pair of scenes, each with the right picture and the program's."""
-    assert bug.rung
+    assert bug.rule
     pair = [
         ("Without the change", bug.before),
         ("With it" if bug.before else "The scene", bug.scenes[0]),
@@ -129,7 +136,7 @@ def experiment_section(bug: Bug, prefix: str, note: str = "") -> str:
     errors = preformatted(stderr_lines(bug.scenes[0]))
     body = f'<p>{safe(" ".join(lines))}</p>{errors}<div class="pair">{"".join(columns)}</div>'
     return section(
-        heading(bug), False, f"{bug.rung.status}{note}", body, f"{prefix}-{bug.rung.rule.id}"
+        heading(bug), False, f"{bug.rule.status}{note}", body, f"{prefix}-{bug.rule.rule.id}"
     )
 
 

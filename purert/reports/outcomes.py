@@ -7,10 +7,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from attrs import evolve
 
-from purert.conformance.outcomes import Bug, Outcome, Result
-from purert.conformance.rungs import HOLDS
+from purert.conformance.outcomes import HOLDS, Bug, Outcome, Result
 from purert.conventions import spell_choice
-from purert.diagnosis.mistakes import MISTAKES
 from purert.reports.findings import finding_lines, finding_record, title
 from purert.reports.ladder import (
     experiment_lines,
@@ -19,7 +17,7 @@ from purert.reports.ladder import (
     ladder_lines,
     ladder_table,
     ladder_tally,
-    rung_record,
+    rule_record,
     status_of,
     stderr_lines,
 )
@@ -32,9 +30,9 @@ _NONE: Mapping[str, str] = MappingProxyType({})
 
 def tally(result: Result) -> str:
     """Of the scenes, where a failing rule counts as the one that shows it."""
-    waiting = f", {len(result.not_run)} not run" if result.not_run else ""
-    scenes = f"{result.passed} passed, {len(result.outcomes) - result.passed} failed{waiting}"
-    return f"{ladder_tally(result.rungs)}. Scenes: {scenes}" if result.rungs else scenes
+    scenes = f"{result.passed} passed, {len(result.outcomes) - result.passed} failed"
+    rules = f"{'PASS' if result.is_right else 'FAIL'}. {ladder_tally(result.rules)}."
+    return scenes if not result.rules else f"{rules} Scenes: {scenes}" if result.scenes else rules
 
 
 def label(outcome: Outcome, result: Result) -> str:
@@ -44,33 +42,41 @@ def label(outcome: Outcome, result: Result) -> str:
 
 
 def describe_result(result: Result) -> str:
-    """Each bug with the scene that shows it best; then the rules, and a line for each scene."""
-    lines = [line for bug in result.bugs for line in (*bug_lines(bug), "")]
-    lines += ladder_lines(result.rungs)
-    listed = [o for o in result.scenes if not (result.rungs and o.passed)]
+    """A line for each finding, each with its worked pair, and then what could not be tried."""
+    lines = [line for each in enumerate(result.bugs, 1) for line in _summary(*each)]
+    lines += [line for bug in result.bugs for line in ("", *bug_lines(bug))] + [""] * bool(lines)
+    lines += ladder_lines(result.rules)
+    listed = [o for o in result.scenes if not (result.rules and o.passed)]
     names = [printable(outcome.exercise.name) for outcome in listed]
     width = max(map(len, names), default=0)
     for name, outcome in zip(names, listed, strict=True):
         state, blame = ("pass", "") if outcome.passed else ("FAIL", f" [{label(outcome, result)}]")
         lines.append(f"{state}  {name:<{width}} {(' ' + outcome.exercise.feature).rstrip()}{blame}")
-    return "\n".join([*map(str.rstrip, lines), "", *remarks(result), tally(result)])
+    return "\n".join([*map(str.rstrip, lines), *remarks(result), tally(result)])
+
+
+def _summary(number: int, bug: Bug) -> list[str]:
+    finding, where = bug.finding, " or ".join(bug.finding.stages)
+    named = f" It fits {finding.cause}." if finding.cause and finding.advice else ""
+    if bug.rule and bug.scenes[0].verdict is not None:
+        return [f"{number}. {bug.rule.rule.id} is {bug.rule.status} ({where}).{named}"]
+    return [f"{number}. {finding.cause or where}, in {counted(len(bug.scenes), 'scene')}."]
 
 
 def remarks(result: Result) -> Iterator[str]:
-    if result.accepted:
-        yield from wrapped(
-            "Accepted: " + " ".join(spell_choice(*each) for each in result.accepted), 0
-        )
+    spelt = (spell_choice(*each) for each in result.accepted)
+    if unsaid := [each for each in spelt if not any(each in note for note in result.notes)]:
+        yield from wrapped("Accepted: " + " ".join(unsaid), 0)
     for note in result.notes:
         yield from wrapped(note, 0)
 
 
 def bug_lines(bug: Bug) -> Iterator[str]:
     finding, (first, *others) = bug.finding, bug.scenes
-    if bug.rung:
+    if bug.rule:
         yield from (*wrapped(heading(bug), 0), *experiment_lines(bug), *stderr_lines(first))
         return
-    stage = f" ({finding.stage})" if finding.cause in MISTAKES or finding.is_choice else ""
+    stage = f" ({finding.stage})" if finding.cause and finding.advice else ""
     yield f"== {finding.cause or finding.stage}: {counted(len(bug.scenes), 'scene')}{stage}"
     yield f"{printable(first.exercise.name)}: {_headline(first)}"
     if first.verdict is not None:
@@ -94,7 +100,12 @@ def _headline(outcome: Outcome) -> str:
 
 
 def bug_record(bug: Bug) -> dict[str, Any]:
-    return finding_record(bug.finding) | {"scenes": [o.exercise.name for o in bug.scenes]}
+    record = finding_record(bug.finding) | {"scenes": [o.exercise.name for o in bug.scenes]}
+    if bug.rule:
+        before, after = (each.text for each in bug.pair)
+        record |= {"status": bug.rule.status, "says": bug.rule.rule.says, "ties": list(bug.ties)}
+        record |= {"before": before if bug.before else None, "after": after}
+    return record
 
 
 def result_record(result: Result) -> dict[str, Any]:
@@ -120,27 +131,27 @@ def result_record(result: Result) -> dict[str, Any]:
         "accepted": dict(result.accepted),
         "notes": result.notes,
         "scenes": scenes,
-        "rules": [rung_record(rung) for rung in result.rungs],
+        "rules": [rule_record(own) for own in result.rules],
     }
 
 
 def junit_text(result: Result) -> str:
-    outcomes, held = result.outcomes, [rung for rung in result.rungs if not rung.fails]
+    outcomes, held = result.outcomes, [own for own in result.rules if not own.fails]
     totals = {
         "tests": str(len(outcomes) + len(held)),
         "failures": str(len(outcomes) - result.passed),
         "errors": "0",
-        "skipped": str(sum(rung.status != HOLDS for rung in held)),
+        "skipped": str(sum(own.status != HOLDS for own in held)),
         "time": f"{sum(outcome.run.seconds for outcome in outcomes):.3f}",
     }
     root = Element("testsuites", totals)
     suite = SubElement(root, "testsuite", {"name": "purert", **totals})
-    for rung in held:
+    for own in held:
         case = SubElement(
-            suite, "testcase", classname="purert.rules", name=f"rules/{rung.format}/{rung.rule.id}"
+            suite, "testcase", classname="purert.rules", name=f"rules/{own.format}/{own.rule.id}"
         )
-        if rung.status != HOLDS:
-            SubElement(case, "skipped", message=status_of(rung))
+        if own.status != HOLDS:
+            SubElement(case, "skipped", message=status_of(own))
     for outcome in outcomes:
         case = SubElement(
             suite,
@@ -173,14 +184,14 @@ def result_parts(
 ) -> Iterator[str]:
     """The bugs, a card for each scene, and the failures: all of them, or one for each bug."""
     yield from (
-        experiment_section(bug, prefix, lost.get(bug.rung.rule.id, ""))
+        experiment_section(bug, prefix, lost.get(bug.rule.rule.id, ""))
         for bug in result.bugs
-        if bug.rung
+        if bug.rule
     )
     result = evolve(
         result,
         outcomes=tuple(result.scenes),
-        bugs=tuple(b for b in result.bugs if not b.rung),
+        bugs=tuple(b for b in result.bugs if not b.rule),
     )
     told = [bug.scenes[0] for bug in result.bugs]
     anchors = {
@@ -194,7 +205,7 @@ def result_parts(
         yield (
             f"<li><b>{safe(title(finding))}</b>, in {counted(len(bug.scenes), 'scene')}, such as "
             f'<a href="#{anchors[id(first)]}">{safe(first.exercise.name)}</a>. '
-            f"{safe(finding.evidence)} {safe(finding.further_advice)}</li>"
+            f"{safe(finding.evidence)} {safe(finding.advice)}</li>"
         )
     yield (
         "</ol>"
@@ -221,4 +232,4 @@ def result_parts(
         body = "" if outcome.verdict is None else verdict_body(outcome.verdict, in_full)
         body += preformatted(stderr_lines(outcome))
         yield section(outcome.exercise.name, False, _headline(outcome), body, anchors[id(outcome)])
-    yield ladder_table(result.rungs, prefix, points)
+    yield ladder_table(result.rules, prefix, points)

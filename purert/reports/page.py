@@ -5,12 +5,10 @@ from base64 import b64encode
 from collections.abc import Iterable
 from importlib.resources import files
 
-from purert.checking import explain
 from purert.pictures.image import Image
 from purert.pictures.png import png_of
-from purert.reports.difference import difference, highlighted
+from purert.reports.difference import difference
 from purert.reports.explanation import describe_pixel
-from purert.reports.findings import title
 from purert.reports.verdicts import details, headline
 from purert.reports.words import printable
 from purert.verdict.marks import Marking
@@ -66,23 +64,14 @@ def verdict_body(verdict: Verdict, with_ray_trees: bool = True) -> str:
     parts = [preformatted(details(verdict))]
     if marking := verdict.marking:
         parts.append(_comparison(marking))
-        marked = [
-            f"<figure><figcaption>{safe(title(finding))}</figcaption>"
-            f"{picture(highlighted(marking.got, finding.pixels), title(finding))}</figure>"
-            for finding in verdict.findings
-            if finding.pixels
-        ]
-        parts += ['<div class="marked">', *marked, "</div>"] if marked else []
     for worst in verdict.worst if with_ray_trees else ():
-        lines = describe_pixel(explain(verdict.scene, worst.x, worst.y)).split("\n")
+        lines = describe_pixel(verdict.scene, worst.x, worst.y).split("\n")
         tree = "\n".join(
             lines if len(lines) <= MOST_TREE_LINES else [*lines[:MOST_TREE_LINES], "..."]
         )
-        at = worst.y * verdict.scene.size[0] + worst.x
-        own = "".join([f" ({title(f)})" for f in verdict.findings if f.pixels and f.pixels[at]][:1])
         parts.append(
             f'<details data-x="{worst.x}" data-y="{worst.y}"><summary>'
-            f"Pixel ({worst.x}, {worst.y}) should be {worst.expected}, but is {worst.got}{safe(own)} "
+            f"Pixel ({worst.x}, {worst.y}) should be {worst.expected}, but is {worst.got} "
             f'<button type="button">Zoom to it</button></summary><pre>{safe(tree)}</pre></details>'
         )
     return "".join(parts)

@@ -52,7 +52,7 @@ def headline(verdict: Verdict) -> str:
 def details(verdict: Verdict) -> Iterator[str]:
     """The indented lines under a headline: the findings first."""
     for finding in verdict.findings:
-        share = f" ({finding.share:.0%} of the wrong pixels)" if finding.pixels else ""
+        share = f" ({finding.share:.0%} of the wrong pixels)" * (finding.share < 1.0)
         yield f"  {title(finding)}{share}"
         yield from finding_lines(finding, 4)
     if verdict.accepted:

@@ -26,10 +26,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def in_brackets(numbers: Iterable[float]) -> str:
-    return "(" + ", ".join(f"{number + 0.0:.6g}" for number in numbers) + ")"
-
-
 def without_paths(text: str, folders: Iterable[Path]) -> str:
     """What is in those folders keeps only its name from there."""
     spelt = {str(each) for f in folders for each in (f, f.absolute(), f.resolve())} - {".", os.sep}

@@ -1,1 +1,1 @@
-"""The model as a ladder of rules, each with its tiny scenes. There is a file for each stage."""
+"""What a renderer must do: ladders of rules, each rule with its tiny scenes."""

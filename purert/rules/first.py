@@ -1,107 +1,93 @@
-"""The first rungs: a picture, something in it, and its bytes."""
+"""The first rules: a picture, something in it, and its bytes."""
 
 from functools import partial
 from math import asin, cos, sin
 
 from attrs import evolve
 
-from purert.physics import BLACK, WHITE, Colour, Light, Material, add_scaled, cross, negate, scale
-from purert.rules.kit import SHAPES, TOWARDS_EYE, Kit, grey, with_lights, with_material
-from purert.rules.rule import Change, Draft, Experiment, How, Rule, probing
+from purert.physics import BLACK, Light, Material, add_scaled, cross, negate, scale
+from purert.rules.looks import ALPHA, EVEN, WHOLE, WRITTEN
+from purert.rules.rule import Change, Draft, Experiment, Rule, probing
+from purert.rules.setup import PAINTS, SHAPES, TOWARDS_EYE, Setup, grey, with_lights, with_material
+from purert.rules.spots import SEEN
 from purert.scene_parser.expressing import ratio
-from purert.shapes import Polygon, Shape, Sphere
+from purert.shapes import Polygon, Sphere
 from purert.world_base import Object, Scene
 
-PAINTS = ("background", "ambient", "lit")
 
-
-def unchanged(scene: Draft, kit: Kit) -> Draft:
+def unchanged(scene: Draft, setup: Setup) -> Draft:
     return scene
 
 
-def _aside(kit: Kit) -> Shape:
-    return Sphere((kit.between(2.5, 3.0), kit.between(2.1, 2.4), -kit.between(3.1, 3.6)), 0.55)
-
-
-def _nothing_ahead(kit: Kit) -> Scene:
-    return kit.scene(
-        [Object(_aside(kit))] * ("aside" in kit.cell), [Light((1.5, 2.5, 0.5))] * kit.has_lens
+def _nothing_ahead(setup: Setup) -> Scene:
+    return setup.scene(
+        [Object(setup.aside())] * ("aside" in setup.cell), [Light((1.5, 2.5, 0.5))] * setup.has_lens
     )
 
 
-def _at_the_edge(inside: bool, scene: Scene, kit: Kit) -> Scene:
+def _at_the_edge(inside: bool, scene: Scene, setup: Setup) -> Scene:
     """The middle ray passes just inside the shape, or just outside it."""
-    kind, margin = kit.pick(*SHAPES), (0.03 if kit.has_lens else 0.13) * (1 if inside else -1)
-    distance, side = kit.between(2.6, 3.4), kit.across(TOWARDS_EYE)
+    kind, margin = setup.pick(*SHAPES), (0.03 if setup.has_lens else 0.13) * (1 if inside else -1)
+    distance, side = setup.between(2.6, 3.4), setup.across(TOWARDS_EYE)
     if kind == "sphere":
-        radius = kit.between(1.2, 1.5)
+        radius = setup.between(1.2, 1.5)
         angle = asin(radius / distance) - margin
         centre = scale(distance, add_scaled(scale(sin(angle), side), -cos(angle), TOWARDS_EYE))
-        return kit.silhouettes(Sphere(centre, radius))
+        return setup.silhouettes(Sphere(centre, radius))
     edge = (-margin * distance * side[0], -margin * distance * side[1], -distance)
     if kind == "plane":
-        return kit.silhouettes(kit.surface(kind, edge if inside else negate(edge)))
+        return setup.silhouettes(setup.surface(kind, edge if inside else negate(edge)))
     along = cross(TOWARDS_EYE, side)
     corners = [
         add_scaled(edge, 1.7, along),
         add_scaled(edge, -1.4, along),
         add_scaled(edge, 2.3, side),
     ]
-    turn = kit.randrange(3)
-    return kit.silhouettes(Polygon.through(corners[turn:] + corners[:turn]))
+    turn = setup.randrange(3)
+    return setup.silhouettes(Polygon.through(corners[turn:] + corners[:turn]))
 
 
-def head_on(kit: Kit, colour: Colour) -> Scene:
-    """A colour that no arithmetic has touched, by whatever carries one."""
-    paint = kit.pick("ambient", "background", "lit", "tinted")
-    if paint == "background":
-        return evolve(kit.scene([Object(_aside(kit))], []), background=colour)
-    shape = kit.surface(kit.pick(*SHAPES), normal=TOWARDS_EYE)
-    if paint == "ambient":
-        return kit.scene([kit.glowing(shape, colour)], [])
-    surface, light = (WHITE, colour) if paint == "tinted" else (colour, WHITE)
-    return kit.scene([kit.matte(shape, surface)], [kit.headlight(light)])
-
-
-def _filled(kit: Kit) -> Scene:
+def _filled(setup: Setup) -> Scene:
     """Where only a light could colour it, it stays black, as acne is another rule's matter."""
-    scene = kit.silhouettes(Sphere((0.1, -0.2, -30.5), 30.0))
+    scene = setup.silhouettes(Sphere((0.1, -0.2, -30.5), 30.0))
     return evolve(scene, lights=(), objects=scene.objects * (not any(scene.background)))
 
 
 def _sized(width: int, height: int) -> Change:
-    return lambda scene, kit: evolve(scene, size=(width, height if kit.has("OBLONG") else width))
+    return lambda scene, setup: evolve(
+        scene, size=(width, height if setup.has("OBLONG") else width)
+    )
 
 
-def _too_bright(scene: Scene, kit: Kit) -> Scene:
-    if not kit.has("AMBIENT"):
-        return with_material(scene, diffuse=scale(kit.between(1.7, 2.0), kit.colour))
+def _too_bright(scene: Scene, setup: Setup) -> Scene:
+    if not setup.has("AMBIENT"):
+        return with_material(scene, diffuse=scale(setup.between(1.7, 2.0), setup.colour))
     return evolve(
         scene,
         objects=[
             evolve(
-                kit.glowing(scene.objects[0].shape, kit.colour),
-                material=Material(kit.colour, ratio(kit.colour, kit.glow)),
+                setup.glowing(scene.objects[0].shape, setup.colour),
+                material=Material(setup.colour, ratio(setup.colour, setup.glow)),
             )
         ],
     )
 
 
-def lit_head_on(kit: Kit) -> Scene:
-    return kit.scene([kit.matte(kit.surface(normal=TOWARDS_EYE))], [kit.headlight()])
+def lit_head_on(setup: Setup) -> Scene:
+    return setup.scene([setup.matte(setup.surface(normal=TOWARDS_EYE))], [setup.headlight()])
 
 
 HIT = Experiment(
-    lambda kit: kit.silhouettes(),
+    lambda setup: setup.silhouettes(),
     (partial(_at_the_edge, True), partial(_at_the_edge, False)),
-    How.SEEN,
+    SEEN,
     tuple(("eye-ray", shape, paint) for paint in PAINTS for shape in SHAPES),
 )
 PAINT = Experiment(
-    lambda kit: head_on(kit, BLACK),
+    lambda setup: setup.head_on(BLACK),
     (
-        lambda _, kit: head_on(kit, kit.colour),
-        lambda _, kit: head_on(kit, (kit.between(0.01, 0.04), 0.0, kit.between(0.85, 0.9))),
+        lambda _, setup: setup.head_on(setup.colour),
+        lambda _, setup: setup.head_on((setup.between(0.01, 0.04), 0.0, setup.between(0.85, 0.9))),
     ),
     cells=(
         ("bytes", "ambient"),
@@ -113,7 +99,7 @@ PAINT = Experiment(
 OPENING = (
     Rule(
         "picture", "output", "The program writes a picture of the size that is asked for.",
-        probing(lambda kit: kit.silhouettes(kit.surface("sphere")), unchanged, how=How.PICTURE),
+        probing(lambda setup: setup.silhouettes(setup.surface("sphere")), unchanged, look=WRITTEN),
     ),
     Rule(
         "empty-view", "output", "Where a ray hits nothing, the pixel is the background: here, black.",
@@ -122,19 +108,19 @@ OPENING = (
     ),
     Rule(
         "eye-ray", "camera", "The middle pixel shows what lies straight ahead of the eye.",
-        HIT, needs="picture", leans="empty-view", rivals=("geometry", "output"),
+        HIT, needs="picture", rivals=("geometry", "output"),
     ),
     Rule(
         "sphere", "geometry", "A ray hits a sphere if it passes within the radius of its centre.",
-        HIT, needs="picture", leans="empty-view", feature="sphere",
+        HIT, needs="picture", feature="sphere",
     ),
     Rule(
         "triangle", "geometry", "A ray hits a triangle if it meets its plane within all three edges.",
-        HIT, needs="picture", leans="empty-view", when="POLYGONS", feature="triangle",
+        HIT, needs="picture", when="POLYGONS", feature="triangle",
     ),
     Rule(
         "plane", "geometry", "A ray hits a plane that lies ahead of it, and not one behind it.",
-        HIT, needs="picture", leans="empty-view", when="PLANES", feature="plane",
+        HIT, needs="picture", when="PLANES", feature="plane",
     ),
     Rule(
         "ambient", "ambient", "With no light, a surface has its ambient colour.",
@@ -142,7 +128,7 @@ OPENING = (
     ),
     Rule(
         "bytes", "output", "A colour is written as red, green and blue, each from 0 to 255 after any gamma.",
-        PAINT, needs="eye-ray",
+        PAINT, needs="eye-ray", rivals=("diffuse",),
     ),
     Rule(
         "background", "output", "A ray that hits nothing has the background's colour.",
@@ -151,52 +137,52 @@ OPENING = (
     Rule(
         "alpha", "output", "Alpha is 255 where the eye ray hits something, and 0 elsewhere.",
         probing(
-            lambda kit: kit.silhouettes(wide=True),
-            lambda _, kit: kit.silhouettes(Sphere(kit.in_view(0.2, 0.1), 2.0), wide=True),
-            how=How.ALPHA,
+            lambda setup: setup.silhouettes(wide=True),
+            lambda _, setup: setup.silhouettes(Sphere(setup.in_view(0.2, 0.1), 2.0), wide=True),
+            look=ALPHA,
         ),
         needs="sphere", when="ALPHA",
     ),
     Rule(
         "every-pixel", "output", "Every pixel is drawn, up to the last row and column.",
-        probing(_filled, _sized(37, 29), _sized(50, 43), how=How.EVEN),
-        needs="eye-ray", leans="sphere",
+        probing(_filled, _sized(37, 29), _sized(50, 43), look=EVEN),
+        needs="eye-ray",
         hint="Look at the bounds of your pixel loops, and at where each pixel is stored.",
     ),
 )  # fmt: skip
 FINISHING = (
     Rule(
         "clamp", "output", "A channel above 1 is written as 255, and the others stay as they are.",
-        probing(lit_head_on, _too_bright), needs="diffuse", leans="ambient ambient-and-light",
+        probing(lit_head_on, _too_bright), needs="diffuse",
     ),
     Rule(
         "exposure", "output", "With an exposure v, each channel c becomes 1 − e^(−v·c).",
-        probing(lit_head_on, lambda scene, kit: evolve(scene, exposure=kit.between(1.7, 2.9))),
+        probing(lit_head_on, lambda scene, setup: evolve(scene, exposure=setup.between(1.7, 2.9))),
         needs="diffuse", when="EXPOSURE", feature="exposure",
     ),
     Rule(
         "exposure-first", "output",
         "The exposure comes before the clamp, so it tells bright colours apart.",
         probing(
-            lambda kit: evolve(lit_head_on(kit), exposure=kit.between(0.5, 0.8)),
-            lambda scene, kit: with_material(scene, diffuse=scale(4.0, kit.colour)),
+            lambda setup: evolve(lit_head_on(setup), exposure=setup.between(0.5, 0.8)),
+            lambda scene, setup: with_material(scene, diffuse=scale(4.0, setup.colour)),
         ),
-        needs="exposure", leans="clamp",
+        needs="exposure",
     ),
     Rule(
         "exposure-once", "output", "The exposure is applied once, to the sum of all the lights.",
         probing(
-            lambda kit: evolve(lit_head_on(kit), exposure=kit.between(1.7, 2.4)),
-            lambda scene, kit: with_lights(scene, kit.headlight(grey(0.5)), kit.light(grey(0.6))),
+            lambda setup: evolve(lit_head_on(setup), exposure=setup.between(1.7, 2.4)),
+            lambda scene, setup: with_lights(scene, setup.headlight(grey(0.5)), setup.light(grey(0.6))),
         ),
         needs="exposure two-lights",
     ),
     Rule(
         "sky", "output", "A sky blends the background with its own colour, by the ray's height.",
         probing(
-            lambda kit: evolve(kit.scene((), (), wide=True), background=kit.colour),
-            lambda scene, kit: evolve(scene, sky=kit.other_colour),
-            how=How.WHOLE,
+            lambda setup: evolve(setup.scene((), (), wide=True), background=setup.colour),
+            lambda scene, setup: evolve(scene, sky=setup.other_colour),
+            look=WHOLE,
         ),
         needs="background view", when="sky", feature="sky",
     ),

@@ -21,11 +21,12 @@ from purert.physics import (
 )
 from purert.rules.bounces import before_a_mirror, mirroring
 from purert.rules.geometry import ellipsoid
-from purert.rules.kit import (
+from purert.rules.rule import Change, Experiment, Rule, probing
+from purert.rules.setup import (
     LIGHTS,
     SHAPES,
     TOWARDS_EYE,
-    Kit,
+    Setup,
     alike_but,
     grey,
     with_light,
@@ -34,73 +35,79 @@ from purert.rules.kit import (
     with_objects,
     with_shape,
 )
-from purert.rules.rule import Change, Experiment, Misreading, Rule, probing
-from purert.scene_parser.document import Document
 from purert.scene_parser.expressing import ratio
 from purert.shapes import Cylinder, Patch, Polygon, Shape
 from purert.world_base import Object, Scene
 
 
-def glossy(kit: Kit, shape: Shape | None = None) -> Object:
+def glossy(setup: Setup, shape: Shape | None = None) -> Object:
     """Black but for a highlight. Where that weighs a mirror too, there is nothing to mirror."""
     return Object(
-        shape or kit.surface(),
-        Material(highlight=grey(kit.between(0.6, 0.9)), shine=kit.randint(4, 8)),
+        shape or setup.surface(),
+        Material(highlight=grey(setup.between(0.6, 0.9)), shine=setup.randint(4, 8)),
     )
 
 
-def shining(kit: Kit) -> Scene:
-    return kit.scene([glossy(kit)], [kit.light()])
+def shining(setup: Setup) -> Scene:
+    return setup.scene([glossy(setup)], [setup.light()])
 
 
-def _dark(kit: Kit) -> Scene:
+def _dark(setup: Setup) -> Scene:
     """The surface without the one thing that gives it a colour."""
-    if "mirror" in kit.cell:
-        return before_a_mirror(kit)
-    scene = shining(kit) if "highlight" in kit.cell else kit.lit()
+    if "mirror" in setup.cell:
+        return before_a_mirror(setup)
+    scene = shining(setup) if "highlight" in setup.cell else setup.lit()
     return with_material(scene, diffuse=BLACK, highlight=BLACK)
 
 
-def _shaded(scene: Scene, kit: Kit) -> Scene:
-    if "mirror" in kit.cell:
-        return mirroring(scene, kit)
-    if "highlight" in kit.cell:
-        return with_material(scene, highlight=grey(kit.between(0.6, 0.9)))
-    return with_material(scene, diffuse=kit.colour)
+def _shaded(scene: Scene, setup: Setup) -> Scene:
+    if "mirror" in setup.cell:
+        return mirroring(scene, setup)
+    if "highlight" in setup.cell:
+        return with_material(scene, highlight=grey(setup.between(0.6, 0.9)))
+    return with_material(scene, diffuse=setup.colour)
 
 
-def _from_behind(kit: Kit, colour: Colour = WHITE) -> Light:
-    return kit.light(colour, kit.tilted(negate(kit.normal), 20, 40), 7.0)
+def _from_behind(setup: Setup, colour: Colour = WHITE) -> Light:
+    return setup.light(colour, setup.tilted(negate(setup.normal), 20, 40), 7.0)
 
 
-def _half_lit(kit: Kit) -> Scene:
+def _half_lit(setup: Setup) -> Scene:
     """On a triangle if there is one, since a sphere would hide the mistake in its own shadow."""
-    scene = kit.lit(
-        kit.pick("triangle-normal", "plane-normal", "sphere-normal").removesuffix("-normal")
+    scene = setup.lit(
+        setup.pick("triangle-normal", "plane-normal", "sphere-normal").removesuffix("-normal")
     )
-    if kit.pick("ambient", "lit") == "ambient":
+    if setup.pick("ambient", "lit") == "ambient":
         return with_lights(
             with_material(
                 evolve(
-                    scene, objects=[kit.glowing(scene.objects[0].shape, scale(0.5, kit.colour))]
+                    scene, objects=[setup.glowing(scene.objects[0].shape, scale(0.5, setup.colour))]
                 ),
-                diffuse=scale(0.9, ratio(scale(0.5, kit.colour), kit.glow)),
+                diffuse=scale(0.9, ratio(scale(0.5, setup.colour), setup.glow)),
             )
         )
     return with_lights(scene)
 
 
-def _just_past_the_edge(scene: Scene, kit: Kit) -> Scene:
+def _grazing(kind: str, setup: Setup) -> Scene:
+    shape = setup.surface(setup.pick(f"{kind}-normal", "sphere-normal").removesuffix("-normal"))
+    return with_material(setup.scene([glossy(setup, shape)], []), shine=1.0)
+
+
+def _just_past_the_edge(kind: str, scene: Scene, setup: Setup) -> Scene:
     """The light is just behind the surface, and yet near enough to the mirror direction to gleam."""
-    sideways = normalise(add_scaled(kit.mirrored, -dot(kit.mirrored, kit.normal), kit.normal))
-    return with_lights(scene, kit.light(way=normalise(add_scaled(sideways, -0.06, kit.normal))))
+    scene = _grazing(kind, setup)
+    sideways = normalise(
+        add_scaled(setup.mirrored, -dot(setup.mirrored, setup.normal), setup.normal)
+    )
+    return with_lights(scene, setup.light(way=normalise(add_scaled(sideways, -0.06, setup.normal))))
 
 
 def _second_light(kind: int) -> Change:
-    def change(scene: Scene, kit: Kit) -> Scene:
-        other = kit.light(
-            scale(0.55, kit.other_colour),
-            kit.tilted(kit.normal, 10, 30),
+    def change(scene: Scene, setup: Setup) -> Scene:
+        other = setup.light(
+            scale(0.55, setup.other_colour),
+            setup.tilted(setup.normal, 10, 30),
             kind=LIGHTS[kind] if kind >= 0 else "",
         )
         return with_lights(scene, *scene.lights, other)
@@ -108,78 +115,72 @@ def _second_light(kind: int) -> Change:
     return change
 
 
-def _dimly_lit(kit: Kit, kind: str = "") -> Scene:
-    return with_lights(kit.lit(), kit.light(grey(0.5), kind=kind))
+def _dimly_lit(setup: Setup, kind: str = "") -> Scene:
+    return with_lights(setup.lit(), setup.light(grey(0.5), kind=kind))
 
 
-def _many_lights(scene: Scene, kit: Kit) -> Scene:
+def _many_lights(scene: Scene, setup: Setup) -> Scene:
     return with_lights(
         scene,
-        *(kit.light(kit.triple(0.04, 0.09), kit.tilted(kit.normal, 0, 40)) for _ in range(17)),
+        *(
+            setup.light(setup.triple(0.04, 0.09), setup.tilted(setup.normal, 0, 40))
+            for _ in range(17)
+        ),
     )
 
 
-def _fading(kit: Kit) -> Vector:
-    return kit.between(0.4, 0.8), kit.between(0.08, 0.15), kit.between(0.02, 0.05)
+def _fading(setup: Setup) -> Vector:
+    return setup.between(0.4, 0.8), setup.between(0.08, 0.15), setup.between(0.02, 0.05)
 
 
-def lit_by(kind: str) -> Callable[[Kit], Scene]:
-    return lambda kit: with_lights(kit.lit(), kit.light(kind=kind))
+def lit_by(kind: str) -> Callable[[Setup], Scene]:
+    return lambda setup: with_lights(setup.lit(), setup.light(kind=kind))
 
 
-def _after_a_fading_light(scene: Scene, kit: Kit) -> Scene:
+def _after_a_fading_light(scene: Scene, setup: Setup) -> Scene:
     return with_lights(
-        scene, evolve(kit.light(BLACK, kind="point-light"), attenuation=_fading(kit)), *scene.lights
+        scene,
+        evolve(setup.light(BLACK, kind="point-light"), attenuation=_fading(setup)),
+        *scene.lights,
     )
-
-
-def _faded_suns(document: Document) -> Document:
-    """With no distance to go by, programs use the length of its direction, which is 1 here."""
-    law = document.last("attenuation")
-    divisor = sum(law.numbers) if law else 1.0
-    statements = (
-        evolve(s, numbers=s.triple(0) + scale(1.0 / divisor, s.triple(3)))
-        if s.keyword == "directional"
-        else s
-        for s in document.statements
-    )
-    return evolve(document, statements=tuple(statements))
 
 
 def _beam(off_axis: float, exponent: float, cutoff: float) -> Change:
-    def change(scene: Scene, kit: Kit) -> Scene:
-        aim = scale(kit.between(1.5, 3.0), kit.tilted(negate(kit.to_light), off_axis, off_axis))
+    def change(scene: Scene, setup: Setup) -> Scene:
+        aim = scale(
+            setup.between(1.5, 3.0), setup.tilted(negate(setup.to_light), off_axis, off_axis)
+        )
         return with_light(scene, spot=Spot(aim, exponent, cutoff))
 
     return change
 
 
-def _back_of(kind: str, scene: Scene, kit: Kit) -> Scene:
+def _back_of(kind: str, scene: Scene, setup: Setup) -> Scene:
     return with_shape(
         scene,
-        kit.surface(
-            kit.pick(f"{kind}-normal", "triangle-normal").removesuffix("-normal"),
-            normal=negate(kit.normal),
+        setup.surface(
+            setup.pick(f"{kind}-normal", "triangle-normal").removesuffix("-normal"),
+            normal=negate(setup.normal),
         ),
     )
 
 
-def _before_smoothing(kit: Kit) -> Scene:
+def _before_smoothing(setup: Setup) -> Scene:
     """What a program would draw that ignored the normals' lines: a flat triangle, or none."""
-    return kit.lit("triangle") if kit.has("normal") else kit.scene([], [kit.light()])
+    return setup.lit("triangle") if setup.has("normal") else setup.scene([], [setup.light()])
 
 
-def _smooth(scene: Scene, kit: Kit) -> Scene:
-    scene = scene if scene.objects else kit.lit("triangle")
+def _smooth(scene: Scene, setup: Setup) -> Scene:
+    scene = scene if scene.objects else setup.lit("triangle")
     flat = scene.objects[0].shape
     assert isinstance(flat, Polygon)
-    leaning = normalise(add_scaled(kit.normal, -0.6, kit.to_light))
-    return with_shape(scene, Patch(flat, tuple(kit.tilted(leaning, 10, 20) for _ in range(3))))
+    leaning = normalise(add_scaled(setup.normal, -0.6, setup.to_light))
+    return with_shape(scene, Patch(flat, tuple(setup.tilted(leaning, 10, 20) for _ in range(3))))
 
 
-def _tube(scene: Scene, kit: Kit) -> Scene:
-    x, _, z = normalise((kit.normal[0], 0.0, kit.normal[2]))
-    return with_shape(scene, Cylinder(-1.5 * x, kit.point[2] - 1.5 * z, 1.5, -1.2, 0.9))
+def _tube(scene: Scene, setup: Setup) -> Scene:
+    x, _, z = normalise((setup.normal[0], 0.0, setup.normal[2]))
+    return with_shape(scene, Cylinder(-1.5 * x, setup.point[2] - 1.5 * z, 1.5, -1.2, 0.9))
 
 
 SHADING = Experiment(
@@ -187,24 +188,26 @@ SHADING = Experiment(
     (_shaded, _shaded),
     cells=(
         *(
-            (term, light, f"{shape}-normal")
+            (term, light, f"{shape}-normal", "light", "normal")
             for term in ("diffuse", "highlight")
             for light in LIGHTS
             for shape in SHAPES
         ),
-        ("mirror", "sphere-normal"),
+        ("mirror", "sphere-normal", "normal"),
     ),
 )
-FADING_SUN = Misreading(
-    "directional-light-fades",
-    "The attenuation is applied to directional lights too. They have no distance, and never fade.",
-    _faded_suns,
-)
-_MATERIALS = "triangle-material plane-material"
 LIGHTING = (
     Rule(
         "diffuse", "diffuse", "A light adds its colour × the diffuse colour × N·L.",
         SHADING, needs="eye-ray", feature="diffuse", rivals=("shadow",),
+    ),
+    Rule(
+        "light", "lights", "A light reaches each surface that faces it.",
+        SHADING, needs="eye-ray", feature="lit", rivals=("shadow",),
+    ),
+    Rule(
+        "normal", "normal", "A surface is shaded with its normal, which has length 1 and faces the ray.",
+        SHADING, needs="eye-ray", feature="lit",
     ),
     Rule(
         "point-light", "lights", "A point light shines from its place: L points from the surface to it.",
@@ -216,15 +219,15 @@ LIGHTING = (
     ),
     Rule(
         "sphere-normal", "normal", "A sphere's normal points from its centre to the hit, with length 1.",
-        SHADING, needs="sphere", feature="lit",
+        SHADING, needs="sphere", uses="triangle-depth plane-depth", feature="lit", rivals=("geometry",),
     ),
     Rule(
         "triangle-normal", "normal", "A triangle's normal is square to its edges, with length 1.",
-        SHADING, needs="triangle", leans="triangle-material", feature="lit",
+        SHADING, needs="triangle", feature="lit",
     ),
     Rule(
         "plane-normal", "normal", "A plane is shaded with its own normal.",
-        SHADING, needs="plane", leans="plane-material", feature="lit",
+        SHADING, needs="plane", feature="lit",
     ),
     Rule(
         "highlight", "highlight",
@@ -235,29 +238,31 @@ LIGHTING = (
         "light-colour", "lights",
         "Each channel of a light is multiplied by the same channel of the surface.",
         probing(
-            Kit.lit,
-            lambda scene, kit: with_lights(scene, kit.light(kit.other_colour)),
-            lambda scene, kit: with_lights(scene, kit.light((0.0, *kit.hue()[1:]))),
+            Setup.lit,
+            lambda scene, setup: with_lights(scene, setup.light(setup.other_colour)),
+            lambda scene, setup: with_lights(scene, setup.light((0.0, *setup.hue()[1:]))),
         ),
         needs="diffuse",
     ),
     Rule(
         "unlit-side", "diffuse", "A light behind the surface adds nothing, and takes nothing away.",
-        probing(_half_lit, lambda scene, kit: with_lights(scene, _from_behind(kit))),
-        needs="diffuse", leans="ambient-and-light",
+        probing(_half_lit, lambda scene, setup: with_lights(scene, _from_behind(setup))),
+        needs="diffuse",
     ),
     Rule(
         "two-lights", "lights", "The terms of several lights add up.",
-        probing(_dimly_lit, _second_light(-1)), needs="diffuse", leans="light-colour", feature="lights",
+        probing(_dimly_lit, _second_light(-1)), needs="diffuse", feature="lights",
     ),
     Rule(
         "ambient-and-light", "ambient", "The ambient term is added once, whatever the lights are.",
-        probing(_half_lit, lambda scene, kit: with_lights(scene, kit.light(scale(0.6, kit.other_colour)))),
-        needs="ambient diffuse", leans="light-colour",
+        probing(
+            _half_lit, lambda scene, setup: with_lights(scene, setup.light(scale(0.6, setup.other_colour))),
+        ),
+        needs="ambient diffuse",
     ),
     Rule(
         "ambient-once", "ambient", "With two lights, the ambient term still counts once.",
-        probing(lambda kit: with_lights(_half_lit(kit), kit.light(grey(0.3))), _second_light(-1)),
+        probing(lambda setup: with_lights(_half_lit(setup), setup.light(grey(0.3))), _second_light(-1)),
         needs="ambient-and-light two-lights",
     ),
     Rule(
@@ -267,7 +272,7 @@ LIGHTING = (
     ),
     Rule(
         "many-lights", "lights", "Seventeen lights add up as two do.",
-        probing(Kit.lit, _many_lights, in_full=False), needs="two-lights", leans="no-acne",
+        probing(Setup.lit, _many_lights), needs="two-lights",
         hint="Two lights work, so look at an array of fixed size, or at rounding in the sum.",
     ),
     Rule(
@@ -275,15 +280,15 @@ LIGHTING = (
         "A distant light's direction may have any length, and is made unit.",
         probing(
             lit_by("distant-light"),
-            lambda scene, kit: with_light(scene, position=scale(kit.between(0.3, 0.6), kit.to_light)),
+            lambda scene, setup: with_light(scene, position=scale(setup.between(0.3, 0.6), setup.to_light)),
         ),
         needs="diffuse distant-light",
     ),
     Rule(
         "strong-light", "lights", "A light's colour may be above 1, and is not clamped.",
         probing(
-            lambda kit: with_material(kit.lit(), diffuse=scale(0.3, kit.colour)),
-            lambda scene, kit: with_lights(scene, kit.light(scale(4.0, kit.other_colour))),
+            lambda setup: with_material(setup.lit(), diffuse=scale(0.3, setup.colour)),
+            lambda scene, setup: with_lights(scene, setup.light(scale(4.0, setup.other_colour))),
         ),
         needs="light-colour", when="UNBOUNDED",
     ),
@@ -291,27 +296,27 @@ LIGHTING = (
         "negative-light", "lights",
         "A light with a negative colour takes light away, down to black.",
         probing(
-            Kit.lit,
-            lambda scene, kit: with_lights(
+            Setup.lit,
+            lambda scene, setup: with_lights(
                 scene, *scene.lights,
-                kit.light((-0.4, -2.5, -0.2), kit.tilted(kit.normal, 10, 30)),
+                setup.light((-0.4, -2.5, -0.2), setup.tilted(setup.normal, 10, 30)),
             ),
         ),
-        needs="two-lights point-light", leans="clamp", when="NEGATIVE",
+        needs="two-lights point-light", when="NEGATIVE",
     ),
     Rule(
         "attenuation", "lights", "A point light at distance d is divided by a + b·d + c·d².",
         probing(
             lit_by("point-light"),
-            lambda scene, kit: with_light(scene, attenuation=_fading(kit)),
-            lambda scene, kit: with_light(scene, attenuation=(0.0, 0.0, kit.between(0.15, 0.25))),
+            lambda scene, setup: with_light(scene, attenuation=_fading(setup)),
+            lambda scene, setup: with_light(scene, attenuation=(0.0, 0.0, setup.between(0.15, 0.25))),
         ),
         needs="diffuse point-light", when="ATTENUATION", feature="attenuation",
     ),
     Rule(
         "suns-do-not-fade", "lights", "A distant light never fades, whatever the attenuation.",
         probing(lit_by("distant-light"), _after_a_fading_light),
-        needs="diffuse distant-light attenuation", leans="mixed-lights", misreadings=(FADING_SUN,),
+        needs="diffuse distant-light attenuation",
     ),
     Rule(
         "spot-cutoff", "lights", "A spot light shines only within half of its cutoff from its axis.",
@@ -322,27 +327,29 @@ LIGHTING = (
         "spot-exponent", "lights",
         "A spot light is dimmed by the cosine from its axis, to the power of its exponent.",
         probing(lit_by("point-light"), _beam(38, 2.6, 170)),
-        needs="diffuse point-light", leans="spot-cutoff", when="SPOT_LIGHTS", feature="spot",
+        needs="diffuse point-light", when="SPOT_LIGHTS", feature="spot",
     ),
     Rule(
         "two-sides", "normal",
         "From behind, a triangle is lit with its normal turned, or is unseen if it has one side.",
-        probing(lambda kit: kit.lit("triangle"), partial(_back_of, "triangle")),
+        probing(lambda setup: setup.lit("triangle"), partial(_back_of, "triangle")),
         needs="diffuse triangle-normal",
     ),
     Rule(
         "back-of-a-plane", "normal", "A normal is turned to face the ray, so a plane is lit on both sides.",
-        probing(lambda kit: kit.lit("plane"), partial(_back_of, "plane")),
-        needs="diffuse plane-normal", leans="two-sides",
+        probing(lambda setup: setup.lit("plane"), partial(_back_of, "plane")),
+        needs="diffuse plane-normal",
     ),
     Rule(
         "own-normal", "normal",
         "The nearest object is shaded with its own normal, whatever else the ray hits.",
         probing(
-            Kit.lit,
-            lambda scene, kit: with_objects(
+            Setup.lit,
+            lambda scene, setup: with_objects(
                 scene,
-                alike_but(scene, kit.surface("sphere", (0.0, 0.0, -14.0), kit.tilted(TOWARDS_EYE, 40, 50))),
+                alike_but(
+                    scene, setup.surface("sphere", (0.0, 0.0, -14.0), setup.tilted(TOWARDS_EYE, 40, 50)),
+                ),
             ),
         ),
         needs="diffuse nearest",
@@ -351,26 +358,26 @@ LIGHTING = (
         "ellipsoid-normal", "normal",
         "An ellipsoid's normal goes through the transposed inverse of its matrix.",
         probing(
-            lambda kit: kit.lit("sphere"),
-            lambda scene, kit: with_shape(scene, ellipsoid(kit, kit.point, kit.normal, 1.7)),
+            lambda setup: setup.lit("sphere"),
+            lambda scene, setup: with_shape(scene, ellipsoid(setup, setup.point, setup.normal, 1.7)),
         ),
-        needs="diffuse sphere-normal ellipsoid", leans="ellipsoid-depth",
+        needs="diffuse sphere-normal ellipsoid",
     ),
     Rule(
         "cylinder-normal", "normal", "A cylinder's normal points away from its axis.",
-        probing(Kit.lit, _tube), needs="diffuse cylinder",
+        probing(Setup.lit, _tube), needs="diffuse cylinder",
     ),
     Rule(
         "smooth-normals", "normal", "The normals at a triangle's corners are blended, and made unit.",
-        probing(_before_smoothing, _smooth, in_full=False),
+        probing(_before_smoothing, _smooth),
         needs="diffuse triangle-normal", when="SMOOTH", feature="patch", on_request=True,
     ),
     Rule(
         "shine", "highlight", "The shine may be any power, small or large, and need not be whole.",
         probing(
             shining,
-            lambda scene, kit: with_material(scene, shine=kit.between(1.7, 1.95)),
-            lambda scene, kit: with_material(scene, shine=kit.between(14, 20)),
+            lambda scene, setup: with_material(scene, shine=setup.between(1.7, 1.95)),
+            lambda scene, setup: with_material(scene, shine=setup.between(14, 20)),
         ),
         needs="highlight",
     ),
@@ -379,25 +386,25 @@ LIGHTING = (
         "The highlight has a colour of its own, times the light's, and is added to the diffuse term.",
         probing(
             shining,
-            lambda scene, kit: with_lights(
-                with_material(scene, highlight=scale(0.7, kit.hue()), diffuse=scale(0.4, kit.colour)),
-                kit.light(kit.other_colour),
+            lambda scene, setup: with_lights(
+                with_material(scene, highlight=scale(0.7, setup.hue()), diffuse=scale(0.4, setup.colour)),
+                setup.light(setup.other_colour),
             ),
         ),
-        needs="highlight diffuse", leans="light-colour",
+        needs="highlight diffuse",
     ),
     Rule(
         "point-highlight", "highlight",
         "The highlight of a point light is worked out from unit vectors.",
         probing(
-            lambda kit: with_lights(shining(kit), kit.light(kind="distant-light")),
-            lambda scene, kit: with_lights(scene, kit.light(kind="point-light")),
+            lambda setup: with_lights(shining(setup), setup.light(kind="distant-light")),
+            lambda scene, setup: with_lights(scene, setup.light(kind="point-light")),
         ),
         needs="highlight point-light distant-light",
     ),
     Rule(
         "unlit-highlight", "highlight", "There is no highlight from a light that is behind the surface.",
-        probing(lambda kit: with_lights(with_material(shining(kit), shine=1.0)), _just_past_the_edge),
-        needs="highlight", leans="unlit-side",
+        probing(partial(_grazing, "sphere"), *(partial(_just_past_the_edge, kind) for kind in SHAPES[:2])),
+        needs="highlight",
     ),
 )  # fmt: skip

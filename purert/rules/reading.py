@@ -6,21 +6,23 @@ from functools import partial
 
 from attrs import evolve
 
-from purert.physics import BLACK, WHITE, Material, Vector, as_triple, scale, subtract
+from purert.physics import WHITE, Material, Vector, as_triple, scale, subtract
 from purert.rules.bounces import clear_ball, hall
 from purert.rules.geometry import ball_ahead, outline_of, outlined
-from purert.rules.kit import (
+from purert.rules.lighting import shining
+from purert.rules.looks import OUTLINE
+from purert.rules.rule import Change, Draft, Experiment, Rule, probing
+from purert.rules.setup import (
     SHAPES,
     TOWARDS_EYE,
-    Kit,
+    Setup,
     alike_but,
     grey,
     with_light,
     with_objects,
     with_shape,
 )
-from purert.rules.lighting import shining
-from purert.rules.rule import Change, Draft, Experiment, How, Misreading, Rule, probing
+from purert.rules.spots import CHANGED, SEEN
 from purert.scene_parser import write_document
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import AnyScene
@@ -44,16 +46,16 @@ def _first(document: Document, *keywords: str) -> int:
 
 
 def _leaving_out(*keywords: str) -> Change:
-    def change(scene: Scene, kit: Kit) -> Document:
-        document = kit.document(scene)
+    def change(scene: Scene, setup: Setup) -> Document:
+        document = setup.document(scene)
         return _edited(document, (s for s in document.statements if s.keyword not in keywords))
 
     return change
 
 
 def _cut_short(keyword: str, count: int) -> Change:
-    def change(scene: Scene, kit: Kit) -> Document:
-        document = kit.document(scene)
+    def change(scene: Scene, setup: Setup) -> Document:
+        document = setup.document(scene)
         return _edited(
             document,
             (
@@ -66,23 +68,29 @@ def _cut_short(keyword: str, count: int) -> Change:
 
 
 def respelt(pattern: str, spelling: str | Callable[[re.Match[str]], str]) -> Change:
-    def change(scene: AnyScene, kit: Kit) -> str:
-        first, _, rest = write_document(kit.document(scene)).partition("\n")
+    def change(scene: AnyScene, setup: Setup) -> str:
+        first, _, rest = write_document(setup.document(scene)).partition("\n")
         return f"{first}\n{re.sub(pattern, spelling, rest)}"
 
     return change
+
+
+def _unless_plain(change: Change) -> Change:
+    return lambda scene, setup: (
+        scene if setup.conventions.syntax == "plain" else change(scene, setup)
+    )
 
 
 def with_exponent(number: re.Match[str]) -> str:
     return f"{float(number[0]):.6e}"
 
 
-def _another_material(first: bool, scene: Scene, kit: Kit) -> Scene:
-    aside = Sphere((kit.between(5.5, 6.0), 0.5, -3.5), 0.6)
-    return with_objects(scene, kit.painted(aside, kit.other_colour), first=first)
+def _another_material(first: bool, scene: Scene, setup: Setup) -> Scene:
+    aside = Sphere((setup.between(5.5, 6.0), 0.5, -3.5), 0.6)
+    return with_objects(scene, setup.painted(aside, setup.other_colour), first=first)
 
 
-def _own_shine(scene: Scene, kit: Kit) -> Scene:
+def _own_shine(scene: Scene, setup: Setup) -> Scene:
     """The other sphere lies behind, where it is neither seen nor mirrored."""
     other = Object(Sphere((0.5, 0.5, -15.0), 0.6), Material(highlight=grey(0.3), shine=45.0))
     return with_objects(scene, other)
@@ -91,86 +99,90 @@ def _own_shine(scene: Scene, kit: Kit) -> Scene:
 def _material_of(kind: str) -> Rule:
     return Rule(
         f"{kind}-material", "parsing", f"A {kind} takes its colour from the file as a sphere does.",
-        probing(ball_ahead, lambda scene, kit: with_shape(scene, kit.surface(kind, normal=TOWARDS_EYE))),
+        probing(ball_ahead, lambda scene, setup: with_shape(scene, setup.surface(kind, normal=TOWARDS_EYE))),
         needs=kind, rivals=("normal",),
     )  # fmt: skip
 
 
-def _emitting(scene: Scene, kit: Kit) -> Document:
-    document = kit.document(scene)
+def _emitting(scene: Scene, setup: Setup) -> Document:
+    document = setup.document(scene)
     return _inserted(
-        document, _first(document, "diffuse"), Statement("emission", kit.triple(0.15, 0.4))
+        document, _first(document, "diffuse"), Statement("emission", setup.triple(0.15, 0.4))
     )
 
 
-def _no_default_ambient(document: Document) -> Document:
-    return _inserted(document, 1, Statement("ambient", BLACK))
-
-
-def _lights_last(scene: Scene, kit: Kit) -> Document:
-    document, roles = kit.document(scene), kit.format.roles
-    lights = [Statement("color", WHITE)] * kit.has("color") + document.every(*roles.lights)
+def _lights_last(scene: Scene, setup: Setup) -> Document:
+    document, roles = setup.document(scene), setup.format.roles
+    lights = [Statement("color", WHITE)] * setup.has("color") + document.every(*roles.lights)
     return _edited(
         document, (*(s for s in document.statements if s.keyword not in roles.lights), *lights)
     )
 
 
-def _turn(kit: Kit, axis: Vector, degrees: float) -> Statement:
-    return Statement("rotate", (*axis, degrees) if kit.has("pushTransform") else (degrees, *axis))
+def _turn(setup: Setup, axis: Vector, degrees: float) -> Statement:
+    return Statement("rotate", (*axis, degrees) if setup.has("pushTransform") else (degrees, *axis))
 
 
-def _both_shapes(kit: Kit) -> Scene:
+def _both_shapes(setup: Setup) -> Scene:
     """Whichever of a sphere and a triangle work."""
-    kinds = [kind for kind in SHAPES[:2] if kit.standing.get(f"{kind}-outline") == "holds"]
+    kinds = [kind for kind in SHAPES[:2] if f"{kind}-outline" in setup.works]
     shapes = (
-        outline_of(kit, kind, 0.45 - 0.9 * n, 0.25 - 0.5 * n)
+        outline_of(setup, kind, 0.45 - 0.9 * n, 0.25 - 0.5 * n)
         for n, kind in enumerate(kinds or [""])
     )
-    return kit.silhouettes(*shapes, wide=True)
+    return setup.silhouettes(*shapes, wide=True)
 
 
-def _before_the_objects(scene: Scene, kit: Kit, *statements: Statement) -> Document:
-    document = kit.document(scene)
-    return _inserted(document, _first(document, "vertex", *kit.format.roles.objects), *statements)
+def _before_the_objects(scene: Scene, setup: Setup, *statements: Statement) -> Document:
+    document = setup.document(scene)
+    return _inserted(document, _first(document, "vertex", *setup.format.roles.objects), *statements)
 
 
 def _transformed(
-    statements: Callable[[Kit], Iterable[Statement]], *more: Callable[[Kit], Iterable[Statement]]
+    statements: Callable[[Setup], Iterable[Statement]],
+    *more: Callable[[Setup], Iterable[Statement]],
 ) -> Experiment:
-    def change(made: Callable[[Kit], Iterable[Statement]], scene: Scene, kit: Kit) -> Document:
-        return _before_the_objects(scene, kit, *made(kit))
+    def change(
+        made: Callable[[Setup], Iterable[Statement]], scene: Scene, setup: Setup
+    ) -> Document:
+        return _before_the_objects(scene, setup, *made(setup))
 
     return probing(
-        _both_shapes, *(partial(change, each) for each in (statements, *more)), how=How.OUTLINE
+        _both_shapes, *(partial(change, each) for each in (statements, *more)), look=OUTLINE
     )
 
 
-def _shift(kit: Kit) -> Statement:
+def _shift(setup: Setup) -> Statement:
     return Statement(
-        "translate", (kit.between(-0.8, -0.5), kit.between(0.3, 0.45), kit.between(-1.6, -1.1))
+        "translate",
+        (setup.between(-0.8, -0.5), setup.between(0.3, 0.45), setup.between(-1.6, -1.1)),
     )
 
 
-def _stretch(kit: Kit) -> Statement:
+def _stretch(setup: Setup) -> Statement:
     return Statement(
-        "scale", (kit.between(1.3, 1.5), kit.between(0.55, 0.7), kit.between(1.1, 1.2))
+        "scale", (setup.between(1.3, 1.5), setup.between(0.55, 0.7), setup.between(1.1, 1.2))
     )
 
 
-def _pushed_and_popped(kit: Kit) -> Iterator[Statement]:
-    push, pop = map(Statement, kit.format.roles.stack)
-    yield from (_shift(kit), push, Statement("translate", (3.0, 2.0, 1.0)), pop, push)
+def _pushed_and_popped(setup: Setup) -> Iterator[Statement]:
+    push, pop = map(Statement, setup.format.roles.stack)
+    yield from (_shift(setup), push, Statement("translate", (3.0, 2.0, 1.0)), pop, push)
 
 
-def _later_transform(scene: Scene, kit: Kit) -> Document:
-    document = kit.document(scene)
-    end = len(document.statements) - bool(kit.format.roles.picture)
-    return _inserted(document, end, _shift(kit))
+def _later_transform(scene: Scene, setup: Setup) -> Document:
+    document = setup.document(scene)
+    end = len(document.statements) - bool(setup.format.roles.picture)
+    return _inserted(document, end, _shift(setup))
 
 
-def _moved_triangle(scene: Scene, kit: Kit) -> Document:
+def _moved_triangle(scene: Scene, setup: Setup) -> Document:
     """The same triangle as before, but written in a frame that is turned and stretched."""
-    axis, degrees, stretch = rounded(kit.across(TOWARDS_EYE)), kit.randint(30, 60), _stretch(kit)
+    axis, degrees, stretch = (
+        rounded(setup.across(TOWARDS_EYE)),
+        setup.randint(30, 60),
+        _stretch(setup),
+    )
     back = maps.invert(
         maps.compose(maps.rotation(degrees, axis), maps.scaling(stretch.triple(0))).matrix
     )
@@ -179,44 +191,48 @@ def _moved_triangle(scene: Scene, kit: Kit) -> Document:
     scene = with_shape(
         scene, Polygon.through([maps.apply(back, vertex) for vertex in flat.vertices])
     )
-    return _before_the_objects(scene, kit, _turn(kit, axis, degrees), stretch)
+    return _before_the_objects(scene, setup, _turn(setup, axis, degrees), stretch)
 
 
 def rounded(vector: Vector) -> Vector:
     return as_triple(round(part, 3) for part in vector)
 
 
-def _moved_light(scene: Scene, kit: Kit) -> Document:
-    shift, roles = _shift(kit), kit.format.roles
-    document = kit.document(
+def _moved_light(scene: Scene, setup: Setup) -> Document:
+    shift, roles = _shift(setup), setup.format.roles
+    document = setup.document(
         with_light(scene, position=subtract(scene.lights[0].position, scale(2.0, shift.triple(0))))
     )
     at, (push, pop) = _first(document, *roles.lights), map(Statement, roles.stack)
     return _inserted(_inserted(document, at + 1, pop), at, push, shift, shift)
 
 
-def _material_before_a_pop(scene: Scene, kit: Kit) -> Document:
-    document, (push, pop) = kit.document(scene), map(Statement, kit.format.roles.stack)
+def _material_before_a_pop(scene: Scene, setup: Setup) -> Document:
+    document, (push, pop) = setup.document(scene), map(Statement, setup.format.roles.stack)
     document = _inserted(document, _first(document, "sphere"), pop)
     return _inserted(document, _first(document, "ambient", "surface", "diffuse"), push)
 
 
-def _counted_from_the_end(scene: Scene, kit: Kit) -> Document:
+def _counted_from_the_end(scene: Scene, setup: Setup) -> Document:
     """More vertices follow, so it matters when they are counted."""
-    document = kit.document(scene)
-    at, later = _first(document, "tri"), (Statement("xyz", kit.triple(5.0, 9.0)) for _ in range(3))
-    return _edited(document, (*document.statements[:at], Statement("tri", (-3, -2, -1)), *later))
+    document = setup.document(scene)
+    at, later = (
+        _first(document, "tri", "trif"),
+        (Statement("xyz", setup.triple(5.0, 9.0)) for _ in range(3)),
+    )
+    counted = evolve(document.statements[at], numbers=(-3, -2, -1))
+    return _edited(document, (*document.statements[:at], counted, *later))
 
 
-def _up_before_forward(scene: Scene, kit: Kit) -> Document:
-    up = Statement("up", (kit.between(0.3, 0.5), 1.0, kit.between(2.0, 3.0)))
+def _up_before_forward(scene: Scene, setup: Setup) -> Document:
+    up = Statement("up", (setup.between(0.3, 0.5), 1.0, setup.between(2.0, 3.0)))
     return _inserted(
-        kit.document(scene), 1, up, Statement("forward", (0.3, kit.between(0.1, 0.2), -1.0))
+        setup.document(scene), 1, up, Statement("forward", (0.3, setup.between(0.1, 0.2), -1.0))
     )
 
 
-def _read_from_a_file(scene: Scene, kit: Kit) -> Mapping[str, str]:
-    document = kit.document(scene)
+def _read_from_a_file(scene: Scene, setup: Setup) -> Mapping[str, str]:
+    document = setup.document(scene)
     at = _first(document, "sphere")
     main = _edited(
         document,
@@ -228,49 +244,52 @@ def _read_from_a_file(scene: Scene, kit: Kit) -> Mapping[str, str]:
     }
 
 
-def _written_twice(scene: Scene, kit: Kit) -> Document:
-    document = kit.document(with_objects(scene, alike_but(scene, outline_of(kit, "", -0.5, -0.3))))
-    return _inserted(document, len(kit.document(scene).statements) - 1, document.statements[-1])
+def _written_twice(scene: Scene, setup: Setup) -> Document:
+    document = setup.document(
+        with_objects(scene, alike_but(scene, outline_of(setup, "", -0.5, -0.3)))
+    )
+    return _inserted(document, len(setup.document(scene).statements) - 1, document.statements[-1])
 
 
-DEFAULT_AMBIENT = Misreading(
-    "default-ambient-zero",
-    "The ambient colour starts at 0, where it should start at 0.2 0.2 0.2.",
-    _no_default_ambient,
-)
-
-
-def _without_index(scene: Scene, kit: Kit) -> Draft:
-    return (_leaving_out("ior") if kit.has("ior") else _cut_short("surface", 12))(scene, kit)
+def _without_index(scene: Scene, setup: Setup) -> Draft:
+    return (_leaving_out("ior") if setup.has("ior") else _cut_short("surface", 12))(scene, setup)
 
 
 MATERIALS = (
     Rule(
         "own-material", "parsing",
         "Each object keeps the material that was current at its own line.",
-        probing(ball_ahead, partial(_another_material, False), partial(_another_material, True)),
+        probing(
+            ball_ahead, partial(_another_material, False), partial(_another_material, True), look=CHANGED,
+        ),
         needs="sphere",
     ),
-    *map(_material_of, SHAPES[1:]),
+
     Rule(
         "emission", "ambient", "The emission is added to the ambient colour.",
-        probing(lambda kit: kit.flat(kit.glowing(kit.surface("sphere"), scale(0.6, kit.colour))), _emitting),
+        probing(
+            lambda setup: setup.flat(
+                setup.glowing(setup.surface("sphere"), scale(0.6, setup.colour))
+            ),
+            _emitting,
+        ),
         needs="ambient sphere", when="emission", feature="emission",
     ),
     Rule(
         "default-ambient", "ambient",
         "Until the file sets it, the ambient colour is 0.2 0.2 0.2, and there is no emission.",
         probing(ball_ahead, _leaving_out("ambient", "emission")),
-        needs="ambient sphere", when="emission", misreadings=(DEFAULT_AMBIENT,),
+        needs="ambient sphere", when="emission",
     ),
 )  # fmt: skip
+OTHER_MATERIALS = tuple(map(_material_of, SHAPES[1:]))
 SPELLINGS = tuple(
-    Rule(id, "parsing", says, probing(ball_ahead, change), needs="sphere", when=id)
+    Rule(id, "parsing", says, probing(ball_ahead, change, look=CHANGED), needs="sphere", when=id)
     for id, says, change in (
         (
             "exponents",
             "A number may have an exponent, as 8.3e-01 has.",
-            respelt(r"-?\d+\.\d+", with_exponent),
+            _unless_plain(respelt(r"-?\d+\.\d+", with_exponent)),
         ),
         (
             "bare-points",
@@ -280,7 +299,7 @@ SPELLINGS = tuple(
         (
             "comments",
             "A line that starts with # is ignored.",
-            respelt(r"(?m)^(?=.)", "# sphere 0 0 -1 9\n"),
+            _unless_plain(respelt(r"(?m)^(?=.)", "# sphere 0 0 -1 9\n")),
         ),
         ("blank-lines", "Blank lines are ignored.", respelt(r"\n", "\n\n")),
         (
@@ -293,28 +312,30 @@ SPELLINGS = tuple(
 TRANSFORMS = (
     Rule(
         "translate", "geometry", "translate moves the objects that follow.",
-        _transformed(lambda kit: [_shift(kit)]), needs="view", when="translate", feature="translate",
+        _transformed(lambda setup: [_shift(setup)]), needs="view", when="translate", feature="translate",
     ),
     Rule(
         "scale", "geometry", "scale stretches the objects that follow, along each axis.",
-        _transformed(lambda kit: [_stretch(kit)]),
-        needs="view", leans="translate", when="scale", feature="scale",
+        _transformed(lambda setup: [_stretch(setup)]),
+        needs="view", when="scale", feature="scale",
     ),
     Rule(
         "rotate", "geometry",
         "rotate turns anticlockwise, as seen from the tip of its axis, which may have any length.",
         _transformed(
-            lambda kit: [_turn(kit, axis, kit.randint(7, 12)) for axis in maps.IDENTITY.matrix],
-            lambda kit: [
-                _turn(kit, (kit.between(0.3, 0.4), kit.between(-0.5, -0.4), 2.0), kit.between(50, 70)),
+            lambda setup: [_turn(setup, axis, setup.randint(7, 12)) for axis in maps.IDENTITY.matrix],
+            lambda setup: [
+                _turn(
+                    setup, (setup.between(0.3, 0.4), setup.between(-0.5, -0.4), 2.0), setup.between(50, 70),
+                ),
             ],
         ),
-        needs="view", leans="translate", when="rotate", feature="rotate",
+        needs="view", when="rotate", feature="rotate",
     ),
     Rule(
         "transform-order", "geometry",
         "Each transform multiplies on the right, so the last one written acts first.",
-        _transformed(lambda kit: [_stretch(kit), Statement("translate", (-0.5, 1.5, -1.0))]),
+        _transformed(lambda setup: [_stretch(setup), Statement("translate", (-0.5, 1.5, -1.0))]),
         needs="translate scale",
     ),
     Rule(
@@ -323,7 +344,7 @@ TRANSFORMS = (
     ),
     Rule(
         "later-transform", "parsing", "A transform does not move the objects that came before it.",
-        probing(_both_shapes, _later_transform, how=How.OUTLINE), needs="translate",
+        probing(_both_shapes, _later_transform, look=OUTLINE), needs="translate",
     ),
     Rule(
         "material-outlives-pop", "parsing", "The stack holds no material, so a pop leaves the colours alone.",
@@ -334,51 +355,53 @@ LIT_TRANSFORMS = (
     Rule(
         "transformed-normal", "normal",
         "A transformed triangle is shaded with the normal of where it ends up.",
-        probing(lambda kit: kit.lit("triangle"), _moved_triangle),
-        needs="diffuse triangle-normal scale rotate", leans="transform-order",
+        probing(lambda setup: setup.lit("triangle"), _moved_triangle),
+        needs="diffuse triangle-normal scale rotate",
     ),
     Rule(
         "moved-light", "lights", "A light is moved by the matrix as a vertex is.",
-        probing(Kit.lit, _moved_light), needs="diffuse stack", when="lookat",
+        probing(Setup.lit, _moved_light), needs="diffuse stack", when="lookat",
     ),
 )  # fmt: skip
 STATE = (
     Rule(
         "own-shine", "parsing", "Each object keeps its own highlight and shine.",
-        probing(shining, _own_shine), needs="highlight", leans="own-material",
+        probing(shining, _own_shine), needs="highlight",
     ),
     Rule(
         "lights-last", "parsing", "A light shines on the objects that came before it in the file, too.",
-        probing(Kit.lit, _lights_last), needs="diffuse", when="any-order",
+        probing(Setup.lit, _lights_last), needs="diffuse", when="any-order",
     ),
     Rule(
         "default-colour", "parsing", "Until the file sets a colour, objects and lights are white.",
-        probing(Kit.lit, _leaving_out("color")), needs="diffuse", when="color",
+        probing(Setup.lit, _leaving_out("color")), needs="diffuse", when="color",
     ),
     Rule(
         "default-light", "lights", "A light that gives no colour is white.",
-        probing(lambda kit: with_light(kit.lit(), colour=kit.hue()), _cut_short("light", 3)),
+        probing(lambda setup: with_light(setup.lit(), colour=setup.hue()), _cut_short("light", 3)),
         needs="light-colour", when="lookat",
     ),
     Rule(
         "default-depth", "reflection",
         "Where the file gives no depth, the course's own number of bounces is followed.",
-        probing(lambda kit: hall(kit, 4 if kit.has("bounces") else 2), _leaving_out("maxdepth", "bounces")),
-        needs="mirror", leans="depth second-bounce mirror-and-diffuse", when="default-depth",
+        probing(
+            lambda setup: hall(setup, 4 if setup.has("bounces") else 2), _leaving_out("maxdepth", "bounces"),
+        ),
+        needs="mirror", when="default-depth",
     ),
     Rule(
         "default-index", "refraction", "Where the file gives no index, the course's own is used.",
-        probing(clear_ball, _without_index, in_full=False),
+        probing(clear_ball, _without_index),
         needs="snell", when="default-index",
     ),
     Rule(
         "negative-indices", "parsing", "Index −1 is the latest vertex so far.",
-        probing(lambda kit: kit.silhouettes(kit.surface("triangle")), _counted_from_the_end, how=How.SEEN),
+        probing(lambda setup: setup.silhouettes(setup.surface("triangle")), _counted_from_the_end, look=SEEN),
         needs="triangle", when="xyz",
     ),
     Rule(
         "early-up", "camera", "up need not be square to forward, and may come before it.",
-        probing(outlined, _up_before_forward, how=How.OUTLINE), needs="forward up", when="CAMERA_IN_STEPS",
+        probing(outlined, _up_before_forward, look=OUTLINE), needs="forward up", when="CAMERA_IN_STEPS",
     ),
     Rule(
         "read", "parsing", "read runs another file on the same state.",
@@ -387,7 +410,7 @@ STATE = (
     Rule(
         "write-twice", "parsing",
         "write clears nothing, so a second picture has the first one's objects too.",
-        probing(outlined, _written_twice, how=How.OUTLINE),
+        probing(outlined, _written_twice, look=OUTLINE),
         needs="view", when="lookat",
     ),
 )  # fmt: skip

@@ -1,42 +1,21 @@
 """A rule of the model: one sentence, and a change to a scene that already works."""
 
-from collections.abc import Callable, Mapping
-from enum import Enum, auto
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from attrs import field, frozen
 
 from purert.conventions import Stage
-from purert.rules.kit import Kit
+from purert.rules.looks import Look
+from purert.rules.setup import Setup
+from purert.rules.spots import SPOT
 from purert.scene_parser import AnyScene, Document
+from purert.scene_parser.format import Format
 
 # A scene in the open model; or, for a format's own syntax and state, its document, text or files.
 Draft = AnyScene | Document | str | Mapping[str, str]
-Change = Callable[[Any, Kit], Draft]
+Change = Callable[[Any, Setup], Draft]
 Cell = tuple[str, ...]
-
-
-class How(Enum):
-    """What is looked at in a picture. Each leans on as little of the program as it can."""
-
-    PICTURE = auto()  # only that there is one
-    SEEN = auto()  # whether anything is drawn in the middle
-    SPOT = auto()  # the colour in the middle
-    EVEN = auto()  # that no pixel stands out
-    ALPHA = auto()
-    OUTLINE = auto()  # which pixels are drawn, whatever their colours
-    WHOLE = auto()  # every pixel
-    SAMPLED = auto()  # every pixel, by statistics
-    TIMED = auto()  # the outline, and how much longer the change makes it take
-
-
-@frozen
-class Misreading:
-    """A mistake in reading a file, as the file that a right program would draw the same from."""
-
-    id: str
-    advice: str
-    as_if: Callable[[Document], Document]
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -45,23 +24,20 @@ def _words(text: str) -> tuple[str, ...]:
 
 @frozen(eq=False)
 class Experiment:
-    """Each change makes one probe of the scene that `start` gives.
+    """Each change makes a pair with the scene that `start` gives.
 
     Where several rules always act together, they share one experiment. Each of its `cells` is a
-    way to carry it out, and names the rules, and the other carriers, that this way uses.
+    way to carry it out, and names the rules, and the other parts, that this way is made of.
     """
 
-    start: Callable[[Kit], Draft]
+    start: Callable[[Setup], Draft]
     changes: tuple[Change, ...]
-    how: How = How.SPOT
+    look: Look = SPOT
     cells: tuple[Cell, ...] = ((),)
-    in_full: bool = True  # whether a spot that passes may be tried as a whole picture too
 
 
-def probing(
-    start: Callable[[Kit], Draft], *changes: Change, how: How = How.SPOT, in_full: bool = True
-) -> Experiment:
-    return Experiment(start, changes, how, in_full=in_full)
+def probing(start: Callable[[Setup], Draft], *changes: Change, look: Look = SPOT) -> Experiment:
+    return Experiment(start, changes, look)
 
 
 @frozen(eq=False)
@@ -71,12 +47,37 @@ class Rule:
     says: str
     experiment: Experiment = field(repr=False)
     needs: tuple[str, ...] = field(default="", converter=_words)  # it means nothing without these
-    leans: tuple[str, ...] = field(default="", converter=_words)  # these may spoil its probes
+    # What could spoil it, besides its needs and all that purert's own rays meet in its scenes.
+    uses: tuple[str, ...] = field(default="", converter=_words)
+    masks: tuple[str, ...] = field(
+        default="", converter=_words
+    )  # a fault here can switch these off
     when: tuple[str, ...] = field(default="", converter=_words)  # what a format must have
-    # What a scene has if it uses this rule. A program may lack such a rule, and be right so far.
-    feature: str = ""
-    rivals: tuple[Stage, ...] = ()  # other stages that its probes cannot do without
+    feature: str = ""  # as `--implements` has it. A program may lack it, and be right so far.
+    rivals: tuple[Stage, ...] = ()  # other stages that its scenes cannot do without
     hint: str = ""
-    cause: str | None = None  # the id of a mistake that is just this rule being broken
-    misreadings: tuple[Misreading, ...] = field(default=(), repr=False)
     on_request: bool = False  # whether it is tried only for a program that claims it
+
+
+@frozen(eq=False)
+class Ladder:
+    """A pipeline's rules, in the order in which to build a renderer."""
+
+    rules: tuple[Rule, ...]
+    stages: tuple[Stage, ...]
+    # The words for features in a format, such as its keywords and its course's electives.
+    words: Callable[[Format], Mapping[str, Collection[str]]] = lambda _: {"core": ()}
+    # Some features, with those that they make no sense without.
+    completed: Callable[[set[str], Format], set[str]] = lambda features, _: features
+
+    def rules_for(self, format: Format) -> dict[str, Rule]:
+        """Those that the format can express, and whose needs it can."""
+        kept: dict[str, Rule] = {}
+        for rule in self.rules:
+            if format.vocabulary.issuperset(rule.when) and kept.keys() >= set(rule.needs):
+                kept[rule.id] = rule
+        return kept
+
+    def stages_for(self, format: Format) -> tuple[Stage, ...]:
+        present = {rule.stage for rule in self.rules_for(format).values()}
+        return tuple(stage for stage in self.stages if stage in present)

@@ -1,9 +1,9 @@
-"""The parts of a probe: seeded numbers in general position, and whatever the program can draw.
+"""The parts of a rule's scenes: seeded numbers in general position, and whatever the program can draw.
 
 The eye is at the origin and looks along -z. Shading is judged at one spot, straight ahead.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from math import cos, radians, sin, tau
 from typing import Any
@@ -11,8 +11,7 @@ from typing import Any
 from attrs import evolve
 
 from purert.camera import Camera
-from purert.conventions import CONVENTIONS, Value
-from purert.loading.settings import under
+from purert.conventions import Conventions
 from purert.physics import (
     WHITE,
     Colour,
@@ -33,52 +32,48 @@ from purert.physics import (
 from purert.scene_parser import build_scenes, made_up
 from purert.scene_parser.dice import Dice
 from purert.scene_parser.document import Document
-from purert.scene_parser.expressing import ratio
+from purert.scene_parser.expressing import ratio, resized
 from purert.scene_parser.format import AnyScene, Format
 from purert.shapes import Plane, Polygon, Shape, Sphere
+from purert.world import with_conventions
 from purert.world_base import Object, Scene
-from purert.zbuffer.model import TriangleScene
 
 TOWARDS_EYE: Vector = (0.0, 0.0, 1.0)
 NARROW = 6.28  # degrees. Even a program that takes them for radians has a narrow lens.
 SHAPES = ("sphere", "triangle", "plane")
 LIGHTS = ("distant-light", "point-light")
-# The rules whose outcome decides what later probes are made of.
-CARRIERS = (
-    *("background", "ambient", *LIGHTS, *SHAPES),
-    *(f"{shape}-{part}" for shape in SHAPES for part in ("normal", "outline")),
+PAINTS = ("background", "ambient", "lit")  # what can make a shape show
+# The rules whose outcome decides what later scenes are made of.
+PARTS = frozenset(
+    (
+        *("background", "ambient", "bytes", "alpha", *LIGHTS, *SHAPES),
+        *(f"{shape}-{part}" for shape in SHAPES for part in ("normal", "outline")),
+    )
 )
-MOVING = ("look", "plane_sign")  # each undoes itself
+NEAR = (
+    0.25  # where light fades by the distance, scenes are so much smaller, and their lights nearer
+)
 
 
-def moving(choices: Mapping[str, Value], format: Format) -> dict[str, Value]:
-    return {
-        k: v
-        for k, v in choices.items()
-        if k in MOVING and CONVENTIONS[k].applies(v, format.features)
-    }
+class Setup(Dice):
+    """A scene is made of the parts that its `cell` names, or else of those that the program has.
 
-
-class Kit(Dice):
-    """`standing` has the status of each carrier that the format has, or "" if that is not known yet.
-
-    A probe is made of what its `cell` names, or else of what holds. `leans` notes what was taken.
-    `moved` has the program's values of the conventions that move things.
+    `asked` has the rules that are to be tried. `works` has the parts among them that hold and, as
+    "shown-" and a word, all that stands in a cell which has passed.
     """
 
     def __init__(
         self,
         format: Format,
         seed: str,
-        standing: Mapping[str, str],
+        asked: Collection[str],
+        works: Collection[str],
         cell: Sequence[str],
-        is_whole: bool,
-        moved: Mapping[str, Value],
+        conventions: Conventions,
     ) -> None:
         super().__init__(seed)
-        self.format, self.standing, self.cell, self.is_whole = format, standing, cell, is_whole
-        self.moved = moved
-        self.leans: set[str] = set()
+        self.format, self.asked, self.works, self.cell = format, asked, works, cell
+        self.conventions = conventions
         # Where the lens is an elective, the eye comes near the surface instead.
         self.has_lens = not self.has("CAMERA_IN_STEPS")
         self.point = (0.0, 0.0, -self.between(3.0, 4.5) if self.has_lens else -0.5)
@@ -100,15 +95,11 @@ class Kit(Dice):
     def has(self, word: str) -> bool:
         return word in self.format.vocabulary
 
-    def pick(self, *carriers: str, good: Sequence[str] = ("holds",)) -> str:
-        """A carrier that is no rule, such as `lit`, is taken only if no rule before it is good."""
-        named = (each for each in carriers if each in self.cell)
-        sound = (
-            each for each in carriers if self.standing.get(each) in good or each not in CARRIERS
-        )
-        chosen = next(chain(named, sound, (each for each in carriers if each in self.standing)))
-        self.leans |= set() if self.standing.get(chosen) in good else {chosen}
-        return chosen
+    def pick(self, *parts: str) -> str:
+        """A part that is no rule, such as `lit`, is taken only if no rule before it holds."""
+        named = (each for each in parts if each in self.cell)
+        sound = (each for each in parts if each in self.works or each not in PARTS)
+        return next(chain(named, sound, (each for each in parts if each in self.asked), parts))
 
     def hue(self) -> Colour:
         """Three channels that cannot be taken for one another."""
@@ -137,7 +128,7 @@ class Kit(Dice):
     ) -> Shape:
         """A shape through a point, with its front that way; by default, through the spot."""
         kind = kind or self.pick(*(f"{shape}-normal" for shape in SHAPES)).removesuffix("-normal")
-        self.leans |= {kind, f"{kind}-outline"}
+
         point, normal, size = point or self.point, normal or self.normal, size or self.radius
         if kind == "sphere":
             return Sphere(add_scaled(point, -size, normal), size)
@@ -161,7 +152,7 @@ class Kit(Dice):
         """One that arrives at the spot with this colour. By default it is of a kind that works."""
         kind = kind or self.pick(*(LIGHTS if self.has("INVERSE_SQUARE") else LIGHTS[::-1]))
         way, reach = way or self.to_light, reach or self.reach
-        self.leans.add(kind)
+
         if kind == "distant-light":
             return Light(way, colour, distant=True)
         place = add_scaled(at or self.point, reach, way)
@@ -173,12 +164,12 @@ class Kit(Dice):
         return self.light(colour, TOWARDS_EYE, 0.1 - self.point[2])
 
     def matte(self, shape: Shape, colour: Colour | None = None, **more: Any) -> Object:
-        self.leans.add("diffuse")
+
         return Object(shape, Material(diffuse=colour or self.colour, **more))
 
-    def glowing(self, shape: Shape, colour: Colour) -> Object:
+    def glowing(self, shape: Shape, colour: Colour, glow: Colour | None = None) -> Object:
         """Under `ambient_weight=diffuse` it would be black without a diffuse coefficient."""
-        own = ratio(colour, self.glow)
+        own = ratio(colour, glow or self.glow)
         diffuse = scale(0.9 * self.has("PLANES_BY_DISTANCE"), own)
         return Object(shape, Material(colour, diffuse), colour=own)
 
@@ -196,20 +187,38 @@ class Kit(Dice):
 
     def silhouettes(self, *shapes: Shape, wide: bool = False) -> Scene:
         """Shapes that can be told from the background, even if their colours are wrong."""
-        paint = self.pick("background", "ambient", "lit", good=("holds", "broken"))
+        shown = (each for each in PAINTS if each in self.cell or f"shown-{each}" in self.works)
+        paint = min(shown, key=lambda each: each not in self.cell, default="")
+        paint = paint or next(each for each in PAINTS if each in self.asked or each == "lit")
         colour, scene = (0.85, 0.8, 0.75), self.scene((), (), wide)
         if paint == "background":
             return evolve(scene, objects=map(Object, shapes), background=colour)
         if paint == "ambient":
             return evolve(scene, objects=(self.glowing(shape, colour) for shape in shapes))
-        leans = set(self.leans)
-        lit = evolve(
-            scene,
-            objects=[self.matte(shape, colour) for shape in shapes],
-            lights=[self.headlight()],
+        objects = [self.matte(shape, colour) for shape in shapes]
+        return evolve(scene, objects=objects, lights=[self.headlight()])
+
+    def aside(self) -> Shape:
+        return Sphere(
+            (self.between(2.5, 3.0), self.between(2.1, 2.4), -self.between(3.1, 3.6)), 0.55
         )
-        self.leans = leans if self.standing.get("alpha") == "holds" else self.leans
-        return lit
+
+    def head_on(self, colour: Colour) -> Scene:
+        """A colour that no arithmetic has touched, by whatever can carry one."""
+        paint = self.pick("ambient", "background", "lit", "tinted")
+        paint = (
+            "ambient"
+            if paint == "lit" and "lit" not in self.cell and self.has("AMBIENT")
+            else paint
+        )
+        if paint == "background":
+            return evolve(self.scene([Object(self.aside())], []), background=colour)
+        shape = self.surface(self.pick(*SHAPES), normal=TOWARDS_EYE)
+        if paint == "ambient":
+            glow = self.glow if max(colour) < min(self.glow) else WHITE
+            return self.scene([self.glowing(shape, colour, glow)], [])
+        surface, light = (WHITE, colour) if paint == "tinted" else (colour, WHITE)
+        return self.scene([self.matte(shape, surface)], [self.headlight(light)])
 
     def lit(self, kind: str = "", **more: Any) -> Scene:
         """One matte surface under one white light."""
@@ -219,15 +228,16 @@ class Kit(Dice):
         self, objects: Iterable[Object], lights: Iterable[Light], wide: bool = False
     ) -> Scene:
         size = (48, 48) if self.has_lens else (80, 80)
-        if wide or self.is_whole:
-            size = (36, 36) if wide else (26, 26)
-        fov = 90.0 if not self.has_lens else 60.0 if wide or self.is_whole else NARROW
+        fov = 90.0 if not self.has_lens else 60.0 if wide else NARROW
+        conventions = evolve(self.format.conventions, triangle_word=self.conventions.triangle_word)
         return Scene(
-            objects, lights, Camera(fov), size, depth=4, conventions=self.format.conventions
+            objects,
+            lights,
+            Camera(fov),
+            (36, 36) if wide else size,
+            depth=4,
+            conventions=conventions,
         )
-
-    def nothing(self) -> AnyScene:
-        return TriangleScene((), TOWARDS_EYE) if self.has("TRIANGLES") else self.scene((), ())
 
     def in_view(self, across: float, up: float, distance: float = 5.0) -> Point:
         """Near a place in a wide picture, whose sides are at -1 and 1."""
@@ -237,11 +247,16 @@ class Kit(Dice):
 
     def document(self, scene: AnyScene) -> Document:
         """Written so that the program, with its own conventions, sees what is meant."""
-        document = made_up(scene, self.format.name)
-        return (
-            made_up(under(build_scenes(document)[-1], self.moved), document.format)
-            if self.moved
-            else document
+        usual, own, name = self.format.conventions, self.conventions, self.format.name
+        if isinstance(scene, Scene) and own.falloff != usual.falloff:
+            scene = resized(scene, NEAR)
+        document = made_up(scene, name)
+        if (own.look, own.plane_sign) == (usual.look, usual.plane_sign):
+            return document
+        (read,) = build_scenes(document)  # each of the two undoes itself
+        assert isinstance(read, Scene)
+        return made_up(
+            with_conventions(read, evolve(usual, look=own.look, plane_sign=own.plane_sign)), name
         )
 
 

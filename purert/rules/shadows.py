@@ -6,81 +6,90 @@ from attrs import evolve
 
 from purert.physics import Material, mirror, negate, normalise, scale
 from purert.rules.geometry import ellipsoid
-from purert.rules.kit import (
+from purert.rules.lighting import lit_by, shining
+from purert.rules.looks import EVEN
+from purert.rules.rule import Change, Experiment, Rule, probing
+from purert.rules.setup import (
+    LIGHTS,
     SHAPES,
     TOWARDS_EYE,
-    Kit,
+    Setup,
     alike_but,
     grey,
     with_lights,
     with_material,
     with_objects,
 )
-from purert.rules.lighting import lit_by, shining
-from purert.rules.rule import Change, How, Rule, probing
 from purert.shapes import Shape, Sphere
 from purert.world_base import Object, Scene
 
 
-def in_the_way(kit: Kit, kind: str = "sphere", share: float = 0.45, facing: float = 1.0) -> Shape:
+def in_the_way(
+    setup: Setup, kind: str = "sphere", share: float = 0.45, facing: float = 1.0
+) -> Shape:
     """A small shape on the line to the light, at a share of the distance."""
-    near_side = kit.along(kit.to_light, share * kit.reach)
+    near_side = setup.along(setup.to_light, share * setup.reach)
     if kind == "ellipsoid":
-        return ellipsoid(kit, near_side, negate(kit.to_light), 0.3)
-    normal = scale(-facing, kit.to_light)
+        return ellipsoid(setup, near_side, negate(setup.to_light), 0.3)
+    normal = scale(-facing, setup.to_light)
     if kind == "plane":  # beside the view, so that the eye is on the spot's side of it
-        normal = scale(facing, normalise((-kit.to_light[0], -kit.to_light[1], 0.0)))
-    return kit.surface(kind, near_side, normal, 0.4 if kind == "sphere" else 0.7)
+        normal = scale(facing, normalise((-setup.to_light[0], -setup.to_light[1], 0.0)))
+    return setup.surface(kind, near_side, normal, 0.4 if kind == "sphere" else 0.7)
 
 
 def blocked(
     kind: str = "sphere", share: float = 0.45, facing: float = 1.0, first: bool = False
 ) -> Change:
-    def change(scene: Scene, kit: Kit) -> Scene:
+    def change(scene: Scene, setup: Setup) -> Scene:
         return with_objects(
-            scene, alike_but(scene, in_the_way(kit, kind, share, facing)), first=first
+            scene, alike_but(scene, in_the_way(setup, kind, share, facing)), first=first
         )
 
     return change
 
 
-def _grazed(kit: Kit) -> Scene:
+def _grazed(setup: Setup) -> Scene:
     """A surface that fills the view, in nearly one shade."""
-    return kit.scene(
-        [kit.matte(kit.surface(normal=kit.tilted(TOWARDS_EYE, 5, 9), size=25.0), grey(0.9))], []
+    return setup.scene(
+        [setup.matte(setup.surface(normal=setup.tilted(TOWARDS_EYE, 5, 9), size=25.0), grey(0.9))],
+        [],
     )
 
 
-def _one_of_two(is_first: bool, scene: Scene, kit: Kit) -> Scene:
+def _one_of_two(is_first: bool, scene: Scene, setup: Setup) -> Scene:
     """The other light comes from across the normal, and is not blocked."""
-    other = kit.light(scale(0.5, kit.other_colour), mirror(negate(kit.to_light), kit.normal))
-    own = kit.light(grey(0.5))
-    return blocked()(with_lights(scene, *((own, other) if is_first else (other, own))), kit)  # type: ignore[return-value]
+    other = setup.light(
+        scale(0.5, setup.other_colour), mirror(negate(setup.to_light), setup.normal)
+    )
+    own = setup.light(grey(0.5))
+    return blocked()(with_lights(scene, *((own, other) if is_first else (other, own))), setup)  # type: ignore[return-value]
 
 
-def _behind_the_surface(scene: Scene, kit: Kit) -> Scene:
-    return with_objects(scene, alike_but(scene, Sphere(kit.along(kit.to_light, -9.0), 1.3)))
+def _behind_the_surface(scene: Scene, setup: Setup) -> Scene:
+    return with_objects(scene, alike_but(scene, Sphere(setup.along(setup.to_light, -9.0), 1.3)))
 
 
-def _large_one(share: float, scene: Scene, kit: Kit) -> Scene:
-    shape = ellipsoid(kit, kit.along(kit.to_light, share * kit.reach), negate(kit.to_light), 1.9)
+def _large_one(share: float, scene: Scene, setup: Setup) -> Scene:
+    shape = ellipsoid(
+        setup, setup.along(setup.to_light, share * setup.reach), negate(setup.to_light), 1.9
+    )
     return with_objects(scene, alike_but(scene, shape))
 
 
-def _glass_in_the_way(scene: Scene, kit: Kit) -> Scene:
-    glass = Material(transmit=grey(kit.between(0.55, 0.75)), index=1.3)
-    return with_objects(scene, Object(in_the_way(kit), glass))
+def _glass_in_the_way(scene: Scene, setup: Setup) -> Scene:
+    glass = Material(transmit=grey(setup.between(0.55, 0.75)), index=1.3)
+    return with_objects(scene, Object(in_the_way(setup), glass))
 
 
-def _lit_and_glowing(kit: Kit) -> Scene:
-    dim = kit.glowing(kit.surface(), scale(0.4, kit.colour))
-    return with_material(kit.scene([dim], [kit.light()]), diffuse=dim.colour)
+def _lit_and_glowing(setup: Setup) -> Scene:
+    dim = setup.glowing(setup.surface(), scale(0.4, setup.colour))
+    return with_material(setup.scene([dim], [setup.light()]), diffuse=dim.colour)
 
 
 def _receiver(kind: str) -> Rule:
     return Rule(
         f"shadow-on-{kind}", "shadow", f"A {kind} takes a shadow as a sphere does.",
-        probing(lambda kit: kit.lit(kind), blocked()), needs=f"shadow {kind}-normal",
+        probing(lambda setup: setup.lit(kind), blocked()), needs=f"shadow {kind}-normal",
     )  # fmt: skip
 
 
@@ -88,8 +97,8 @@ def _blocker(kind: str) -> Rule:
     return Rule(
         f"{kind}-shadow", "shadow",
         f"A {kind} casts a shadow, whichever of its sides faces the light.",
-        probing(Kit.lit, blocked(kind), blocked(kind, facing=-1.0)),
-        needs=f"shadow {kind}", leans="own-normal past-the-light",
+        probing(Setup.lit, blocked(kind), blocked(kind, facing=-1.0)),
+        needs=f"shadow {kind}",
     )  # fmt: skip
 
 
@@ -97,18 +106,21 @@ SHADOWS = (
     Rule(
         "shadow", "shadow",
         "A light adds nothing where an object stands between it and the surface.",
-        probing(Kit.lit, blocked(), blocked(first=True, share=0.15)),
-        needs="diffuse sphere", feature="shadow",
+        Experiment(
+            Setup.lit, (blocked(), blocked(first=True, share=0.15)),
+            cells=tuple(("shadow", light) for light in LIGHTS),
+        ),
+        needs="diffuse sphere", masks="diffuse", feature="shadow",
     ),
     Rule(
         "no-acne", "shadow", "A surface does not shadow itself by a rounding error.",
         probing(
             _grazed,
-            lambda scene, kit: with_lights(scene, kit.light(reach=40.0)),
-            lambda scene, kit: with_lights(scene, kit.light(reach=40.0)),
-            how=How.EVEN,
+            lambda scene, setup: with_lights(scene, setup.light(reach=40.0)),
+            lambda scene, setup: with_lights(scene, setup.light(reach=40.0)),
+            look=EVEN,
         ),
-        needs="shadow", leans="every-pixel", cause="shadow-acne",
+        needs="shadow",
     ),
     Rule(
         "far-shadow", "shadow", "Anything on the way to a distant light casts a shadow, however far away.",
@@ -116,22 +128,23 @@ SHADOWS = (
     ),
     Rule(
         "shadow-up-to-the-light", "shadow", "An object just short of a point light casts a shadow.",
-        probing(lit_by("point-light"), blocked(share=0.7), in_full=False), needs="shadow point-light",
+        probing(lit_by("point-light"), blocked(share=0.7)), needs="shadow point-light",
     ),
     Rule(
         "past-the-light", "shadow", "What lies beyond a point light casts no shadow.",
         probing(lit_by("point-light"), blocked(share=1.12), blocked(share=2.5)),
-        needs="shadow point-light", leans="shadow-up-to-the-light",
+        needs="shadow point-light",
     ),
     Rule(
         "behind-the-surface", "shadow",
         "What lies behind the surface, as seen from the light, casts no shadow on it.",
-        probing(Kit.lit, _behind_the_surface, in_full=False),
-        needs="shadow", leans="behind-the-eye",
+        probing(Setup.lit, _behind_the_surface),
+        needs="shadow",
     ),
     Rule(
         "shadow-of-one-light", "shadow", "Each light has its own shadow, and the others still shine there.",
-        probing(Kit.lit, partial(_one_of_two, True), partial(_one_of_two, False)), needs="shadow two-lights",
+        probing(Setup.lit, partial(_one_of_two, True), partial(_one_of_two, False)),
+        needs="shadow two-lights",
     ),
     Rule(
         "ambient-in-shadow", "shadow", "A shadow leaves the ambient term as it is.",
@@ -140,10 +153,12 @@ SHADOWS = (
     Rule(
         "highlight-in-shadow", "shadow", "A shadow takes the highlight away too.",
         probing(
-            lambda kit: evolve(shining(kit), depth=4),
-            lambda scene, kit: with_objects(
+            lambda setup: evolve(shining(setup), depth=4),
+            lambda scene, setup: with_objects(
                 scene,
-                Object(kit.surface("sphere", kit.along(kit.to_light, 2.0), negate(kit.to_light), 0.25)),
+                Object(
+                    setup.surface("sphere", setup.along(setup.to_light, 2.0), negate(setup.to_light), 0.25),
+                ),
                 first=True,
             ),
         ),
@@ -155,12 +170,12 @@ SHADOWS = (
         "ellipsoid-shadow", "shadow",
         "A scaled sphere casts a shadow if, measured in the world, it is nearer than the light.",
         probing(lit_by("point-light"), blocked("ellipsoid", 0.6), partial(_large_one, 1.15)),
-        needs="past-the-light ellipsoid", leans="ellipsoid-depth",
+        needs="past-the-light ellipsoid",
     ),
 )  # fmt: skip
 GLASS_SHADOW = Rule(
     "glass-shadow", "shadow",
     "Glass between a surface and a light filters the light, or blocks it if the course says so.",
-    probing(Kit.lit, _glass_in_the_way),
+    probing(Setup.lit, _glass_in_the_way),
     needs="shadow glass",
 )  # fmt: skip

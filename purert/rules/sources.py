@@ -36,6 +36,8 @@ _ABOUT: Mapping[str, str] = MappingProxyType(
         "default_index": "default-index",
         "light_matrix": "moved-light",
         "after_write": "write-twice",
+        "syntax": "comments exponents",
+        "triangle_word": "triangle",
     }
 )
 # The rules that no handout states, but that the course's own pictures settle.
@@ -52,14 +54,21 @@ _CHOSEN: Mapping[str, str] = MappingProxyType(
 )
 
 
+def rules_about(convention: str) -> list[str]:
+    return _ABOUT.get(convention, "").split()
+
+
 def readings_of(rule: str, format: Format) -> tuple[str, ...]:
     """The conventions by which a program may read this rule in another way, and lose nothing."""
-    return tuple(key for key in format.left_open if rule in _ABOUT[key].split())
+    return tuple(key for key in format.left_open if rule in rules_about(key))
 
 
 def source_of(rule: str, format: Format) -> str:
     """The handout also stands for the textbook model that it takes for granted."""
     if rule in _PICTURED.get(format.name, "").split():
         return PICTURE
-    is_chosen = readings_of(rule, format) or rule in _CHOSEN.get(format.name, "").split()
+    is_chosen = (
+        set(readings_of(rule, format)) - {"triangle_word"}
+        or rule in _CHOSEN.get(format.name, "").split()
+    )
     return OURS if is_chosen else HANDOUT

@@ -5,10 +5,13 @@ from functools import partial
 
 from attrs import evolve
 
+from purert.conventions import Stage
 from purert.physics import Colour, Point, Vector, add_scaled, as_triple, negate, normalise, scale
-from purert.rules.kit import Kit
+from purert.rules.face_looks import FACE_COLOUR, FACE_SEEN, FRAMED, SILHOUETTE
+from purert.rules.looks import WRITTEN, Look
 from purert.rules.reading import respelt, with_exponent
-from purert.rules.rule import Change, Experiment, How, Rule, probing
+from purert.rules.rule import Change, Experiment, Ladder, Rule, probing
+from purert.rules.setup import Setup
 from purert.scene_parser.random_scenes import mesh
 from purert.shapes import Polygon
 from purert.zbuffer.model import Triangle, TriangleScene
@@ -22,20 +25,20 @@ def _levels(colour: Colour) -> Colour:
 
 
 def _face(
-    kit: Kit,
+    setup: Setup,
     colour: Colour = RED,
     at: Point = (200.0, 200.0, 200.0),
     normal: Vector = (0.0, 0.0, -1.0),
     size: float = 150.0,
 ) -> Triangle:
-    shape = kit.surface("triangle", at, normal, size)
+    shape = setup.surface("triangle", at, normal, size)
     assert isinstance(shape, Polygon)
     a, b, c = shape.vertices
     return Triangle((a, b, c), colour)
 
 
 def _model(*faces: Triangle, light: Vector = FROM_BEHIND) -> TriangleScene:
-    return TriangleScene(faces, light)
+    return TriangleScene(faces, light, size=(160, 120))
 
 
 def _reversed(face: Triangle) -> Triangle:
@@ -53,87 +56,93 @@ def _flat(*corners: tuple[float, float], colour: Colour = RED) -> Triangle:
     return Triangle((a, b, c), colour)
 
 
-def _plain(kit: Kit) -> TriangleScene:
-    return _two_sided(_face(kit))
+def _plain(setup: Setup) -> TriangleScene:
+    return _two_sided(_face(setup))
 
 
-def _shown(*models: Callable[[Kit], TriangleScene], how: How = How.OUTLINE) -> Experiment:
-    return probing(_plain, *(lambda _, kit, model=model: model(kit) for model in models), how=how)
+def _shown(*models: Callable[[Setup], TriangleScene], look: Look = SILHOUETTE) -> Experiment:
+    return probing(
+        _plain, *(lambda _, setup, model=model: model(setup) for model in models), look=look
+    )
 
 
-def _tilted(kit: Kit, shrunk: float = 1.0) -> TriangleScene:
+def _tilted(setup: Setup, shrunk: float = 1.0) -> TriangleScene:
     """Lit from an angle, by a light of length 1."""
     face = _face(
-        kit, _levels(scale(0.7, kit.colour)), normal=negate(kit.normal), size=150.0 * shrunk
+        setup, _levels(scale(0.7, setup.colour)), normal=negate(setup.normal), size=150.0 * shrunk
     )
-    return _model(face, light=negate(kit.to_light))
+    return _model(face, light=negate(setup.to_light))
 
 
-def _facing(kit: Kit) -> TriangleScene:
-    return _model(_face(kit, _levels(scale(0.7, kit.colour))))
+def _facing(setup: Setup) -> TriangleScene:
+    return _model(_face(setup, _levels(scale(0.7, setup.colour))))
 
 
-def _lit_from(way: Callable[[Kit], Vector]) -> Change:
-    return lambda model, kit: evolve(model, light=way(kit))
+def _lit_from(way: Callable[[Setup], Vector]) -> Change:
+    return lambda model, setup: evolve(model, light=way(setup))
 
 
-def _stretched(across: float, down: float, kit: Kit) -> TriangleScene:
-    face = _face(kit)
+def _stretched(across: float, down: float, setup: Setup) -> TriangleScene:
+    face = _face(setup)
     a, b, c = ((x * across - 900.0, y * down + 700.0, z) for x, y, z in face.corners)
     return _two_sided(evolve(face, corners=(a, b, c)))
 
 
-def _flat_edges(kit: Kit) -> TriangleScene:
-    x = kit.between(60, 110)
+def _flat_edges(setup: Setup) -> TriangleScene:
+    x = setup.between(60, 110)
     return _two_sided(
         _flat((0, 0), (x, 170), (180, 0)), _flat((200, 190), (380, 190), (200 + x, 20))
     )
 
 
-def _sheet(kit: Kit) -> TriangleScene:
-    corners = (each.vertices for each in mesh(kit, 5, (200.0, 200.0, 100.0), 300.0))
+def _sheet(setup: Setup) -> TriangleScene:
+    corners = (each.vertices for each in mesh(setup, 5, (200.0, 200.0, 100.0), 300.0))
     return _two_sided(*(Triangle((a, b, c), RED) for a, b, c in corners))
 
 
-def _stacked(depths: Sequence[float], kit: Kit) -> TriangleScene:
+def _stacked(depths: Sequence[float], setup: Setup) -> TriangleScene:
     """Flat faces that overlap, in this order."""
     places = ((170.0, 180.0), (240.0, 200.0), (200.0, 250.0))
     faces = zip((RED, GREEN, BLUE), places, depths, strict=False)
-    return _model(*(_face(kit, colour, (x, y, z)) for colour, (x, y), z in faces))
+    return _model(*(_face(setup, colour, (x, y, z)) for colour, (x, y), z in faces))
 
 
-def _cutting(slope: Vector, kit: Kit) -> TriangleScene:
+def _cutting(slope: Vector, setup: Setup) -> TriangleScene:
     """Two faces that pass through each other."""
     normals = (normalise(add_scaled((0.0, 0.0, -1.0), way, slope)) for way in (0.6, -0.6))
     return _model(
-        *(_face(kit, colour, normal=n) for colour, n in zip((RED, BLUE), normals, strict=True))
+        *(_face(setup, colour, normal=n) for colour, n in zip((RED, BLUE), normals, strict=True))
     )
 
 
-TRIANGLES = (
+_coloured = partial(probing, look=FACE_COLOUR)
+RULES = (
     Rule(
         "picture", "output", "The program writes a picture of the size that is asked for.",
-        _shown(_plain, how=How.PICTURE),
+        _shown(_plain, look=WRITTEN),
     ),
     Rule(
         "face", "coverage", "A triangle is drawn.",
-        probing(lambda _: _model(_flat((0, 0), (9, 9), (5, 5))), lambda _, kit: _plain(kit), how=How.SEEN),
+        probing(
+            lambda _: _model(_flat((0, 0), (9, 9), (5, 5))), lambda _, setup: _plain(setup), look=FACE_SEEN,
+        ),
         needs="picture", rivals=("framing", "hiding", "depth", "output"),
     ),
     Rule(
         "ambient", "ambient",
         "A face that the light does not reach has its colour × the ambient light ÷ 255.",
-        probing(_plain, *[lambda _, kit: _two_sided(_face(kit, _levels(kit.colour)))] * 2),
-        needs="face", leans="front-face back-face", rivals=("output", "diffuse"),
+        _coloured(_plain, *[lambda _, setup: _two_sided(_face(setup, _levels(setup.colour)))] * 2),
+        needs="face", rivals=("output", "diffuse"),
     ),
     Rule(
         "front-face", "hiding", "A triangle is shown if the z of (v2 − v1) × (v3 − v2) is below 0.",
-        _shown(*[lambda kit: _model(_face(kit, normal=negate(kit.normal)))] * 3, how=How.SEEN), needs="face",
+        _shown(*[lambda setup: _model(_face(setup, normal=negate(setup.normal)))] * 3, look=FACE_SEEN),
+        needs="face",
     ),
     Rule(
         "back-face", "hiding", "A triangle is hidden if the z of (v2 − v1) × (v3 − v2) is above 0.",
-        _shown(*[lambda kit: _model(_face(kit, normal=kit.normal))] * 3, how=How.SEEN),
-        needs="face", leans="front-face", cause="back-faces-shown",
+        _shown(*[lambda setup: _model(_face(setup, normal=setup.normal))] * 3, look=FACE_SEEN),
+        needs="face",
     ),
     Rule(
         "outline", "coverage",
@@ -152,38 +161,39 @@ TRIANGLES = (
     ),
     Rule(
         "shared-edges", "coverage", "Triangles that share an edge leave no gap between them.",
-        _shown(_sheet), needs="outline", leans="flat-edges",
+        _shown(_sheet), needs="outline", uses="flat-edges",
     ),
     Rule(
         "diffuse", "diffuse", "A face that looks straight at the light gains its colour × the light ÷ 255.",
-        probing(_facing, *[_lit_from(lambda _: (0.0, 0.0, -1.0))] * 2),
-        needs="face", leans="ambient front-face", rivals=("normal", "lights"),
+        _coloured(_facing, *[_lit_from(lambda _: (0.0, 0.0, -1.0))] * 2),
+        needs="face", rivals=("normal", "lights"),
     ),
     Rule(
         "light-direction", "lights",
         "The light's vector points towards it, and a face takes N·L of it.",
-        probing(_facing, *[_lit_from(lambda kit: negate(kit.to_light))] * 2),
+        _coloured(_facing, *[_lit_from(lambda setup: negate(setup.to_light))] * 2),
         needs="diffuse", rivals=("diffuse",),
     ),
     Rule(
         "normal", "normal", "A face's normal is (v2 − v1) × (v3 − v2), made unit.",
-        probing(
-            lambda kit: evolve(_facing(kit), light=negate(kit.to_light)),
-            lambda _, kit: _tilted(kit),
-            lambda _, kit: _tilted(kit),
-            lambda _, kit: _tilted(kit, 0.02),
+        _coloured(
+            lambda setup: evolve(_facing(setup), light=negate(setup.to_light)),
+            lambda _, setup: _tilted(setup),
+            lambda _, setup: _tilted(setup),
+            lambda _, setup: _tilted(setup, 0.02),
         ),
         needs="light-direction", rivals=("diffuse", "lights"),
     ),
     Rule(
         "long-light", "lights", "The light's vector may have any length, and is made unit.",
-        probing(_tilted, _lit_from(lambda kit: scale(-kit.between(0.3, 0.6), kit.to_light))), needs="normal",
+        _coloured(_tilted, _lit_from(lambda setup: scale(-setup.between(0.3, 0.6), setup.to_light))),
+        needs="normal",
     ),
     Rule(
         "clamp", "output", "A channel above 255 is written as 255.",
-        probing(
-            lambda kit: evolve(_facing(kit), light=(0.0, 0.0, -1.0)),
-            lambda _, kit: _model(_face(kit, (250.0, 90.0, 200.0)), light=(0.0, 0.0, -1.0)),
+        _coloured(
+            lambda setup: evolve(_facing(setup), light=(0.0, 0.0, -1.0)),
+            lambda _, setup: _model(_face(setup, (250.0, 90.0, 200.0)), light=(0.0, 0.0, -1.0)),
         ),
         needs="diffuse",
     ),
@@ -193,37 +203,41 @@ TRIANGLES = (
         _shown(
             partial(_stacked, (300.0, 100.0, 200.0)),
             partial(_stacked, (-50.0, 4000.0, -300.0)),
-            how=How.WHOLE,
+            look=FRAMED,
         ),
-        needs="outline", leans="ambient front-face fit",
+        needs="outline",
     ),
     Rule(
         "depth-within-a-face", "depth",
         "z changes evenly along a face's edges, and across its rows.",
-        _shown(partial(_cutting, (1.0, 0.2, 0.0)), partial(_cutting, (-0.2, 1.0, 0.0)), how=How.WHOLE),
-        needs="nearest", leans="ambient",
+        _shown(partial(_cutting, (1.0, 0.2, 0.0)), partial(_cutting, (-0.2, 1.0, 0.0)), look=FRAMED),
+        needs="nearest",
     ),
     Rule(
         "depth-ties", "depth",
         "Only a strictly nearer z paints, so of two faces at one depth the earlier is seen.",
-        _shown(partial(_stacked, (100.0, 100.0)), how=How.WHOLE),
-        needs="nearest", leans="ambient",
+        _shown(partial(_stacked, (100.0, 100.0)), look=FRAMED),
+        needs="nearest",
     ),
     Rule(
         "crowd", "coverage", "A model of a thousand triangles is drawn whole.",
         _shown(
-            lambda kit: _model(
+            lambda setup: _model(
                 *(
                     Triangle((a, c, b), RED)
-                    for a, b, c in (p.vertices for p in mesh(kit, 23, (0.0, 0.0, 50.0), 300.0))
+                    for a, b, c in (p.vertices for p in mesh(setup, 23, (0.0, 0.0, 50.0), 300.0))
                 ),
             ),
         ),
-        needs="shared-edges", leans="front-face",
+        needs="shared-edges", uses="flat-edges",
         hint="Small models work, so look at an array of fixed size, or at very small triangles.",
     ),
     Rule(
         "exponents", "parsing", "A number may have an exponent, as 4.3e-15 has.",
-        probing(_plain, respelt(r"-?\d+\.\d+", with_exponent), how=How.OUTLINE), needs="outline",
+        probing(_plain, respelt(r"-?\d+\.\d+", with_exponent), look=SILHOUETTE), needs="outline",
     ),
 )  # fmt: skip
+STAGES: tuple[Stage, ...] = (
+    "framing", "hiding", "coverage", "depth", "normal", "ambient", "diffuse", "lights", "output", "parsing",
+)  # fmt: skip
+LADDER = Ladder(RULES, STAGES)

@@ -5,13 +5,13 @@ import re
 import sys
 
 import pytest
-
-from purert.conformance.claims import claims_of
 from purert.rules.kit import CARRIERS
 from purert.rules.ladder import claimed, needed_by, rules_for
+
+from purert.conformance.claims import claims_of
 from purert.scene_parser import FORMATS
-from tests.support.climbs import examined, pointed_at, syllabus, with_bugs
 from tests.support.corpus import ROOT
+from tests.support.experiments import examined, pointed_at, syllabus, with_bugs
 from tests.support.mutants import needs_cc
 from tests.support.planted import BUGS, PROGRAMS
 

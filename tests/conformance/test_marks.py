@@ -9,8 +9,8 @@ from purert.conformance.grading import likeness
 from purert.conformance.scheme import groups_for
 from purert.errors import PurertError
 from purert.loading.course import Course, load_course
-from tests.support.climbs import with_bugs
 from tests.support.corpus import ROOT
+from tests.support.experiments import with_bugs
 from tests.support.marks import grade_of, score
 from tests.support.mutants import needs_cc
 from tests.support.planted import BUGS, can_be_planted

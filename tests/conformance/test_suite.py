@@ -2,15 +2,16 @@ from hashlib import sha256
 from itertools import groupby, islice
 
 import pytest
+from purert.diagnosis.mistakes import MISTAKES
 
 from purert import load_scene, render
 from purert.conformance.suite import read_manifest, suite_exercises
 from purert.conventions import CONVENTIONS, Tried
-from purert.diagnosis.mistakes import MISTAKES
 from purert.loading.scenes import load_document
 from purert.loading.settings import Settings
 from purert.pictures.image import ppm_parts
-from purert.scene_parser import FORMATS, random_document
+from purert.pipelines import random_document
+from purert.scene_parser import FORMATS
 from tests.support import bugs
 from tests.support.corpus import ROOT
 

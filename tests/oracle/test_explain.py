@@ -9,7 +9,8 @@ from purert import explain, render
 from purert.limits import MAX_DEPTH
 from purert.loading.scenes import scene_of
 from purert.loading.settings import Settings
-from purert.scene_parser import FORMATS, random_document
+from purert.pipelines import random_document
+from purert.scene_parser import FORMATS
 from tests.support.scenes import SCENES, SCN_HEADER, SURFACE, from_text
 
 VARIANTS = [

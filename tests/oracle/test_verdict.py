@@ -6,7 +6,8 @@ import pytest
 
 from purert import Image, assert_picture, check, load_scene, render
 from purert.conformance.suite import read_manifest
-from purert.scene_parser import FORMATS, random_document, write_document
+from purert.pipelines import random_document
+from purert.scene_parser import FORMATS, write_document
 from tests.support import bugs
 from tests.support.corpus import ROOT
 from tests.support.scenes import RT2, SCENES, SCN, from_text

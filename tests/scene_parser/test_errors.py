@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purert import PurertError, limits, load_scene, render
-from purert.scene_parser import FORMATS, parse_document, random_document, write_document
+from purert.pipelines import random_document
+from purert.scene_parser import FORMATS, parse_document, write_document
 from tests.support.scenes import CLI, RT2, SAMPLES, SCN, SURFACE, colour_of, from_text
 
 BAD = [

@@ -12,7 +12,8 @@ from purert import PurertError, SceneError, check, explain, load_scene, render
 from purert.build import camera, light, material, plane, polygon, scene, sphere, sun
 from purert.conformance.suite import read_manifest
 from purert.loading.converting import converted
-from purert.scene_parser import FORMATS, build_scenes, random_document
+from purert.pipelines import random_document
+from purert.scene_parser import FORMATS, build_scenes
 from purert.scene_parser.json_schema import SCHEMA
 from tests.support import povray
 from tests.support.corpus import ROOT

@@ -8,8 +8,9 @@ from purert.conformance.suite import read_manifest
 from purert.pictures.files import decode_picture, read_picture
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Candidate
+from purert.pipelines import pipeline_of
 from purert.scene_parser import FORMATS, recognised
-from purert.verdict.gallery import Gallery
+from purert.verdict.cache import PictureCache, key_of
 from purert.verdict.judging import Judge
 from purert.verdict.terms import Terms
 from tests.support.brute import Tracer
@@ -156,8 +157,10 @@ def verdict_on(path, bugs, size, format=None, **options):
 
 def passes(scene, candidate, right=None):
     """With no diagnosis. `right` is the scene's picture, if that is at hand."""
-    gallery = Gallery(1, lambda *_: right) if right else Gallery(1)
-    return Judge(scene, Terms(), gallery).verdict(candidate, "").passed
+    cache = PictureCache()
+    if right:
+        cache.keep(key_of(scene), right)
+    return Judge(pipeline_of(scene), scene, Terms(), cache).verdict(candidate, "").passed
 
 
 def catches(entry, bug, **conventions):

@@ -5,7 +5,7 @@ from functools import cache
 from purert.conformance.grading import Grade, rule_marks
 from purert.conformance.scheme import groups_for
 from purert.loading.course import Course
-from tests.support.climbs import with_bugs
+from tests.support.experiments import with_bugs
 
 
 def grade_of(format, result, course=None):

@@ -10,9 +10,12 @@ from zlib import crc32
 
 import pytest
 
-from purert.verdict.findings import MENDING_ORDER
-
 needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+# The order in which mutants are dealt out.
+STAGES = (
+    "camera", "framing", "geometry", "hiding", "coverage", "depth", "normal", "ambient", "diffuse",
+    "lights", "highlight", "shadow", "reflection", "refraction", "output", "parsing",
+)  # fmt: skip
 HERE = Path(__file__).parent
 
 SWAPS = {
@@ -126,7 +129,7 @@ def _bodies(format):
     ):
         first = source.count("\n", 0, function.start())
         lines = list(enumerate(function[0].split("\n"), first))[1:]
-        yield function[1] if function[1] in MENDING_ORDER else "", function[0], lines
+        yield function[1] if function[1] in STAGES else "", function[0], lines
 
 
 def mutants(format):
@@ -147,7 +150,7 @@ def shuffled(format, seed):
     """
     every = [m for m in mutants(format) if crc32(m.text.encode()) % 2 == (seed >= 100)]
     Random(f"{format} {seed}").shuffle(every)
-    by_stage = [[m for m in every if m.stage == stage] for stage in MENDING_ORDER]
+    by_stage = [[m for m in every if m.stage == stage] for stage in STAGES]
     return [own for own in by_stage if own]
 
 

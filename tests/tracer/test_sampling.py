@@ -11,7 +11,7 @@ from purert.camera import Camera, eye_ray
 from purert.conventions import Conventions
 from purert.pictures.png import png_of
 from tests.support import mutants
-from tests.support.climbs import with_bugs
+from tests.support.experiments import with_bugs
 from tests.support.planted import ELECTIVE_BUGS, WITH_ELECTIVES, changes_of
 from tests.support.scenes import from_text
 
