@@ -286,7 +286,7 @@ class Conventions:
         Convention(
             "whether an opaque surface is lit from behind too, is not seen, or is shaded with the "
             "normal of its front",
-            "geometry",
+            "normal",
             "Surfaces that are met from behind are treated differently. They may be lit or not "
             "seen at all. Look at what you do when the normal points away from the ray.",
             ("lit", "hidden", "unturned"),

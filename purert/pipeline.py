@@ -48,6 +48,7 @@ class Fact(NamedTuple):
     rules: str = ""
     line: int = 0  # of the scene, if it is about one
     is_symptom: bool = False  # whether it is a fact of what the program drew there
+    clears: tuple[Stage, ...] = ()  # those that could not have done this to nearly every pixel
 
 
 # For a column, a row and, if there is one, the pixel that the program has there.

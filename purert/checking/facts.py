@@ -1,23 +1,29 @@
 """The facts that set a picture's wrong pixels apart from its right ones."""
 
 from collections import Counter
+from collections.abc import Iterator
 from math import sqrt
 
 from purert.conventions import Stage
 from purert.pipeline import Fact, Pipeline
 from purert.scene_parser import FORMATS
 from purert.verdict.findings import Finding
-from purert.verdict.marks import EXACT, TOLERATED, WRONG
+from purert.verdict.marks import EXACT, TOLERATED, WRONG, At
 from purert.verdict.verdict import Verdict
 
 SAMPLES = 80  # of the wrong pixels, and as many right ones
 MOST_STAGES = 3
 NEXT_STAGE = (
-    0.75  # what a fact says for each of its stages, as a share of what it says for the last
+    0.85  # what a fact says for each of its stages, as a share of what it says for the last
 )
 TYING = 0.5  # a stage with this share of the best one's score is listed too
-# No right pixel can have a symptom, so it is not set against them. Half of this share is telling.
-PLAIN_SYMPTOM = 0.2
+# No right pixel can have a symptom, so it is not set against them, and a few of them tell much.
+TELLING, NEARLY_ALL = 0.05, 0.8
+TINTED = Fact(
+    "are right in one channel, and wrong in another",
+    is_symptom=True,
+    clears=("camera", "framing", "geometry", "coverage", "hiding", "depth", "normal", "shadow"),
+)
 
 
 def by_facts(pipeline: Pipeline, verdict: Verdict) -> Finding:
@@ -29,17 +35,23 @@ def by_facts(pipeline: Pipeline, verdict: Verdict) -> Finding:
         pipeline.ladder.stages_for(FORMATS[scene.format]),
     )
     wrong, right = marking.some_wrong(SAMPLES), marking.some_right(SAMPLES)
-    drawn = (None if verdict.score else marking.got.pixel(*at) for at in wrong)
-    of_wrong = _shares(
-        [dict.fromkeys(facts(*at, got)) for at, got in zip(wrong, drawn, strict=True)]
-    )
+
+    def of_wrong_pixel(at: At) -> Iterator[Fact]:
+        got = None if verdict.score else marking.got.pixel(*at)
+        yield from facts(*at, got)
+        channels = zip(marking.expected.pixel(*at), got or (), strict=False)
+        yield from [TINTED] * any(own == level and 8 < level < 255 for level, own in channels)
+
+    of_wrong = _shares([dict.fromkeys(of_wrong_pixel(at)) for at in wrong])
+    cleared = {stage for fact in of_wrong if of_wrong[fact] >= NEARLY_ALL for stage in fact.clears}
+    has = tuple(stage for stage in has if stage not in cleared)
     of_right = _shares([dict.fromkeys(facts(*at, None)) for at in right])
     odds = (marking.count(EXACT) + marking.count(TOLERATED)) / max(1, marking.count(WRONG))
 
     def score(fact: Fact) -> float:
         share = of_wrong[fact]
         if fact.is_symptom:
-            return share / (share + PLAIN_SYMPTOM / 2.0)
+            return 1.5 * share / (share + 2 * TELLING)
         return share / sqrt(share + odds * of_right.get(fact, 0.0))
 
     ranked = sorted((f for f in of_wrong if set(f.stages) & set(has)), key=score, reverse=True)

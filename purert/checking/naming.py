@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from purert.checking.samples import GLANCE, Sample, fitted, unique, wrong_count
+from purert.checking.samples import GLANCE, STRAY, Sample, fitted, unique, wrong_count
 from purert.conventions import CONVENTIONS, TERMS
 from purert.engine.searching import without
 from purert.mistakes.mistake import Mistake, as_mistake, distinct, every_replay
@@ -15,7 +15,6 @@ from purert.verdict.marks import At
 MOST_ROUNDS = 3
 # A replay is put to the verdict on so many pixels: all of a small picture's, and a large one's share.
 LEAST_PIXELS, PIXEL_SHARE = 2500, 0.15
-STRAY = 3  # wrong pixels of the sample, which may be ones that the verdict tolerates
 
 
 def replayed(sample: Sample) -> tuple[Choices, list[Finding]]:

@@ -1,5 +1,6 @@
 """How well a picture fits other choices, measured on a few of its pixels."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
@@ -18,6 +19,7 @@ from purert.verdict.verdict import Verdict
 WRONG_PIXELS, RIGHT_PIXELS = 40, 20
 # Every offer is tried on a few pixels that are still wrong, and only the best on all the sample.
 GLANCE, SHORTLIST = 5, 8
+STRAY = 3  # wrong pixels of the sample, which may be ones that the verdict tolerates
 MUCH_NEARER = 0.9  # the share of the misfit that an offer may leave
 
 
@@ -38,6 +40,7 @@ class Sample:
         ]
         self._drawn: dict[object, tuple[Reference, Image]] = {}
         self._errors: dict[object, float] = {}
+        self._refusals = Counter[object]()
 
     def conventions(self, keys: Collection[str] = CONVENTIONS) -> Iterator[Choices]:
         """Numbers are fitted only if they could be of one of these conventions."""
@@ -72,11 +75,17 @@ class Sample:
             with suppress(SceneError, ArithmeticError):  # a guess may lead past the limits
                 reference, got = self._under(choices)
                 error = badness(distance(reference.pixel(*at), got.pixel(*at)))
-                is_wider = any(_is_a_tolerance(*each) for each in choices.items())
-                self._errors[key] = (
-                    0.0 if error and is_wider and self.is_right(choices, *at) else error
-                )
+                self._errors[key] = error if error and not self._is_tolerated(choices, at) else 0.0
         return self._errors[key]
+
+    def _is_tolerated(self, choices: Choices, at: At) -> bool:
+        """By a choice that only widens the tolerance. That is costly to try, so patience is short."""
+        wider = frozenset(each for each in choices.items() if _is_a_tolerance(*each))
+        if not wider or self._refusals[wider] >= STRAY:
+            return False
+        is_right = self.is_right(choices, *at)
+        self._refusals[wider] += not is_right
+        return is_right
 
     def errors(self, choices: Choices) -> list[float]:
         """A random picture has just one, its score."""

@@ -41,6 +41,7 @@ MOST_STAGES = 2
 def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: Claims) -> Result:
     faults = blame(plan, known.seen)
     bugs = [_bug(trials, fault, known.seen, runs) for fault in faults]
+    bugs = [bug for at, bug in enumerate(bugs) if not _is_told_already(bug, bugs[:at])]
     bugs.sort(key=lambda bug: bug.rule is not None and bug.rule.status == MISSING)
     for key, shown_by in departures(known, runs, trials.allows):
         bugs.append(_of_a_convention(trials, key, shown_by, known.seen, runs))
@@ -68,6 +69,12 @@ def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: C
         tuple(remarks),
         claims.remarks,
     )
+
+
+def _is_told_already(bug: Bug, earlier: Sequence[Bug]) -> bool:
+    """One mistake may break two rules that know nothing of each other."""
+    cause = bug.finding.cause
+    return bool(bug.finding.advice and cause) and any(cause == e.finding.cause for e in earlier)
 
 
 def _statuses(
@@ -104,7 +111,8 @@ def _bug(trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs) 
         ids = [each.id for each in (rule, *ties)]
         says = f"{' and '.join(ids)} hold in other scenes, but not in this one."
         rule = evolve(rule, id="+".join(ids) + "-here" * (not ties), says=says)
-    stages = (rule.stage, *(tie.stage for tie in ties), *rule.rivals)
+    tried_with = (tie.stage for tie in ties if tie.id in fault.shown_by.tests)
+    stages = (rule.stage, *tried_with, *rule.rivals, *(tie.stage for tie in ties))
     return _told(trials, rule, stages, fault, _mistakes(trials, fault, seen, runs), seen, runs)
 
 

@@ -35,9 +35,9 @@ _KEYWORDS = {
 }
 ANY = Fact("lie anywhere in the picture", ("output", "camera"), "picture empty-view bytes")
 MISSES = Fact("show the background", ("output",), "background sky")
-HITS = Fact("show an object", ("geometry", "output", "camera"), "eye-ray matte opaque")
+HITS = Fact("show an object", ("diffuse", "output"), "eye-ray matte opaque")
 AMBIENT = Fact("have an ambient term", ("ambient", "output"), "ambient emission")
-FACING = Fact("face a light", ("lights", "shadow", "normal"), "light normal no-acne")
+FACING = Fact("face a light", ("normal", "diffuse", "shadow"), "light normal no-acne")
 AVERTED = Fact("face away from a light", ("diffuse", "normal", "lights"), "unlit-side")
 DIFFUSE = Fact("are lit", ("diffuse", "lights", "normal"), "diffuse light-colour")
 HIGHLIGHT = Fact("have a highlight", ("highlight", "normal"), "highlight shine highlight-colour")
@@ -45,14 +45,19 @@ SHADOWED = Fact("lie in a shadow", ("shadow", "geometry"), "shadow")
 FILTERED = Fact("are lit through glass", ("shadow",), "glass-shadow")
 BACK = Fact("show the back of a surface", ("normal", "geometry"), "two-sides inside-a-sphere")
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
+OFF_AXIS = Fact("", rules="light-anywhere normal-anywhere")
 BOUNCES = {
     "reflected": Fact("look into a mirror", ("reflection", "normal"), "mirror mirror-and-diffuse"),
     "refracted": Fact("look through glass", ("refraction", "normal"), "glass snell"),
     "scattered": Fact("have indirect light", ("diffuse",), "global"),
 }
-EXTRA = Fact("show an object where there should be none", ("geometry", "camera"), is_symptom=True)
+EXTRA = Fact(
+    "differ where the background should be", ("geometry", "camera", "output"), is_symptom=True
+)
 LOST = Fact(
-    "show the background where an object should be", ("geometry", "camera"), is_symptom=True
+    "show the background where an object should be",
+    ("geometry", "camera", "output"),
+    is_symptom=True,
 )
 SWITCHED = Fact(
     "look just as if a light were wrongly blocked, or wrongly let through",
@@ -67,6 +72,8 @@ def facts_of(scene: Scene, backdrop: Pixel | None) -> Facts:
     def facts(x: int, y: int, got: Pixel | None) -> Iterator[Fact]:
         pixel = trace_pixel(scene, x, y, with_noise=False)
         yield from (ANY, of_scene, *[BRIGHT] * (max(pixel.colour) > 1.0))
+        if (x, y) != (scene.size[0] // 2, scene.size[1] // 2):
+            yield from [OFF_AXIS] * bool(scene.lights)
         for ray in pixel.rays[:1]:
             yield from _of_ray(ray, 1.0, 0)
             yield from _symptoms(scene, ray, got, backdrop) if got else ()
@@ -112,7 +119,7 @@ def _of_ray(ray: TracedRay, weight: float, bounces: int) -> Iterator[Fact]:
     shape = hit.object.shape
     yield from (HITS, *[AMBIENT] * shows(hit.ambient), *[BACK] * (not hit.front))
     words = f"show {'an' if shape[0] in 'aeiou' else 'a'} {shape}"
-    yield Fact(words, ("geometry", "normal"), _SHAPES[shape])
+    yield Fact(words, ("normal", "geometry"), _SHAPES[shape])
     if not bounces and (line := hit.object.line):
         yield Fact(f"show the {shape} on line {line}", ("geometry", "normal"), line=line)
     if ray.lights or ray.bounces:
@@ -125,8 +132,8 @@ def _of_ray(ray: TracedRay, weight: float, bounces: int) -> Iterator[Fact]:
         yield from [HIGHLIGHT] * shows(gleam)
         yield Fact("", rules="diffuse" * any(hit.diffuse) + " highlight" * any(hit.highlight))
     for bounce in ray.bounces:
-        yield BOUNCES[bounce.kind]
-        yield Fact("", rules="second-bounce depth" * bool(bounces))
+        yield from (BOUNCES[bounce.kind], OFF_AXIS)
+        yield Fact("", rules="second-bounce depth mirror-anywhere" * bool(bounces))
         if bounce.ray:
             yield from _of_ray(bounce.ray, weight * magnitude(bounce.weight), bounces + 1)
 

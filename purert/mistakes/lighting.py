@@ -164,6 +164,7 @@ LIGHT_MISDIRECTED = Mistake(
         ),
         _beams_reversed,
     ),
+    also_in=("diffuse",),
 )
 NEGATIVE_DIFFUSE = Mistake(
     "negative-diffuse",

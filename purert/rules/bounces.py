@@ -19,6 +19,7 @@ from purert.physics import (
     scale,
     subtract,
 )
+from purert.rules.looks import WHOLE
 from purert.rules.rule import Change, Experiment, Rule, probing
 from purert.rules.setup import (
     SHAPES,
@@ -92,6 +93,15 @@ def _targeted(setup: Setup, kind: str = "", target: str = "sphere") -> Scene:
 
 def _mirror(setup: Setup) -> Scene:
     return mirroring(_targeted(setup), setup)
+
+
+def _wide_mirror(setup: Setup) -> Scene:
+    """A wide view of a large black ball, with another beside the eye for it to show."""
+    ball, behind = Sphere(setup.in_view(0.1, 0.1, 9.0), 6.0), Sphere((2.6, 1.4, 1.5), 2.2)
+    own = setup.painted(behind, setup.other_colour)
+    objects = [evolve(o, material=evolve(o.material, shine=NO_GLEAM)) for o in (Object(ball), own)]
+    lights = [setup.light(way=negate(TOWARDS_EYE), reach=2.0, at=(0.0, 0.0, 0.0))]
+    return setup.scene(objects, lights * (not any(own.material.ambient)), wide=True)
 
 
 def _lit_mirror(setup: Setup) -> Scene:
@@ -238,6 +248,10 @@ BOUNCES = (
             lambda scene, setup: evolve(scene, background=setup.colour),
         ),
         needs="mirror background",
+    ),
+    Rule(
+        "mirror-anywhere", "reflection", "A mirror turns a ray from any direction by the same law.",
+        probing(_wide_mirror, mirroring, look=WHOLE), needs="mirror view", rivals=("normal",),
     ),
     Rule(
         "second-bounce", "reflection", "A mirror in a mirror turns the ray that has just arrived.",

@@ -21,6 +21,7 @@ from purert.physics import (
 )
 from purert.rules.bounces import before_a_mirror, mirroring
 from purert.rules.geometry import ellipsoid
+from purert.rules.looks import WHOLE
 from purert.rules.rule import Change, Experiment, Rule, probing
 from purert.rules.setup import (
     LIGHTS,
@@ -36,7 +37,7 @@ from purert.rules.setup import (
     with_shape,
 )
 from purert.scene_parser.expressing import ratio
-from purert.shapes import Cylinder, Patch, Polygon, Shape
+from purert.shapes import Cylinder, Patch, Polygon, Shape, Sphere
 from purert.world_base import Object, Scene
 
 
@@ -66,6 +67,23 @@ def _shaded(scene: Scene, setup: Setup) -> Scene:
     if "highlight" in setup.cell:
         return with_material(scene, highlight=grey(setup.between(0.6, 0.9)))
     return with_material(scene, diffuse=setup.colour)
+
+
+def _shaded_again(scene: Scene, setup: Setup) -> Scene:
+    """A mirror that shows the background might be sending its ray anywhere, so now it must not."""
+    if "mirror" in setup.cell and any(scene.background):
+        ball = Object(Sphere(setup.along(setup.mirrored, 3.0), 0.55))
+        return mirroring(evolve(scene, objects=(scene.objects[0], ball)), setup)
+    return _shaded(scene, setup)
+
+
+def _wall(setup: Setup) -> Scene:
+    return setup.scene([setup.matte(setup.surface("triangle"))], [], wide=True)
+
+
+def _ball(setup: Setup) -> Scene:
+    ball = Sphere(setup.in_view(0.2, -0.15, 6.0), 2.3)
+    return setup.scene([setup.matte(ball)], [], wide=True)
 
 
 def _from_behind(setup: Setup, colour: Colour = WHITE) -> Light:
@@ -185,7 +203,7 @@ def _tube(scene: Scene, setup: Setup) -> Scene:
 
 SHADING = Experiment(
     _dark,
-    (_shaded, _shaded),
+    (_shaded, _shaded_again),
     cells=(
         *(
             (term, light, f"{shape}-normal", "light", "normal")
@@ -207,7 +225,7 @@ LIGHTING = (
     ),
     Rule(
         "normal", "normal", "A surface is shaded with its normal, which has length 1 and faces the ray.",
-        SHADING, needs="eye-ray", feature="lit",
+        SHADING, needs="eye-ray", feature="lit", rivals=("geometry",),
     ),
     Rule(
         "point-light", "lights", "A point light shines from its place: L points from the surface to it.",
@@ -242,7 +260,18 @@ LIGHTING = (
             lambda scene, setup: with_lights(scene, setup.light(setup.other_colour)),
             lambda scene, setup: with_lights(scene, setup.light((0.0, *setup.hue()[1:]))),
         ),
+        rivals=("diffuse",),
         needs="diffuse",
+    ),
+    Rule(
+        "light-anywhere", "lights", "L is worked out for each hit, wherever in the picture it lies.",
+        probing(_wall, lambda scene, setup: with_lights(scene, setup.light()), look=WHOLE),
+        needs="diffuse triangle-normal view", rivals=("diffuse",),
+    ),
+    Rule(
+        "normal-anywhere", "normal", "A sphere's normal is right all over it, up to its rim.",
+        probing(_ball, lambda scene, setup: with_lights(scene, setup.light()), look=WHOLE),
+        needs="diffuse sphere-normal view", rivals=("lights",),
     ),
     Rule(
         "unlit-side", "diffuse", "A light behind the surface adds nothing, and takes nothing away.",

@@ -326,7 +326,7 @@ TRANSFORMS = (
             lambda setup: [_turn(setup, axis, setup.randint(7, 12)) for axis in maps.IDENTITY.matrix],
             lambda setup: [
                 _turn(
-                    setup, (setup.between(0.3, 0.4), setup.between(-0.5, -0.4), 2.0), setup.between(50, 70),
+                    setup, (setup.between(0.9, 1.2), setup.between(-1.5, -1.2), 6.0), setup.between(50, 70),
                 ),
             ],
         ),

@@ -77,7 +77,8 @@ def _large_one(share: float, scene: Scene, setup: Setup) -> Scene:
 
 
 def _glass_in_the_way(scene: Scene, setup: Setup) -> Scene:
-    glass = Material(transmit=grey(setup.between(0.55, 0.75)), index=1.3)
+    through = setup.hue() if setup.has("COLOURED_MIRRORS") else grey(setup.between(0.55, 0.75))
+    glass = Material(transmit=through, index=1.3)
     return with_objects(scene, Object(in_the_way(setup), glass))
 
 

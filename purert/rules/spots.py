@@ -115,7 +115,9 @@ class Matching(Spot):
             return True
         own, plain = steady_pixel(shot.got), steady_pixel(others[0].got)
         is_bright = max(shot.view.pixel(*centre(shot.view.size))) >= 2 * BRIGHT
-        return distance(own, plain) <= SAME_LEVELS and (max(own) >= BRIGHT or not is_bright)
+        middle = shot.got.pixel(*centre(shot.got.size))
+        is_same = min(distance(own, plain), distance(middle, plain)) <= SAME_LEVELS
+        return is_same and (max(own) >= BRIGHT or not is_bright)
 
     def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
         plain = levels(steady_pixel(others[0].got))

@@ -2,11 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 
 from attrs import evolve
 
 from purert.conventions import Stage
-from purert.physics import Colour, Point, Vector, add_scaled, as_triple, negate, normalise, scale
+from purert.physics import (
+    BLACK,
+    Colour,
+    Point,
+    Vector,
+    add_scaled,
+    as_triple,
+    negate,
+    normalise,
+    scale,
+)
 from purert.rules.face_looks import FACE_COLOUR, FACE_SEEN, FRAMED, SILHOUETTE
 from purert.rules.looks import WRITTEN, Look
 from purert.rules.reading import respelt, with_exponent
@@ -100,6 +111,19 @@ def _sheet(setup: Setup) -> TriangleScene:
     return _two_sided(*(Triangle((a, b, c), RED) for a, b, c in corners))
 
 
+def _scattered(setup: Setup) -> TriangleScene:
+    """Sixteen of any shape, each in its own square, within a frame of two that must show."""
+    squares = product(range(0, 400, 100), repeat=2)
+    faces = (
+        _flat(*((x + setup.between(5, 95), y + setup.between(5, 95)) for _ in range(3)))
+        for x, y in squares
+    )
+    corners = _two_sided(
+        _flat((-60, -60), (-5, -50), (-50, -5)), _flat((460, 460), (405, 450), (450, 405))
+    )
+    return _model(*corners.triangles, *faces)
+
+
 def _stacked(depths: Sequence[float], setup: Setup) -> TriangleScene:
     """Flat faces that overlap, in this order."""
     places = ((170.0, 180.0), (240.0, 200.0), (200.0, 250.0))
@@ -131,7 +155,10 @@ RULES = (
     Rule(
         "ambient", "ambient",
         "A face that the light does not reach has its colour × the ambient light ÷ 255.",
-        _coloured(_plain, *[lambda _, setup: _two_sided(_face(setup, _levels(setup.colour)))] * 2),
+        _coloured(
+            lambda setup: _two_sided(_face(setup, BLACK)),
+            *[lambda _, setup: _two_sided(_face(setup, _levels(setup.colour)))] * 2,
+        ),
         needs="face", rivals=("output", "diffuse"),
     ),
     Rule(
@@ -160,8 +187,12 @@ RULES = (
         _shown(_flat_edges), needs="outline",
     ),
     Rule(
+        "any-face", "hiding", "Whether a triangle is shown depends on its winding, not on its shape.",
+        _shown(_scattered), needs="outline front-face back-face", rivals=("coverage",),
+    ),
+    Rule(
         "shared-edges", "coverage", "Triangles that share an edge leave no gap between them.",
-        _shown(_sheet), needs="outline", uses="flat-edges",
+        _shown(_sheet), needs="outline", uses="flat-edges any-face",
     ),
     Rule(
         "diffuse", "diffuse", "A face that looks straight at the light gains its colour × the light ÷ 255.",

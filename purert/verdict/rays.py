@@ -216,11 +216,9 @@ def _is_smoothed(tracer: Tracer, marking: Marking, wrong: list[At]) -> bool:
             for at in marking.around(x, y)
         )
     ][:ALLOWANCE_SAMPLES]
-    blended = sum(
-        all(
-            distance(marking.got.pixel(*at), ray) > BLENDED
-            for ray in across_the_pixel(tracer, *at, (4,))
-        )
-        for at in on_edges
-    )
-    return blended >= max(3, BLENDED_SHARE * len(on_edges))
+
+    def is_a_blend(at: At) -> bool:
+        got, rays = marking.got.pixel(*at), list(across_the_pixel(tracer, *at, (4,)))
+        return is_between(got, rays) and all(distance(got, ray) > BLENDED for ray in rays)
+
+    return sum(map(is_a_blend, on_edges)) >= max(3, BLENDED_SHARE * len(on_edges))

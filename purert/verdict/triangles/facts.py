@@ -11,9 +11,9 @@ from purert.zbuffer import NOTHING, TriangleScene
 from purert.zbuffer.pipeline import rotated_lights
 
 ANY = Fact("lie anywhere in the picture", ("output", "framing"), "picture")
-FACE = Fact("show a face", ("ambient", "output", "diffuse"), "face outline fit front-face ambient")
-LIT = Fact("show a lit face", ("diffuse", "normal", "lights"), "diffuse light-direction normal")
-UNLIT = Fact("show a face that the light misses", ("diffuse", "normal", "lights"))
+FACE = Fact("show a face", ("output", "ambient"), "face outline fit front-face any-face ambient")
+LIT = Fact("show a lit face", ("normal", "diffuse", "lights"), "diffuse light-direction normal")
+UNLIT = Fact("show a face that the light misses", ("ambient", "normal", "diffuse"), "normal")
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 EXTRA = Fact("are painted where no face is", ("framing", "coverage", "hiding"), is_symptom=True)
 LOST = Fact(
