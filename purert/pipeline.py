@@ -95,7 +95,6 @@ class Pipeline:
     # A rule's scene, as it must be written for a program that has these settings.
     presented: "Callable[[Any, Settings], Any]" = lambda scene, _: scene
     mistakes: "Mapping[str, Mistake]" = Factory(dict)
-    random_scene: Callable[[Any, Any], Any]  # for a format, from some dice
 
     def varied(self, scene: Any, choices: Choices) -> Any:
         """The scene of a program with these conventions and these mistakes."""

@@ -7,6 +7,7 @@ from attrs import evolve
 from purert.checking.diagnosing import by_signs
 from purert.conformance.claims import Claims, words_for
 from purert.conformance.evidence import changed_lines, evidence_of, outcome_of
+from purert.conformance.netting import pairs_held
 from purert.conformance.outcomes import (
     BLOCKED,
     BROKEN,
@@ -65,7 +66,7 @@ def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: C
         tuple(bugs),
         tuple(accepted.items()),
         tuple(_statuses(trials, plan, known.seen, runs, faults, bugs)),
-        (*(False for fault in faults if fault.is_joint),),
+        tuple(pairs_held(trials, plan, known.seen)),
         tuple(remarks),
         claims.remarks,
     )
@@ -106,14 +107,36 @@ def _statuses(
 
 
 def _bug(trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs) -> Bug:
-    rule, ties = trials.rules[fault.rule], [trials.rules[id] for id in fault.ties]
-    if fault.is_joint:
-        ids = [each.id for each in (rule, *ties)]
-        says = f"{' and '.join(ids)} hold in other scenes, but not in this one."
-        rule = evolve(rule, id="+".join(ids) + "-here" * (not ties), says=says)
+    if fault.parts or not fault.shown_by.tests:
+        rule = _joint_rule(trials, fault.shown_by)
+        ties = []
+    else:
+        rule, ties = trials.rules[fault.rule], [trials.rules[id] for id in fault.ties]
     tried_with = (tie.stage for tie in ties if tie.id in fault.shown_by.tests)
     stages = (rule.stage, *tried_with, *rule.rivals, *(tie.stage for tie in ties))
     return _told(trials, rule, stages, fault, _mistakes(trials, fault, seen, runs), seen, runs)
+
+
+def _joint_rule(trials: Trials, failure: Observation) -> Rule:
+    """The small rule that some things which each work also work together."""
+    first = next(iter(trials.rules.values()))
+    if failure.tests:
+        stages = [trials.rules[id].stage for id in failure.tests]
+        says = f"{' and '.join(failure.tests)} hold in other scenes, but not in this one."
+    else:
+        options = [trials.pipeline.ladder.net.options[id] for id in failure.trial.label]
+        stages, clauses = [each.stage for each in options], [each.says for each in options]
+        when = " or when ".join(clauses)
+        says = (
+            f"All is well when {when}, but not with {'both' if len(clauses) == 2 else 'all'} at once."
+            if len(clauses) > 1
+            else f"The rules hold one by one, but a whole scene is wrong{f' when {when}' * bool(when)}."
+        )
+    id = "+".join(failure.tests or failure.trial.label) or "whole-scene"
+    stage, *rivals = stages or [first.stage]
+    return Rule(
+        id + "-here" * (id in trials.rules), stage, says, first.experiment, rivals=tuple(rivals)
+    )
 
 
 def _of_a_convention(
@@ -123,7 +146,7 @@ def _of_a_convention(
     value, stage = passed.under[key], CONVENTIONS[key].stage
     failure = observed(passed.trial, runs, without(passed.under, key))
     failure = failure if failure.failed else evolve(failure, evidence=passed.trial.pairs[0])
-    rules = [trials.rules[id] for id in passed.tests]
+    rules = [trials.rules[id] for id in passed.tests] or [_joint_rule(trials, passed)]
     rule = next((each for each in rules if each.stage == stage), rules[0])
     fault = Fault(rule.id, (), failure, (), frozenset())
     others = [evolve(each, under=without(each.under, key)) for each in seen if each is not passed]
@@ -204,5 +227,5 @@ def _told(
         )
     status = RuleStatus(rule, format.name, MISSING if is_missing else BROKEN)
     before = outcome_of(pair, pair.before, runs, failure.under) if is_fair else None
-    ties = () if fault.is_joint or cause else fault.ties
+    ties = () if cause and not fault.parts else fault.ties
     return Bug(finding, (outcome,), status, (pair.before, pair.after), before, ties)

@@ -82,7 +82,7 @@ def rule_marks(
             own = evolve(own, status=SKIPPED, by=NOT_ASKED)
         passed = own.status == HOLDS
         yield Mark(name, passed, points, points * passed, group.name, group.is_elective, own)
-    (group, points), share = shares[SUITE], fmean(result.together or (True,))
+    (group, points), share = shares[SUITE], fmean(result.together or (result.is_right,))
     yield Mark(f"rules/{format}/{SUITE}", share == 1.0, points, points * share, group.name)
 
 

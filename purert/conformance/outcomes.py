@@ -134,7 +134,7 @@ class Result:
     bugs: tuple[Bug, ...] = ()  # the first to mend first
     accepted: tuple[tuple[str, Value], ...] = ()  # the one value of each accepted convention
     rules: tuple[RuleStatus, ...] = ()
-    together: tuple[bool, ...] = ()  # whether each way of using several features at once holds
+    together: tuple[bool, ...] = ()  # whether each pair of the net's features holds
     remarks: tuple[str, ...] = ()
     misread: tuple[str, ...] = ()  # what was wrong with the program's list of electives
 

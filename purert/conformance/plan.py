@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from purert.conformance.claims import needs_of
+from purert.conformance.netting import net_trials
 from purert.conformance.trials import Trials
 from purert.conventions import CONVENTIONS
 from purert.engine.holding import absent, cleared, held
@@ -28,11 +29,16 @@ def plan_for(trials: Trials, asked: Collection[str]) -> Plan:
     )
     groups = [*([each] for each in early), [each for each in experiments if each not in early]]
     rounds: list[Round] = [partial(_next_trials, trials, plan, group) for group in groups]
-    return Plan(plan.needs, tuple(rounds), plan.masks)
+    return Plan(plan.needs, (*rounds, partial(net_trials, trials, plan)), plan.masks)
 
 
 def what_works(plan: Plan, seen: Sequence[Observation]) -> frozenset[str]:
-    shown = (f"shown-{word}" for each in seen if not each.failed for word in each.trial.label)
+    shown = (
+        f"shown-{word}"
+        for each in seen
+        if each.tests and not each.failed
+        for word in each.trial.label
+    )
     return PARTS.intersection(held(plan, seen)).union(shown)
 
 

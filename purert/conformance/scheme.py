@@ -17,7 +17,7 @@ from purert.pipelines import pipeline_for
 from purert.rules.rule import Rule
 from purert.scene_parser import FORMATS
 
-SUITE = "suite"  # marked like a rule: that the suite's scenes which could be run all pass
+SUITE = "suite"  # marked like a rule: the share of the net's pairs that hold
 REST = "rest"
 # Light is most of the work of a renderer, and outlines alone should not reach half.
 DOUBLE = ("normal", "diffuse", "lights", "highlight", "shadow", "reflection", "refraction")

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from purert.engine.combining import least_of
 from purert.engine.holding import absent, cleared
 from purert.engine.trials import Observation, Plan, RuleId
 
@@ -18,7 +19,7 @@ class Fault:
     failures: tuple[Observation, ...]  # all that it explains, and no other fault does
     blocks: frozenset[RuleId]  # the rules that fail for its sake
     is_missing: bool = False
-    is_joint: bool = False  # whether it and its ties each hold, and fail only together
+    parts: tuple[str, ...] = ()  # if it is no rule's: the things that each work, but not together
 
 
 def blame(plan: Plan, seen: Sequence[Observation]) -> tuple[Fault, ...]:
@@ -57,15 +58,27 @@ def blame(plan: Plan, seen: Sequence[Observation]) -> tuple[Fault, ...]:
         )
         for rule, own in shown_by.items()
     ]
-    for each in failures:
-        is_new = not any(
-            fault.is_joint and {fault.rule, *fault.ties} & set(each.tests) for fault in faults
-        )
-        if not suspects[each] and is_new and (each.is_fair or not faults):
-            faults.append(
-                Fault(each.tests[0], each.tests[1:], each, (each,), frozenset(), is_joint=True)
-            )
-    return tuple(faults)
+    return (*faults, *_joint_faults(unexplained(plan, seen), bool(faults)))
+
+
+def unexplained(plan: Plan, seen: Sequence[Observation]) -> list[Observation]:
+    """The failures in which only rules that hold take part."""
+    holding = cleared(seen)
+    return [each for each in seen if each.failed and _suspects(plan, each, {}) <= holding]
+
+
+def _joint_faults(failures: Sequence[Observation], has_others: bool) -> list[Fault]:
+    """Of the least combinations that fail. Those with a feature in common count as one fault."""
+    by_parts = {each.tests or each.trial.label: each for each in reversed(failures)}
+    faults: list[Fault] = []
+    for parts in least_of(list(by_parts)[::-1]):
+        failure = by_parts[parts]
+        alike = (at for at, fault in enumerate(faults) if not set(fault.parts).isdisjoint(parts))
+        if (at := next(alike, None)) is not None:
+            faults[at] = evolve(faults[at], ties=(*faults[at].ties, "+".join(parts)))
+        elif failure.is_fair or not (faults or has_others):
+            faults.append(Fault("+".join(parts), (), failure, (failure,), frozenset(), parts=parts))
+    return faults
 
 
 def _suspects(

@@ -54,11 +54,12 @@ def observed(trial: Trial, runs: Runs, under: Choices) -> Observation:
 
 def _controls(plan: Plan, seen: Sequence[Observation]) -> Iterable[Hashable]:
     """Of the failures that are to be reported, and of those whose absence would void a pass."""
-    holding = cleared(seen)
-    telling = {rule for fault in blame(plan, seen) for rule in fault.shown_by.tests}
+    holding, faults = cleared(seen), blame(plan, seen)
+    telling = {rule for fault in faults for rule in fault.shown_by.tests}
     telling |= {need for rule in holding for need in plan.needs.get(rule, ())}
     telling |= {mask for rule, mask in plan.masks.items() if rule in telling - holding}
-    failures = (each for each in seen if each.failed and telling.intersection(each.tests))
+    shown = {fault.shown_by for fault in faults}
+    failures = (e for e in seen if e.failed and (e in shown or telling.intersection(e.tests)))
     return (pair.control for each in failures for pair in each.trial.pairs)
 
 

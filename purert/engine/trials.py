@@ -57,7 +57,7 @@ class Trial:
     tests: tuple[RuleId, ...]
     pairs: tuple[Pair, ...]
     assumes: Choices = Factory(dict)
-    label: tuple[str, ...] = ()  # for whoever made it
+    label: tuple[str, ...] = ()  # what it is made of. One that tests no rule tries these together.
 
     def is_right(self, runs: Runs, under: Choices) -> bool:
         return all(pair.is_right(runs, under) for pair in self.pairs)

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from purert.pipeline import Pipeline
-from purert.scene_parser import AnyScene, Document, format_named, made_up
+from purert.scene_parser import AnyScene, Document, format_named
 from purert.scene_parser.dice import Dice
 
 
@@ -23,4 +23,6 @@ def pipeline_for(format: str) -> Pipeline:
 
 def random_document(format: str, seed: int) -> Document:
     """A valid scene. The same format and seed always give the same one."""
-    return made_up(pipeline_for(format).random_scene(format_named(format), Dice(seed)), format)
+    ladder, own = pipeline_for(format).ladder, format_named(format)
+    rules = {id for id, rule in ladder.rules_for(own).items() if not rule.on_request}
+    return next(ladder.net.random_documents(own, rules, Dice(seed)))

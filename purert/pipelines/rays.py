@@ -15,7 +15,6 @@ from purert.pictures.image import Image
 from purert.pipeline import Pipeline
 from purert.rules.rays import LADDER
 from purert.scene_parser import FORMATS, rereading
-from purert.scene_parser.random_scenes import random_scene
 from purert.system.pool import Progress, Result, gathered
 from purert.tracer.counts import KINDS, paint_and_count
 from purert.tracer.direction_map import for_drawing
@@ -109,5 +108,4 @@ PIPELINE = Pipeline(
     facts=ray_facts.facts_of,
     ladder=LADDER,
     mistakes=MISTAKES,
-    random_scene=random_scene,
 )

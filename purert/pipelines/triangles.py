@@ -14,7 +14,6 @@ from purert.physics import Point
 from purert.pictures.image import Image
 from purert.pipeline import Pipeline
 from purert.rules.triangles import LADDER
-from purert.scene_parser.random_scenes import random_solids
 from purert.system.pool import Progress, gathered
 from purert.verdict.triangles import facts, framing, light_fit, ties
 from purert.zbuffer.geometry import rotate
@@ -85,5 +84,4 @@ PIPELINE = Pipeline(
     ladder=LADDER,
     presented=_turned_back,
     mistakes=MISTAKES,
-    random_scene=random_solids,
 )

@@ -51,7 +51,9 @@ def experiment_lines(bug: Bug) -> Iterator[str]:
         yield from wrapped(finding.advice, 2)
     if bug.ties:
         ties = ", ".join(bug.ties[:MOST_TIES])
-        yield from wrapped(f"These scenes cannot tell it from: {ties}.", 2)
+        is_joint = "+" in bug.rule.rule.id
+        start = "It also fails with" if is_joint else "These scenes cannot tell it from"
+        yield from wrapped(f"{start}: {ties}.", 2)
 
 
 def _groups(rules: Sequence[RuleStatus]) -> dict[str, list[str]]:

@@ -32,7 +32,7 @@ def _balls_all_round(setup: Setup) -> Scene:
     return evolve(scene, size=(40, 40), lights=suns if is_dark else scene.lights)
 
 
-def _texture(setup: Setup, is_plain: bool = False) -> Texture:
+def patchwork(setup: Setup, is_plain: bool = False) -> Texture:
     """Its patches are so large that it does not matter how a texel is picked."""
     levels = range(90, 250, 22)
     plain = bytes(setup.sample(levels, 3))
@@ -51,7 +51,7 @@ def _globe(setup: Setup) -> Scene:
 
 def _papered(scene: Scene, setup: Setup, is_plain: bool = True) -> Scene:
     """The colour is left as it was, and must make no difference."""
-    (obj,) = with_material(scene, diffuse=WHITE, texture=_texture(setup, is_plain)).objects
+    (obj,) = with_material(scene, diffuse=WHITE, texture=patchwork(setup, is_plain)).objects
     return evolve(scene, objects=[evolve(obj, colour=setup.colour)])
 
 

@@ -21,10 +21,9 @@ from purert.physics import (
 )
 from purert.rules.looks import OUTLINE
 from purert.rules.rule import Experiment, Rule, probing
-from purert.rules.setup import SHAPES, TOWARDS_EYE, Setup, with_objects
+from purert.rules.setup import SHAPES, TOWARDS_EYE, Setup, mesh, with_objects
 from purert.rules.spots import CHANGED, SEEN
 from purert.scene_parser.document import Document
-from purert.scene_parser.random_scenes import mesh
 from purert.shapes import Cone, Cylinder, Ellipsoid, Plane, Polygon, Shape, Sphere
 from purert.shapes import transform as maps
 from purert.shapes.transform import view_axes

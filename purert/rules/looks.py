@@ -163,6 +163,13 @@ class Look:
         return None
 
 
+class WholeScene(Look):
+    """Every pixel but a stray one or two, as many edges give rounding many chances."""
+
+    def allowed(self, view: View) -> int:
+        return view.judge.terms.allow + STRAY_PIXELS
+
+
 class Written(Look):
     """Only that there is a picture."""
 
@@ -325,4 +332,4 @@ def middle_of(size: Size, reach: int = 2) -> list[At]:
 
 
 WHOLE, WRITTEN, ALPHA, EVEN = Look(), Written(), Alpha(), Even()
-OUTLINE, TIMED, SAMPLED = Outline(), Timed(), Sampled()
+OUTLINE, TIMED, SAMPLED, SCENE = Outline(), Timed(), Sampled(), WholeScene()

@@ -4,6 +4,7 @@ from types import MappingProxyType
 
 from purert.conventions import Stage
 from purert.rules import bounces, electives, first, geometry, lighting, reading, shadows
+from purert.rules.net_views import NET
 from purert.rules.rule import Ladder
 from purert.scene_parser.format import Format
 
@@ -83,4 +84,4 @@ def _completed(features: set[str], format: Format) -> set[str]:
     return features | {"sphere"}
 
 
-LADDER = Ladder(RULES, STAGES, _words, _completed)
+LADDER = Ladder(RULES, STAGES, NET, _words, _completed)

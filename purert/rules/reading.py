@@ -111,15 +111,21 @@ def _emitting(scene: Scene, setup: Setup) -> Document:
     )
 
 
-def _lights_last(scene: Scene, setup: Setup) -> Document:
-    document, roles = setup.document(scene), setup.format.roles
-    lights = [Statement("color", WHITE)] * setup.has("color") + document.every(*roles.lights)
-    return _edited(
-        document, (*(s for s in document.statements if s.keyword not in roles.lights), *lights)
-    )
+def lights_last(document: Document, setup: Setup) -> Document:
+    """Each takes along the colour or the attenuation that it had. No transform reaches them."""
+    roles, (push, pop) = setup.format.roles, map(Statement, setup.format.roles.stack)
+    is_its_own = ("color", "attenuation", *roles.lights)
+    end = max(at for at, each in enumerate(document.statements) if each.keyword in roles.lights)
+    lights = [each for each in document.statements[: end + 1] if each.keyword in is_its_own]
+    others = _edited(document, (s for s in document.statements if s.keyword not in roles.lights))
+    if push.keyword:
+        at = _first(others, "translate", "rotate", "scale", "vertex", push.keyword, *roles.objects)
+        others, lights = _inserted(others, at, push), [pop, *lights]
+    white = [Statement("color", WHITE)] * setup.has("color")
+    return _edited(document, (*others.statements, *white, *lights))
 
 
-def _turn(setup: Setup, axis: Vector, degrees: float) -> Statement:
+def turn(setup: Setup, axis: Vector, degrees: float) -> Statement:
     return Statement("rotate", (*axis, degrees) if setup.has("pushTransform") else (degrees, *axis))
 
 
@@ -133,9 +139,14 @@ def _both_shapes(setup: Setup) -> Scene:
     return setup.silhouettes(*shapes, wide=True)
 
 
-def _before_the_objects(scene: Scene, setup: Setup, *statements: Statement) -> Document:
-    document = setup.document(scene)
-    return _inserted(document, _first(document, "vertex", *setup.format.roles.objects), *statements)
+def before_the_objects(draft: Scene | Document, setup: Setup, *statements: Statement) -> Document:
+    document, roles = (
+        draft if isinstance(draft, Document) else setup.document(draft),
+        setup.format.roles,
+    )
+    return _inserted(
+        document, _first(document, "vertex", roles.stack[0], *roles.objects), *statements
+    )
 
 
 def _transformed(
@@ -145,7 +156,7 @@ def _transformed(
     def change(
         made: Callable[[Setup], Iterable[Statement]], scene: Scene, setup: Setup
     ) -> Document:
-        return _before_the_objects(scene, setup, *made(setup))
+        return before_the_objects(scene, setup, *made(setup))
 
     return probing(
         _both_shapes, *(partial(change, each) for each in (statements, *more)), look=OUTLINE
@@ -191,7 +202,7 @@ def _moved_triangle(scene: Scene, setup: Setup) -> Document:
     scene = with_shape(
         scene, Polygon.through([maps.apply(back, vertex) for vertex in flat.vertices])
     )
-    return _before_the_objects(scene, setup, _turn(setup, axis, degrees), stretch)
+    return before_the_objects(scene, setup, turn(setup, axis, degrees), stretch)
 
 
 def rounded(vector: Vector) -> Vector:
@@ -323,9 +334,9 @@ TRANSFORMS = (
         "rotate", "geometry",
         "rotate turns anticlockwise, as seen from the tip of its axis, which may have any length.",
         _transformed(
-            lambda setup: [_turn(setup, axis, setup.randint(7, 12)) for axis in maps.IDENTITY.matrix],
+            lambda setup: [turn(setup, axis, setup.randint(7, 12)) for axis in maps.IDENTITY.matrix],
             lambda setup: [
-                _turn(
+                turn(
                     setup, (setup.between(0.9, 1.2), setup.between(-1.5, -1.2), 6.0), setup.between(50, 70),
                 ),
             ],
@@ -370,7 +381,8 @@ STATE = (
     ),
     Rule(
         "lights-last", "parsing", "A light shines on the objects that came before it in the file, too.",
-        probing(Setup.lit, _lights_last), needs="diffuse", when="any-order",
+        probing(Setup.lit, lambda scene, setup: lights_last(setup.document(scene), setup)), needs="diffuse",
+        when="any-order",
     ),
     Rule(
         "default-colour", "parsing", "Until the file sets a colour, objects and lights are white.",

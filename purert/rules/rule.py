@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from purert.conventions import Stage
 from purert.rules.looks import Look
+from purert.rules.net import Net, words
 from purert.rules.setup import Setup
 from purert.rules.spots import SPOT
 from purert.scene_parser import AnyScene, Document
@@ -16,10 +17,6 @@ from purert.scene_parser.format import Format
 Draft = AnyScene | Document | str | Mapping[str, str]
 Change = Callable[[Any, Setup], Draft]
 Cell = tuple[str, ...]
-
-
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
 
 
 @frozen(eq=False)
@@ -46,13 +43,11 @@ class Rule:
     stage: Stage
     says: str
     experiment: Experiment = field(repr=False)
-    needs: tuple[str, ...] = field(default="", converter=_words)  # it means nothing without these
+    needs: tuple[str, ...] = field(default="", converter=words)  # it means nothing without these
     # What could spoil it, besides its needs and all that purert's own rays meet in its scenes.
-    uses: tuple[str, ...] = field(default="", converter=_words)
-    masks: tuple[str, ...] = field(
-        default="", converter=_words
-    )  # a fault here can switch these off
-    when: tuple[str, ...] = field(default="", converter=_words)  # what a format must have
+    uses: tuple[str, ...] = field(default="", converter=words)
+    masks: tuple[str, ...] = field(default="", converter=words)  # a fault here can switch these off
+    when: tuple[str, ...] = field(default="", converter=words)  # what a format must have
     feature: str = ""  # as `--implements` has it. A program may lack it, and be right so far.
     rivals: tuple[Stage, ...] = ()  # other stages that its scenes cannot do without
     hint: str = ""
@@ -65,6 +60,7 @@ class Ladder:
 
     rules: tuple[Rule, ...]
     stages: tuple[Stage, ...]
+    net: Net
     # The words for features in a format, such as its keywords and its course's electives.
     words: Callable[[Format], Mapping[str, Collection[str]]] = lambda _: {"core": ()}
     # Some features, with those that they make no sense without.

@@ -3,8 +3,8 @@
 The eye is at the origin and looks along -z. Shading is judged at one spot, straight ahead.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, product
 from math import cos, radians, sin, tau
 from typing import Any
 
@@ -19,6 +19,7 @@ from purert.physics import (
     Material,
     Point,
     Vector,
+    add,
     add_scaled,
     as_triple,
     cross,
@@ -245,18 +246,20 @@ class Setup(Dice):
         jitter = self.triple(-0.06, 0.06)
         return (half * (across + jitter[0]), half * (up + jitter[1]), -distance * (1.0 + jitter[2]))
 
-    def document(self, scene: AnyScene) -> Document:
+    def document(self, scene: AnyScene, digits: int = 3) -> Document:
         """Written so that the program, with its own conventions, sees what is meant."""
         usual, own, name = self.format.conventions, self.conventions, self.format.name
         if isinstance(scene, Scene) and own.falloff != usual.falloff:
             scene = resized(scene, NEAR)
-        document = made_up(scene, name)
+        document = made_up(scene, name, digits)
         if (own.look, own.plane_sign) == (usual.look, usual.plane_sign):
             return document
         (read,) = build_scenes(document)  # each of the two undoes itself
         assert isinstance(read, Scene)
         return made_up(
-            with_conventions(read, evolve(usual, look=own.look, plane_sign=own.plane_sign)), name
+            with_conventions(read, evolve(usual, look=own.look, plane_sign=own.plane_sign)),
+            name,
+            digits,
         )
 
 
@@ -293,3 +296,17 @@ def alike_but(scene: Scene, shape: Shape) -> Object:
 
 def grey(level: float) -> Colour:
     return (level, level, level)
+
+
+def mesh(dice: Dice, cells: int, centre: Point, side: float) -> Iterator[Polygon]:
+    """A crumpled square sheet that faces +z, with two triangles to a cell."""
+    step = side / cells
+    corner = {
+        (i, j): add(
+            centre, scale(step, add((i - cells / 2, j - cells / 2, 0.0), dice.triple(-0.2, 0.2)))
+        )
+        for i, j in product(range(cells + 1), repeat=2)
+    }
+    for i, j in product(range(cells), repeat=2):
+        yield Polygon.through([corner[i, j], corner[i + 1, j], corner[i + 1, j + 1]])
+        yield Polygon.through([corner[i, j], corner[i + 1, j + 1], corner[i, j + 1]])

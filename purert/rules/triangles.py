@@ -22,8 +22,8 @@ from purert.rules.face_looks import FACE_COLOUR, FACE_SEEN, FRAMED, SILHOUETTE
 from purert.rules.looks import WRITTEN, Look
 from purert.rules.reading import respelt, with_exponent
 from purert.rules.rule import Change, Experiment, Ladder, Rule, probing
-from purert.rules.setup import Setup
-from purert.scene_parser.random_scenes import mesh
+from purert.rules.setup import Setup, mesh
+from purert.rules.triangle_net import NET
 from purert.shapes import Polygon
 from purert.zbuffer.model import Triangle, TriangleScene
 
@@ -271,4 +271,4 @@ RULES = (
 STAGES: tuple[Stage, ...] = (
     "framing", "hiding", "coverage", "depth", "normal", "ambient", "diffuse", "lights", "output", "parsing",
 )  # fmt: skip
-LADDER = Ladder(RULES, STAGES)
+LADDER = Ladder(RULES, STAGES, NET)

@@ -150,6 +150,6 @@ def expressed(scene: AnyScene, format: str, spelt: Callable[[float], float] = fl
     )
 
 
-def made_up(scene: AnyScene, format: str) -> Document:
+def made_up(scene: AnyScene, format: str, digits: int = 3) -> Document:
     """The same for a scene of purert's own, whose numbers are to be read by people."""
-    return expressed(scene, format, partial(round, ndigits=3))
+    return expressed(scene, format, partial(round, ndigits=digits))

@@ -105,7 +105,7 @@ def seen_by(camera: Camera, scene: Scene) -> Scene:
             old, eye=camera.eye, right=camera.right, up=camera.up, forward=camera.forward
         ),
         lights=map(lamp, scene.lights),
-        objects=(evolve(obj, shape=_moved(transform, obj.shape)) for obj in scene.objects),
+        objects=(evolve(obj, shape=moved(transform, obj.shape)) for obj in scene.objects),
     )
 
 
@@ -151,7 +151,7 @@ def _enlarged(k: float, shape: Shape) -> Shape:
     raise no_such(shape)
 
 
-def _moved(rigid: Transform, shape: Shape) -> Shape:
+def moved(rigid: Transform, shape: Shape) -> Shape:
     def at(point: Point) -> Point:
         return maps.move(rigid, point)
 
