@@ -7,7 +7,18 @@ from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
 
-from benchmarks import accuracy, classroom, growth, holes, real, sampled, several, speed, unseen
+from benchmarks import (
+    accuracy,
+    classroom,
+    growth,
+    holes,
+    pairs,
+    real,
+    sampled,
+    several,
+    speed,
+    unseen,
+)
 from purert.system.pool import usable_cores
 from tests.support.corpus import CORPUS
 
@@ -30,6 +41,7 @@ PARTS = {
     "planted-bugs": (accuracy.planted_bugs, ()),
     "holes": (holes.holes, ("cc",)),
     "unseen-bugs": (unseen.located, ("cc",)),
+    "pair-bugs": (pairs.pair_bugs, ("cc",)),
     "several-bugs": (several.several_bugs, ("cc",)),
     "right-programs": (several.right_programs, ("cc",)),
     "random-pictures": (sampled.false_alarms, ("cc",)),

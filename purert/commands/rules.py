@@ -14,9 +14,11 @@ from purert.commands.assignment import (
 )
 from purert.commands.options import scene_command, settings_of
 from purert.conformance.claims import claimed
+from purert.conformance.netting import netting_for
 from purert.conformance.pairs import ScenePair
 from purert.conformance.plan import cells_of
 from purert.conformance.trials import Trials
+from purert.engine.combining import pairs_of
 from purert.errors import PurertError
 from purert.rules.rule import Rule
 from purert.rules.setup import PAINTS, PARTS
@@ -66,6 +68,12 @@ def run(options: Namespace) -> int:
         print(
             f"{number:>3}  {rule.id:<{width}}  {rule.stage:<10}  {source:<7}  {rule.says}{others}"
         )
+    netting = netting_for(trials, wanted, {})
+    covered = sum(map(len, netting.scenes.values()))
+    print(
+        f"The features that these rules allow make {len(pairs_of(netting.dimensions)):,} pairs. "
+        f"The net shows {covered:,} of them, in {len(netting.scenes)} scenes."
+    )
     return DONE
 
 

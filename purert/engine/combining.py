@@ -10,7 +10,7 @@ Feature = str
 Combination = tuple[Feature, ...]  # at most one of each dimension, in the order of the dimensions
 Dimensions = Sequence[Sequence[Feature]]
 
-ATTEMPTS = 3  # after which a pair is taken to be one that nothing shows
+ATTEMPTS = 3  # among other features, which may hide it. Then a pair is tried alone, once.
 
 
 def pairs_of(dimensions: Dimensions) -> list[Combination]:
@@ -27,15 +27,20 @@ def covering(
         combination = _greedy(dimensions, attempts)
         if new := attempts.keys() & set(shown(combination)):
             chosen[combination] = chosen.get(combination, set()) | new
-        attempts.update(pair for pair in combinations(combination, 2) if pair in attempts)
-        attempts = Counter({p: n for p, n in attempts.items() if n < ATTEMPTS and p not in new})
+        for pair in attempts.keys() & set(combinations(combination, 2)):
+            attempts[pair] = min(attempts[pair] + 1, ATTEMPTS)
+            if pair in new or pair == combination:
+                del attempts[pair]
     return chosen
 
 
 def _greedy(dimensions: Dimensions, attempts: Mapping[Combination, int]) -> Combination:
     """A feature is added only if it brings a pair that is still wanted."""
     wanted = Counter(feature for pair in attempts for feature in pair)
-    chosen = set(min(attempts, key=lambda p: (attempts[p], -wanted[p[0]] - wanted[p[1]])))
+    first = min(attempts, key=lambda p: (attempts[p], -wanted[p[0]] - wanted[p[1]]))
+    if attempts[first] == ATTEMPTS:
+        return first
+    chosen = set(first)
 
     def gain(feature: Feature) -> tuple[float, int]:
         pairs = (p for other in chosen for p in ((feature, other), (other, feature)))

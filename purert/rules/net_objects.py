@@ -209,7 +209,7 @@ def _subject(id: str, says: str, needs: str, shapes: Shapes) -> Option:
 
 SUBJECTS = (
     _subject("triangle", "a triangle", "triangle-normal", lambda s: [s.surface("triangle", size=2.6)]),
-    _subject("rectangle", "a rectangle of two triangles", "triangle-normal", _rectangle),
+    _subject("rectangle", "a rectangle of two triangles", "triangle-normal mesh flat-boxes", _rectangle),
     _subject("cube", "a cube of twelve triangles", "triangle-normal triangle-depth two-sides", _cube),
     _subject("concave", "a concave polygon", "polygon triangle-normal", lambda s: _star(s.point, SIDE, s)),
     _subject("smooth", "a triangle with vertex normals", "smooth-normals", _smooth),

@@ -395,3 +395,68 @@ def can_be_planted(format, names):
             return False
         source = source.replace(old, new)
     return True
+
+
+# From public reports: each was once told as something else, or passed.
+REPORTED = {
+    "every-mirror-ray-added": bug(
+        "ucsd", "matte mirror", "if (left <= 0 || !any(k->kr)) return grey(0);",
+        "if (left <= 0) return grey(0);",
+        "return v(k->kr.x * seen.x, k->kr.y * seen.y, k->kr.z * seen.z);", "return seen;",
+    ),
+    "shadow-test-inverted": bug(
+        "ucsd", "shadow", "    return share;", "    return sub(grey(1), share);",
+    ),
+    "refraction-starts-on-the-near-side": bug(
+        "rt2", "glass", "trace(sub(point, times(epsilon, n)), unit(way)",
+        "trace(add(point, times(1e-4, n)), unit(way)",
+    ),
+    "suns-cast-no-shadow": bug(
+        "ucsd", "far-shadow", BLOCKING, f"{BLOCKING} && distance < INFINITY",
+    ),
+    "forward-ignored": bug("illinois", "forward", 'ON("forward")', 'ON("never")'),
+    "plane-hit-from-the-direction": bug(
+        "illinois", "plane plane-depth plane-normal", "(thing->d - dot(thing->normal, o)) / slope",
+        "(thing->d - dot(thing->normal, thing->kind == PLANE ? d : o)) / slope",
+    ),
+    "width-halved-as-an-integer": bug("ucsd", "odd-size", "- width / 2.0) * step", "- width / 2) * step"),
+}  # fmt: skip
+# Each feature works alone. The words are among those that the finding must name.
+COMBINED = {
+    "panorama-ignores-the-camera": bug(
+        "illinois", "panorama", "times(-sin(2 * M_PI * x), right), times(cos(2 * M_PI * x), ahead)",
+        "times(-sin(2 * M_PI * x), v(1, 0, 0)), times(cos(2 * M_PI * x), v(0, 0, -1))", *WITH_ELECTIVES[0],
+    ),
+    "planes-never-shadow-planes": bug(
+        "scn", "plane-blocker", BLOCKING, f"{BLOCKING} && !(on_plane && things[i].kind == PLANE)",
+        "static double focus, lens;", "static double focus, lens, on_plane;",
+        LOOK, f"{LOOK} on_plane = hit.thing->kind == PLANE;",
+    ),
+    "a-sphere-never-shadows-its-inside": bug(
+        "ucsd", "dome", BLOCKING, f"{BLOCKING} && &things[i] != own",
+        "static double focus, lens;", "static double focus, lens; static void *own;",
+        LOOK, f"{LOOK} own = hit.thing;",
+    ),
+    "the-camera-rolls": bug(
+        "illinois", "turned", 'ON("forward") camera_axes(of(n), up),',
+        'ON("forward") camera_axes(of(n), n[1] > 0.4 && n[2] < 0 ? cross(v(1, 0, 0), of(n)) : up),',
+    ),
+    "a-small-determinant-is-a-miss": bug(
+        "ucsd", "specks", "if (fabs(slope) < 1e-12) return 0;",
+        "if (fabs(slope) * area(thing->p[0], thing->p[1], thing->p[2]) < 1e-6) return 0;",
+    ),
+    "wrong-ratio-after-a-total-reflection": bug(
+        "illinois", "cube", "static double focus, lens;", "static double focus, lens, was_total;",
+        "double ratio = entering ?", "double ratio = entering || was_total ?",
+        'if (rest < 0.0 && is("illinois")) return',
+        'if ((was_total = rest < 0.0 && !entering), rest < 0.0) return',
+        "    V c = grey(0);\n    int hits", "    V c = grey(was_total = 0);\n    int hits",
+    ),
+    "one-of-two-triangles-with-one-box": bug(
+        "ucsd", "rectangle equal-boxes", "    t->count = count;",
+        "    t->count = count; if (thing_count > 1 && t[-1].kind == POLYGON"
+        " && !norm(sub(least(p[0], least(p[1], p[2])), least(t[-1].p[0], least(t[-1].p[1], t[-1].p[2]))))"
+        " && !norm(sub(most(p[0], most(p[1], p[2])), most(t[-1].p[0], most(t[-1].p[1], t[-1].p[2])))))"
+        " thing_count--;",
+    ),
+}  # fmt: skip

@@ -516,7 +516,7 @@ static void read_illinois(const char *word, const double *n, int count) {
     ON("texcoord") texcoord = of(n);
     texcoords[vertex_count] = texcoord;
     V rest = sub(grey(1), mirrored_share), own = mul(look.texels ? grey(1) : colour, mul(rest, sub(grey(1), clear_share)));
-    look.own = colour, look.kr = mirrored_share, look.kt = mul(rest, clear_share), diffuse_read(&own.x, 1);
+    look.own = look.texels ? grey(1) : colour, look.kr = mirrored_share, look.kt = mul(rest, clear_share), diffuse_read(&own.x, 1);
     ON("sun") lights_read(of(n), colour, 1);
     ON("bulb") lights_read(of(n), colour, 0);
     ON("sphere") geometry_read_sphere(of(n), n[3]);
