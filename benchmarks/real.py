@@ -19,15 +19,15 @@ def _verdicts(entry: dict[str, Any]) -> dict[str, Any]:
     remarks = " ".join([*unaided.notes, *(finding.evidence for finding in unaided.findings)])
 
     def is_located(verdict: Verdict) -> bool:
-        return bool(verdict.findings) and verdict.findings[0].stage in entry["stages"]
+        return bool(verdict.findings) and bool({*verdict.findings[0].stages} & {*entry["stages"]})
 
     return {
         "passed": told.passed,
-        "found": all(c in offered or f"--set {c}" in remarks for c in entry["conventions"]),
+        "found": all(c in offered or c in remarks for c in entry["conventions"]),
         "located": is_located(told),
         "located unaided": is_located(unaided),
         "named": any(finding.cause for finding in told.findings),
-        "false": any(f.cause and f.stage not in entry["stages"] for f in told.findings),
+        "false": any(f.cause and not {*f.stages} & {*entry["stages"]} for f in told.findings),
     }
 
 
@@ -38,7 +38,7 @@ def students(folder: Path) -> Iterator[Row]:
         ("right", "right pictures that pass under their conventions", "passed", True, ">= 100"),
         ("right", "... whose conventions are found unaided", "found", True, ">= 100"),
         ("wrong", "wrong pictures that fail under their conventions", "passed", False, ">= 100"),
-        ("wrong", "... with a labelled stage first", "located", True, ">= 85"),
+        ("wrong", "... with a labelled stage in the first finding", "located", True, ">= 85"),
         ("wrong", "... the same, with no convention given", "located unaided", True, ""),
         ("wrong", "... with a cause named", "named", True, ""),
         ("wrong", "... with no cause outside the labelled stages", "false", False, ""),

@@ -14,13 +14,13 @@ from purert.rules.ladder import rules_for
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
 from purert import check, load_scene
-from purert.renderer import render_counting
 from purert.rules.rule import How
 from purert.tracer.sampling import samples_per_pixel
 from purert.verdict.estimate import TIMES_THE_RAYS as PICTURES
 from tests.support import mutants
 from tests.support.experiments import examined, syllabus
 from tests.support.planted import ELECTIVE_BUGS, STRATIFIED, WITH_ELECTIVES, changes_of
+from tests.support.scenes import render_counting
 
 TRIALS, SEEDS, PICTURES_PER_SEED = 1000, 2, 5
 BALLS = "sun .3 .4 1;sphere -.4 .1 -1 .3;color 1 .3 .1;sphere .3 0 -1.5 .5;color 2 2 2;sphere 0 -51 -1 50.5"

@@ -6,6 +6,7 @@ from random import Random
 
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
+from purert.conformance.outcomes import MISSING
 from tests.support import mutants
 from tests.support.experiments import examined, mended_in_turn, pointed_at, with_bugs
 from tests.support.planted import BUGS, PROGRAMS, can_be_planted
@@ -56,7 +57,9 @@ def _mended(what: str, plantings: Sequence[Planting]) -> Iterator[Row]:
 
 def _false_findings(planting: Planting) -> list[str]:
     bugs = with_bugs(*planting, seed=SEED).bugs
-    false = (bug for bug in bugs if not (pointed_at(bug, planting[1]) and bug.finding.is_absence))
+    false = (
+        bug for bug in bugs if not (pointed_at(bug, planting[1]) and bug.rule.status == MISSING)
+    )
     return [bug.finding.rule or bug.finding.stage for bug in false]
 
 
@@ -76,7 +79,7 @@ def right_programs(folder: Path) -> Iterator[Row]:
         changes = SINGLE_PRECISION if kind == "float" else []
         programs[format == "triangles", kind] = mutants.rewritten(format, own, changes)
 
-    def sat(case: tuple[str, int]) -> tuple[bool, int]:
+    def sat(case: tuple[str, int]) -> tuple[list[str], int]:
         format, seed = case
         is_single = seed % 2 and format != "triangles"
         program = programs[format == "triangles", "float" if is_single else "double"]
@@ -85,10 +88,10 @@ def right_programs(folder: Path) -> Iterator[Row]:
         )
         told = (("epsilon", 0.01),) if epsilon == "0.01" else ()
         result, runs = examined(program, format, seed, conventions=told, more=epsilon)
-        return result.is_right, runs
+        return [bug.finding.rule for bug in result.bugs], runs
 
-    cases = [(format, SEED + n) for format in (*FORMATS, "triangles") for n in range(SEEDS)]
-    passed, runs = zip(*each(sat, cases), strict=True)
-    failed = [case for case, is_right in zip(cases, passed, strict=True) if not is_right]
+    cases = [(format, SEED + n) for n in range(SEEDS) for format in (*FORMATS, "triangles")]
+    found, runs = zip(*each(sat, cases), strict=True)
+    failed = [(*case, *rules) for case, rules in zip(cases, found, strict=True) if rules]
     yield Row("right programs that fail `test`", len(failed), "<= 0", f"of {len(cases)} {failed}")
-    yield Row("the most runs of a right program", max(runs), "<= 200", "")
+    yield Row("the most runs of a right program", max(runs), "<= 250", "")

@@ -14,10 +14,10 @@ from benchmarks.timing import Row, best_of, cost_of, purert_cost, seconds
 from purert import load_scene, render, save_scene
 from purert.loading.scenes import load_document, ready, scenes_of
 from purert.loading.settings import Settings
-from purert.renderer import render_counting
 from tests.support import mutants, povray
 from tests.support.corpus import CORPUS, ROOT, SPD_COUNTS, SPD_KINDS
 from tests.support.planted import changes_of
+from tests.support.scenes import render_counting
 
 SPD = CORPUS / "spd"
 
@@ -115,7 +115,7 @@ def checking(folder: Path) -> Iterator[Row]:
         for names in planted:
             wrong = cost(names)
             measure = "{}x{}: {} and {}, over a pass".format(*size, *names)
-            yield Row(measure, wrong / right, "<= 2" * (size[0] == 640), seconds(wrong, right))
+            yield Row(measure, wrong / right, "<= 1.5" * (size[0] == 640), seconds(wrong, right))
 
 
 def ray_counts(folder: Path) -> Iterator[Row]:

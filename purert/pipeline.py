@@ -1,6 +1,7 @@
 """A kind of renderer, as one record. Its values are built in `pipelines`, and passed down."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from attrs import Factory, frozen
@@ -60,6 +61,7 @@ class Pipeline:
     """Each function takes a scene of this pipeline's own kind."""
 
     name: str  # for people, such as "ray tracers"
+    module: str  # that has it as PIPELINE
     # Drawing
     flags: tuple[str, ...]  # the settings that it has besides those of every scene
     configured: "Callable[[Any, Settings], Any]"
@@ -95,6 +97,10 @@ class Pipeline:
     # A rule's scene, as it must be written for a program that has these settings.
     presented: "Callable[[Any, Settings], Any]" = lambda scene, _: scene
     mistakes: "Mapping[str, Mistake]" = Factory(dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process finds it by its name."""
+        return resolve_name, (f"{self.module}:PIPELINE",)
 
     def varied(self, scene: Any, choices: Choices) -> Any:
         """The scene of a program with these conventions and these mistakes."""

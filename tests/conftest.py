@@ -69,3 +69,10 @@ def c_command(c_program):
 def own_cache(tmp_path_factory, monkeypatch):
     """Where purert notes which files it wrote."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(autouse=True)
+def no_net(request, monkeypatch):
+    """The net takes some seconds for each program, so a test has it only if it is marked `net`."""
+    if not request.node.get_closest_marker("net"):
+        monkeypatch.setattr("purert.conformance.plan.net_trials", lambda *_: ())

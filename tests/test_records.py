@@ -7,7 +7,7 @@ import pytest
 
 from purert import PurertError, check, load_scene, render
 from purert.conventions import CONVENTIONS, Conventions
-from purert.diagnosis.mistakes import MISTAKES
+from purert.pipelines import pipeline_for
 from purert.scene_parser import FORMATS
 from purert.zbuffer import DistantLight, Placement
 from tests.support.corpus import ROOT
@@ -85,8 +85,9 @@ def test_the_table_of_conventions_is_that_of_the_declarations():
 def test_the_docs_list_every_id_under_its_stage():
     page = (ROOT / "docs" / "findings.md").read_text("utf-8")
     rows = dict(re.findall(r"^\| `(\w+)` \| .* \| (.*) \|$", page, re.M))
-    assert set(rows) == {stage for format in FORMATS.values() for stage in format.stages()}
-    for mistake in MISTAKES.values():
+    pipelines = set(map(pipeline_for, FORMATS))
+    assert set(rows) == {stage for each in pipelines for stage in each.ladder.stages}
+    for mistake in (mistake for each in pipelines for mistake in each.mistakes.values()):
         assert f"`{mistake.id}`" in rows[mistake.stage]
 
 

@@ -34,6 +34,10 @@ def checked(
     """A picture's verdict with its findings. `told` hears of the verdict as soon as it is known."""
     entry = Entry(judge, candidate, name)
     chosen, (verdict,) = accepted([entry])
+    if not verdict.passed and not chosen.keys() <= set(judge.terms.accept):
+        # A fair reading may mimic part of a bug, so it counts only if it makes the picture pass.
+        chosen = {key: value for key, value in chosen.items() if key in judge.terms.accept}
+        verdict = entry.under(chosen).verdict()
     told(verdict)
     return diagnosed(entry.under(chosen), verdict)
 

@@ -16,7 +16,14 @@ from purert.verdict.verdict import BLANK, Cause, Verdict
 
 
 def diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
-    """The verdict is the entry's own."""
+    """The verdict is the entry's own. Guesses lead far from valid scenes, and none may cost it."""
+    try:
+        return _diagnosed(entry, verdict)
+    except (ArithmeticError, ValueError, LookupError) as error:
+        return evolve(verdict, notes=(*verdict.notes, f"purert could not work out why: {error!r}."))
+
+
+def _diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
     judge, fault, pipeline = entry.judge, verdict.fault, entry.judge.pipeline
     if verdict.passed or verdict.marking is None or not isinstance(entry.candidate, Candidate):
         return verdict
@@ -33,7 +40,8 @@ def diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
         ]
     else:
         chosen, findings = replayed(Sample(judge, entry.candidate, verdict))
-        findings = findings or by_signs(pipeline, verdict) or [by_facts(pipeline, verdict)]
+        if not any(finding.cause for finding in findings):
+            findings = by_signs(pipeline, verdict) or findings or [by_facts(pipeline, verdict)]
     named = [Cause(f.cause, f.share, f.advice or f.evidence) for f in findings if f.cause]
     mistakes = [pipeline.mistakes[each.id] for each in named if each.id in pipeline.mistakes]
     return evolve(

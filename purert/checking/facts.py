@@ -51,7 +51,7 @@ def by_facts(pipeline: Pipeline, verdict: Verdict) -> Finding:
     def score(fact: Fact) -> float:
         share = of_wrong[fact]
         if fact.is_symptom:
-            return 1.5 * share / (share + 2 * TELLING)
+            return 1.8 * share / (share + 2 * TELLING)
         return share / sqrt(share + odds * of_right.get(fact, 0.0))
 
     ranked = sorted((f for f in of_wrong if set(f.stages) & set(has)), key=score, reverse=True)

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from errno import EACCES, ENAMETOOLONG, ENOENT, EPERM
 from itertools import islice
 from pathlib import Path
 from stat import S_ISDIR
@@ -61,10 +62,13 @@ class Workspace:
         for target, source in self._sources.items():
             if (self._is_whole and target in self._unwatched) or os.path.lexists(target):
                 continue
-            with suppress(PermissionError, FileNotFoundError):  # a full disk is not passed over
+            try:
                 self._copy(source, Path(target))
                 self.hand_over(target)
                 self._stamps[target] = _stamp(os.lstat(target))
+            except OSError as error:
+                if error.errno not in (EACCES, EPERM, ENOENT, ENAMETOOLONG):  # such as a full disk
+                    raise
         self._is_whole = True
 
     def hand_over(self, *paths: str | Path) -> None:

@@ -42,7 +42,7 @@ AVERTED = Fact("face away from a light", ("diffuse", "normal", "lights"), "unlit
 DIFFUSE = Fact("are lit", ("diffuse", "lights", "normal"), "diffuse light-colour")
 HIGHLIGHT = Fact("have a highlight", ("highlight", "normal"), "highlight shine highlight-colour")
 SHADOWED = Fact("lie in a shadow", ("shadow", "geometry"), "shadow")
-FILTERED = Fact("are lit through glass", ("shadow",), "glass-shadow")
+FILTERED = Fact("are lit through glass", ("shadow", "refraction"), "glass-shadow")
 BACK = Fact("show the back of a surface", ("normal", "geometry"), "two-sides inside-a-sphere")
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 OFF_AXIS = Fact("", rules="light-anywhere normal-anywhere")
@@ -61,7 +61,7 @@ LOST = Fact(
 )
 SWITCHED = Fact(
     "look just as if a light were wrongly blocked, or wrongly let through",
-    ("shadow", "lights", "normal"),
+    ("shadow", "lights", "geometry"),
     is_symptom=True,
 )
 
@@ -120,8 +120,7 @@ def _of_ray(ray: TracedRay, weight: float, bounces: int) -> Iterator[Fact]:
     yield from (HITS, *[AMBIENT] * shows(hit.ambient), *[BACK] * (not hit.front))
     words = f"show {'an' if shape[0] in 'aeiou' else 'a'} {shape}"
     yield Fact(words, ("normal", "geometry"), _SHAPES[shape])
-    if not bounces and (line := hit.object.line):
-        yield Fact(f"show the {shape} on line {line}", ("geometry", "normal"), line=line)
+
     if ray.lights or ray.bounces:
         yield Fact("", rules=f"normal {_SHORT.get(shape, shape)}-normal")
     for light in ray.lights:
@@ -136,6 +135,8 @@ def _of_ray(ray: TracedRay, weight: float, bounces: int) -> Iterator[Fact]:
         yield Fact("", rules="second-bounce depth mirror-anywhere" * bool(bounces))
         if bounce.ray:
             yield from _of_ray(bounce.ray, weight * magnitude(bounce.weight), bounces + 1)
+    if not bounces and (line := hit.object.line):  # last, so that it loses a tie
+        yield Fact(f"show the {shape} on line {line}", ("geometry", "normal"), line=line)
 
 
 def _of_light(light: LightTerm) -> Iterator[Fact]:

@@ -88,6 +88,7 @@ def _with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
 
 PIPELINE = Pipeline(
     name="ray tracers",
+    module=__name__,
     flags=("depth", "show"),
     configured=_configured,
     settings_behind=lambda scene: {"depth": scene.depth},

@@ -65,6 +65,7 @@ def _band_task(frame: Frame) -> Callable[[Band], list[bytes]]:
 
 PIPELINE = Pipeline(
     name="the triangle pipeline",
+    module=__name__,
     flags=("rotate", "place", "background", "lights", "show"),
     configured=_configured,
     settings_behind=lambda scene: {"rotate": scene.rotation, "lights": scene.more_lights},

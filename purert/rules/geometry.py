@@ -66,7 +66,8 @@ def _turned(rolled: bool, scene: Scene, setup: Setup) -> Document:
     up = (setup.choice((-1, 1)) * setup.between(0.5, 0.9), 1.0, 0.0) if rolled else (0.0, 1.0, 0.0)
     right, top, forward = view_axes(ORIGIN, (0.0, 0.0, -1.0) if rolled else target, up)
     document = setup.document(with_camera(scene, right=right, up=top, forward=forward))
-    kept = (s for s in document.statements if s.keyword != ("forward" if rolled else "up"))
+    unsaid = ("forward" if rolled else "up") * setup.has("forward")
+    kept = (s for s in document.statements if s.keyword != unsaid)
     return evolve(document, statements=tuple(kept))
 
 

@@ -15,8 +15,8 @@ STAGES: tuple[Stage, ...] = (
 RULES = (
     *first.OPENING,
     *geometry.CAMERA,
-    *bounces.NO_BOUNCES,
     *reading.MATERIALS,
+    *bounces.NO_BOUNCES,
     *reading.SPELLINGS,
     *reading.TRANSFORMS,
     *geometry.HITS,

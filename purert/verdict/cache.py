@@ -18,13 +18,17 @@ MOST_PIXELS = 2**23  # that are kept, besides the first picture and the newest
 Key = tuple[Any, ...]  # it starts with the size
 
 
+def _no_bar(rows: int) -> AbstractContextManager[Progress]:
+    return nullcontext(no_progress)
+
+
 class PictureCache:
     """Ask it for the scene at any size and under any conventions. `bar` is given a count of rows."""
 
     def __init__(
         self,
         jobs: int | None = 1,
-        bar: Callable[[int], AbstractContextManager[Progress]] = lambda _: nullcontext(no_progress),
+        bar: Callable[[int], AbstractContextManager[Progress]] = _no_bar,
     ) -> None:
         self.jobs, self._bar = jobs, bar
         self.pictures: dict[Key, Image] = {}

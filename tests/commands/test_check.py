@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from purert import load_conventions, render
+from purert import load_conventions
 from purert.pictures.files import read_picture
+from purert.pipelines import rays
 from tests.support.scenes import CLI, SCENES, SCN
 
 
@@ -45,7 +46,8 @@ def test_json(purert_command):
 
 def test_a_class_is_rendered_once_and_gets_a_row_each(purert_command, monkeypatch):
     drawn = []
-    monkeypatch.setattr("purert.commands.check.render", lambda s, *_: drawn.append(s) or render(s))
+    rows = rays._rows
+    monkeypatch.setattr(rays, "_rows", lambda f, s, *rest: drawn.append(s) or rows(f, s, *rest))
     Path("good.png").rename("=1+1;x,y.png")
     names = ["cut.ppm", "none.ppm", "=1+1;x,y.png", "corner.ppm", "corner.ppm"]
     status, output, errors = purert_command("check", "a.scn", *names, "--csv", "marks.csv")

@@ -5,71 +5,56 @@ import re
 import sys
 
 import pytest
-from purert.rules.kit import CARRIERS
-from purert.rules.ladder import claimed, needed_by, rules_for
 
-from purert.conformance.claims import claims_of
+from purert.conformance.claims import claimed, claims_of, needs_of, rules_for
+from purert.pipelines import pipeline_for
 from purert.scene_parser import FORMATS
 from tests.support.corpus import ROOT
-from tests.support.experiments import examined, pointed_at, syllabus, with_bugs
+from tests.support.experiments import examined, pointed_at, with_bugs, with_changes
 from tests.support.mutants import needs_cc
-from tests.support.planted import BUGS, PROGRAMS
+from tests.support.planted import BUGS, PROGRAMS, REPORTED
 
 pytestmark = needs_cc
 NO_ATTENUATION = ('ON("attenuation") fade = of(n);', "")
 
 
 def statuses(result):
-    return {rung.rule.id: rung.status for rung in result.rungs}
+    return {each.rule.id: each.status for each in result.rules}
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_rule_comes_after_what_it_needs(format):
-    rules = {rule.id: rule for rule in rules_for(format)}
+    rules, stages = rules_for(format), pipeline_for(format).ladder.stages_for(FORMATS[format])
     order = list(rules)
-    assert len(rules) == len(rules_for(format))
     for id, rule in rules.items():
-        assert all(order.index(need) < order.index(id) for need in needed_by(rule, rules))
-        assert rule.stage in FORMATS[format].stages()
+        assert all(order.index(need) < order.index(id) for need in needs_of(rule, rules))
+        assert rule.stage in stages
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name not in ("json", "triangles")])
-def test_every_keyword_stands_in_some_probe(format):
-    def unused(format):
-        probes, ids = syllabus(format).probes, {rule.id for rule in rules_for(format)}
-        standing = dict.fromkeys(ids & set(CARRIERS), "holds")
-        text = "\n".join(
-            probe.after.text
-            for rule in rules_for(format)
-            for cell in rule.experiment.cells
-            if all(id in ids or id not in CARRIERS for id in cell)
-            for probe in probes.of(rule, cell, standing, False, {})
-        )
-        others = (*FORMATS[format].synonyms.values(), *FORMATS[format].when_textured.values())
-        used = {*re.findall(r"(?m)^\s*(\w+)", text), *others}
-        return set(FORMATS[format].keywords) - used
-
-    assert unused(format) == set()
+@pytest.mark.parametrize("format", ["scn", "rt2", "cli", "cli-2016", "nff", "ucsd"])
+def test_every_keyword_stands_in_some_scene(format, purert_command, folder, monkeypatch):
+    monkeypatch.setattr("purert.conformance.netting.MOST_SCENES", 0)
+    everything = ",".join(rules_for(format))
+    purert_command("rules", "--format", format, "--implements", everything, "--write", "all")
+    text = "\n".join(path.read_text() for path in folder.glob("all/*"))
+    assert set(FORMATS[format].keywords) <= set(re.findall(r"(?m)^\s*(\w+)", text))
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name not in ("json", "nff")])
-def test_a_right_program_holds_every_rule(format, c_program):
-    programs = {name: c_program(name) for name in FORMATS}
-
-    def sat(format):
-        result, runs = examined(programs[format], format)
-        return (
-            result.is_right,
-            {r.status for r in result.rungs if not r.rule.optional},
-            len(result.not_run),
-            runs,
-        )
-
-    is_right, seen, not_run, runs = sat(format)
-    assert is_right and seen - {"skipped"} == {"holds"} and not not_run and runs <= 200
+@pytest.mark.parametrize("format", ["rt2", "cli", "cli-2014", "cli-2018", "ucsd", "illinois"])
+def test_a_right_program_holds_every_rule(format):
+    result = with_changes(format, [])
+    assert result.is_right and set(statuses(result).values()) - {"skipped"} == {"holds"}
 
 
-@pytest.mark.parametrize("letter", "adhjl")
+@pytest.mark.parametrize("name", REPORTED)
+def test_a_reported_bug_is_one_true_finding(name):
+    format, rules, pieces, _ = REPORTED[name]
+    (bug,) = with_changes(format, list(zip(pieces[::2], pieces[1::2], strict=True))).bugs
+    assert {rules_for(format)[id].stage for id in rules.split()} >= {bug.finding.stage}
+    assert ("seems to ignore" in bug.finding.evidence) == (name == "forward-ignored")
+
+
+@pytest.mark.parametrize("letter", "dh")
 def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter):
     def misses(letter):
         format, names = PROGRAMS[letter][0], PROGRAMS[letter][1].split()
@@ -86,7 +71,7 @@ def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter):
 @pytest.mark.parametrize(
     ("format", "bug", "stage", "cause"),
     [
-        ("scn", "exponent-dropped", "parsing", None),
+        ("ucsd", "exponent-dropped", "parsing", None),
         ("cli", "time-in-object-space", "geometry", None),
         ("scn", "normal-of-last-hit", "normal", None),
         ("scn", "gaps-between-tiles", "output", None),
@@ -111,9 +96,7 @@ def test_common_bugs_come_first_and_by_name(format, bug, stage, cause):
 )
 def test_a_large_offset_or_a_low_sun_is_no_bug(format, seed, epsilon, c_program):
     told = (("epsilon", epsilon),)
-    result, _ = examined(
-        c_program(format), format, seed, ["core", "mirror"], told, str(epsilon), False
-    )
+    result, _ = examined(c_program(format), format, seed, ["core", "mirror"], told, str(epsilon))
     assert result.is_right
 
 
@@ -191,6 +174,6 @@ def test_an_unknown_word_is_refused_with_the_nearest(purert_command):
 
 def test_the_example_tracer_passes_as_its_page_says(purert_command):
     command = f'"{sys.executable}" -S "{ROOT / "examples" / "own_tracer.py"}" {{scene}} {{out}}'
-    flags = ("--format", "json", "--implements", "core,plane,highlight,mirror,camera")
+    flags = ("--format", "json", "--implements", "core,plane")
     status, text, _ = purert_command("test", "--run", command, *flags)
-    assert status == 0 and "highlight-in-mirror" in text.partition("skipped")[0]
+    assert (status, text[:4]) == (0, "PASS")

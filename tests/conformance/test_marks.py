@@ -87,14 +87,14 @@ def test_electives_stop_at_the_cap():
 
 def test_illinois_offers_its_published_points():
     course = load_course(ROOT / "courses" / "illinois.toml")
-    groups = groups_for("illinois", course, course.implements, (), has_suite=True)
+    groups = groups_for("illinois", course, course.implements)
     assert sum(g.points for g in groups if not g.is_elective) == 8
     assert sum(g.points for g in groups if g.is_elective) == 26
 
 
 def test_points_for_no_rule_are_refused():
     with pytest.raises(PurertError, match="did you mean 'shadow'"):
-        groups_for("scn", Course(rules={"shadwo": 1}), (), (), has_suite=True)
+        groups_for("scn", Course(rules={"shadwo": 1}), ())
 
 
 def test_a_picture_that_is_further_off_is_less_alike():

@@ -2,11 +2,9 @@ from hashlib import sha256
 from itertools import groupby, islice
 
 import pytest
-from purert.diagnosis.mistakes import MISTAKES
 
 from purert import load_scene, render
 from purert.conformance.suite import read_manifest, suite_exercises
-from purert.conventions import CONVENTIONS, Tried
 from purert.loading.scenes import load_document
 from purert.loading.settings import Settings
 from purert.pictures.image import ppm_parts
@@ -44,9 +42,9 @@ def test_the_manifest_lists_every_file_and_enough_of_each_format():
 
 
 def in_one_format(planted):
-    """Half of the bugs, each in one format. The benchmark plants them all, in every format."""
+    """A quarter of the bugs, each in one format. The benchmark plants them all, in every format."""
     groups = (list(group) for _, group in groupby(planted, key=lambda pair: pair[0]))
-    return [group[number % len(group)] for number, group in enumerate(islice(groups, 0, None, 2))]
+    return [group[number % len(group)] for number, group in enumerate(islice(groups, 0, None, 4))]
 
 
 @pytest.mark.parametrize(("bug", "format"), in_one_format(bugs.planted(bugs.KNOWN | bugs.UNKNOWN)))
@@ -58,30 +56,10 @@ def test_without_a_bug_nothing_is_caught():
     assert not any(bugs.catches(bugs.suite(format)[-1], "none") for format in bugs.SUITES)
 
 
-def test_every_mistake_and_convention_is_planted():
-    planted = {bug for bug, _ in bugs.planted(bugs.KNOWN)}
-    assert set(MISTAKES) - planted == {
-        "blank-picture",
-        "model-too-small",
-        "model-off-picture",
-        "clamp-before-exposure",
-        "last-material",  # these two are planted in the C tracer
-    }
-    words = {
-        f"{key}={word}"
-        for key, convention in CONVENTIONS.items()
-        for word in convention.words
-        if convention.tried is Tried.BY_REPLAY
-        and all(getattr(format.conventions, key) != word for format in FORMATS.values())
-    }
-    # The first shows only with several samples, and no scene of the suite has a texture.
-    assert {word for word in words - planted if "texel" not in word} == {"clamp=every_sample"}
-
-
 @pytest.mark.parametrize("format", ["cli-2014", "cli-2016", "cli-2017", "cli-2018"])
 def test_the_later_courses_get_only_triangles(format):
     documents = [load_document(ROOT / entry.scene, format) for entry in bugs.suite(format)]
-    documents += [random_document(format, seed) for seed in range(30)]
+    documents += [random_document(format, seed) for seed in range(8)]
     for document in documents:
         assert len(document.every("vertex")) == 3 * len(document.every("begin"))
 

@@ -17,12 +17,11 @@ NEW = [
     ("pixel=lower_corner", "scn/08-diffuse.scn"),
     ("gamma=srgb", "scn/08-diffuse.scn"),
     ("total_reflection=mirror", "rt2/24-bubble.rt2"),
-    ("ambient_weight=diffuse", "scn/30-odd-numbers.scn"),
     ("samples=2 clamp=every_sample", "scn/21-bright-reflection.scn"),
     ("samples=any", "scn/13-shadow.scn"),
     ("epsilon=0.02", "scn/22-many-spheres.scn"),
     ("border=1", "scn/11-planes.scn"),
-    ("without=ambient,shadows,reflection", "scn/30-odd-numbers.scn"),
+    ("without=ambient,shadows", "scn/30-odd-numbers.scn"),
     ("without=highlight,refraction", "cli/32-everything.cli"),
 ]
 
@@ -43,9 +42,9 @@ def test_it_passes_with_the_convention_and_is_named_without(switches, scene):
     under_its_own, plain, offered = verdicts(switches, scene)
     assert under_its_own and not plain.passed
     if switches.startswith("without"):
-        assert plain.passes_with == () and f"--set {switches}" in plain.notes[0]
+        assert plain.passes_with == () and f"--set {switches}" in plain.notes[-1]
     else:
-        assert offered and set(dict(plain.choices)) == {s.split("=")[0] for s in switches.split()}
+        assert offered and set(dict(plain.choices)) <= {s.split("=")[0] for s in switches.split()}
 
 
 def test_a_shifted_picture_is_not_called_smoothed():
@@ -54,11 +53,8 @@ def test_a_shifted_picture_is_not_called_smoothed():
     sample = tracer.sample
     tracer.sample = lambda x, y: sample(x + 0.37, y - 0.29)
     verdict = check(path, tracer.ppm())
-    assert (verdict.passes_with, verdict.findings[0].stage, verdict.cause) == (
-        (),
-        "camera",
-        "unexplained",
-    )
+    assert (verdict.passes_with, verdict.cause) == ((), "unexplained")
+    assert "camera" in verdict.findings[0].stages
 
 
 def test_accept_passes_any_value_and_says_which():

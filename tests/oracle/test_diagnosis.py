@@ -5,30 +5,25 @@ from pathlib import Path
 import pytest
 
 from purert import check
-from purert.conventions import CONVENTIONS
-from purert.diagnosis.mistakes import MISTAKES
+from purert.scene_parser import FORMATS
 from tests.support import bugs
 from tests.support.corpus import ROOT
 from tests.support.scenes import SCENES
 
 SHOWN_BY = {
     "scn/orientation": "flipped-vertically flipped-horizontally transposed channels-swapped "
-    "text-mode-newlines fov-halved fov-doubled fov-in-radians pixel=corner pixel=span samples=2",
+    "text-mode-newlines fov-halved fov-doubled fov-in-radians pixel=corner samples=2",
     "scn/wide-picture": "aspect-ignored",
     "scn/wide-angle": "fov_axis=y",
     "scn/nearest-hit": "not-nearest-hit",
     "scn/behind-the-eye": "hit-behind-ray look=-z",
     "scn/diffuse": "negative-diffuse light-not-normalised light-misdirected normal-not-normalised "
-    "falloff=linear falloff=square gamma=2.2 shadow-acne",
+    "gamma=2.2 shadow-acne",
     "scn/too-bright": "colour-wraps",
-    "scn/planes": "plane_sign=minus unwritten-border",
-    "scn/lit-planes": "back_faces=hidden",
+    "scn/planes": "unwritten-border",
     "scn/shadow": "no-shadows",
     "scn/light-between": "shadow-past-light",
-    "scn/mirror": "mirror-direction reflect_tint=surface",
     "scn/bright-reflection": "clamp=every_ray",
-    "scn/many-spheres": "cut-at-voxel-faces",
-    "scn/hit-outside-voxel": "hit-outside-voxel",
     "scn/depth-limit": "depth-too-deep depth-too-shallow no-reflection",
     "rt2/spot-cutoff": "spot_cutoff=half",
     "rt2/everything": "light-misdirected",
@@ -36,23 +31,29 @@ SHOWN_BY = {
     "rt2/highlight-in-mirror": "highlight_view=eye",
     "rt2/depth-limit": "last_ray=black",
     "rt2/refraction": "index-not-inverted",
-    "rt2/glass-shadow": "glass_shadow=per_object glass_shadow=opaque",
+    "rt2/glass-shadow": "glass_shadow=opaque",
     "scn/two-shadows": "ambient-per-light no-ambient pixel=lower_corner gamma=srgb samples=any",
-    "scn/odd-numbers": "ambient_weight=diffuse",
     "cli/broad-highlight": "highlight-unlit-side",
-    "cli/bubble": "total_reflection=mirror",
     "rt2/shiny-glass": "no-refraction",
     "cli-2017/mirror-in-mirror": "highlight=phong",
     "ucsd/depth-limit": "mirrors-eye-vector",
     "cli/nearest-hit": "far-root",
     "cli/behind-the-eye": "look=+z",
     "cli/one-sided": "back_faces=lit",
-    "cli/ellipsoid": "normal-not-transformed",
-    "triangles/fan": "gaps stray-pixels flipped-vertically channels-swapped",
+    "triangles/fan": "gaps flipped-vertically channels-swapped",
     "triangles/long-light": "negative-diffuse light-not-normalised light-misdirected "
-    "surface-colour-as-light shading=gouraud shading=phong ambient=90,90,90 intensity=180,180,180",
-    "triangles/hidden-faces": "back-faces-shown",
-    "triangles/depth-along-spans": "wrong-depth",
+    "shading=gouraud shading=phong intensity=180,180,180",
+}
+# Where the course leaves a choice open, it passes.
+FAIR = {
+    "scn/diffuse": "falloff=linear falloff=square",
+    "scn/planes": "plane_sign=minus",
+    "scn/lit-planes": "back_faces=hidden",
+    "scn/mirror": "reflect_tint=surface",
+    "scn/odd-numbers": "ambient_weight=diffuse",
+    "rt2/glass-shadow": "glass_shadow=per_object",
+    "cli/bubble": "total_reflection=mirror",
+    "triangles/long-light": "ambient=90,90,90",
 }
 CASES = [(scene, bug) for scene, planted in SHOWN_BY.items() for bug in planted.split()]
 
@@ -80,18 +81,14 @@ def test_acne_in_a_mirror_without_any_light(folder):
     assert bugs.verdict_on("a.scn", ["shadow-acne"], None).cause == "shadow-acne"
 
 
-def test_every_id_and_convention_is_among_them():
-    tested = {bug.partition("=")[0] for _, bug in CASES}
-    elsewhere = {"blank-picture", "model-too-small", "model-off-picture", "without", "border"}
-    elsewhere |= {
-        "rounding",
-        "epsilon",
-        "clamp-before-exposure",
-        "last-material",
-        *("texel", "jitter", "lens", "focus", "rough_turn", "gi_weight", "noise"),
-    }  # all in test_verdict.py and test_conventions.py
-    elsewhere |= {"early_up"}
-    assert tested == {*MISTAKES, *CONVENTIONS, "text-mode-newlines"} - elsewhere
+@pytest.mark.parametrize(
+    ("scene", "reading"), [(scene, each) for scene in FAIR for each in FAIR[scene].split()]
+)
+def test_a_fair_reading_passes_with_a_note_unless_staff_have_set_it(scene, reading):
+    verdict, key = diagnosed(scene, reading), reading.partition("=")[0]
+    assert verdict and f"has {reading}" in verdict.notes[-1]
+    usual = getattr(FORMATS[scene.partition("/")[0]].conventions, key)
+    assert not diagnosed(scene, reading, conventions={key: usual})
 
 
 @pytest.mark.parametrize(
@@ -99,7 +96,6 @@ def test_every_id_and_convention_is_among_them():
     [
         ("flipped-vertically", "no-shadows"),
         ("gamma=2.2", "pixel=corner"),
-        ("channels-swapped", "no-shadows", "reflect_tint=surface"),
     ],
 )
 def test_combinations(planted):

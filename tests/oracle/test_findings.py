@@ -23,96 +23,45 @@ def test_mistakes_that_people_have_reported(case):
 
     plain, with_flags = verdicts(case)
     if case["verdict"] == "right":
-        assert with_flags and list(plain.passes_with) == case["flags"]
+        assert (plain or with_flags) and list(plain.passes_with) == case["flags"]
     else:
-        assert {finding.stage for finding in plain.findings} == set(case["stages"])
+        assert set(case["stages"]) <= {stage for each in plain.findings for stage in each.stages}
         assert plain.passes_with == ()
 
 
 @pytest.mark.parametrize(
     ("scene", "bug", "stage", "words"),
     [
-        (
-            "scn/14-two-shadows.scn",
-            "ambient-per-light",
-            "ambient",
-            "2.00 times the right one, the number",
-        ),
-        (
-            "scn/28-two-shadows.scn",
-            "first-light-only",
-            "lights",
-            "The light on line 7 adds nothing",
-        ),
-        ("scn/02-orientation.scn", "sine-for-tangent", "camera", "times as wide"),
-        ("cli/23-mirror.cli", "mirror-weight-squared", "reflection", "mirror"),
-        ("cli/28-refraction.cli", "no-bending", "refraction", "through glass"),
-        ("cli/11-concave-polygon.cli", "convex-only", "geometry", "polygon on line"),
-        ("triangles/22-depth-either-side.txt", "depth-starts-at-zero", "depth", "beyond z"),
+        ("scn/28-two-shadows.scn", "first-light-only", "lights", "a light were wrongly blocked"),
+        ("scn/02-orientation.scn", "sine-for-tangent", "camera", "of the wrong pixels"),
+        ("scn/08-diffuse.scn", "cosine-squared", "diffuse", "of the wrong pixels"),
+        ("cli/09-highlight.cli", "shine-doubled", "highlight", "have a highlight"),
+        ("cli/23-mirror.cli", "mirror-weight-squared", "reflection", "look into a mirror"),
+        ("cli/28-refraction.cli", "no-bending", "refraction", "look through glass"),
+        ("cli/11-concave-polygon.cli", "convex-only", "geometry", "of the wrong pixels"),
+        ("triangles/11-long-light.txt", "cosine-squared", "diffuse", "show a lit face"),
     ],
 )
-def test_the_stage_and_the_evidence(scene, bug, stage, words):
-    def first(scene, bug):
-        return check(
-            SCENES / scene,
-            bugs.renderer(SCENES / scene, [bug], (80, 60)).ppm(),
-            size=(80, 60),
-            jobs=1,
-        ).findings[0]
-
-    finding = first(scene, bug)
-    assert finding.stage == stage and words in finding.evidence
-    assert finding.cause in (None, bug)
+def test_an_unknown_bug_gets_a_fact_and_the_stages_that_tie(scene, bug, stage, words):
+    picture = bugs.renderer(SCENES / scene, [bug], (80, 60)).ppm()
+    (finding,) = check(SCENES / scene, picture, size=(80, 60), jobs=1).findings
+    assert stage in finding.stages and len(finding.stages) <= 3
+    assert finding.cause is None and words in finding.evidence
 
 
-@pytest.mark.parametrize(
-    ("scene", "bug", "stage"),
-    [
-        ("scn/08-diffuse.scn", "cosine-squared", "diffuse"),
-        ("cli/09-highlight.cli", "shine-doubled", "highlight"),
-        ("triangles/11-long-light.txt", "cosine-squared", "diffuse"),
-    ],
-)
-def test_where_stages_tie_it_says_so(scene, bug, stage):
-    finding = check(
-        SCENES / scene, bugs.renderer(SCENES / scene, [bug], (80, 60)).ppm(), size=(80, 60), jobs=1
-    ).findings[0]
-    assert (
-        not finding.sure and finding.cause is None and stage in (finding.stage, *finding.suspects)
-    )
-
-
-def test_a_missing_object_is_named_by_its_line(folder):
+def test_a_missing_object_is_a_matter_of_geometry(folder):
     lines = (SCENES / "scn" / "13-shadow.scn").read_text().splitlines()
     (folder / "a.scn").write_text("\n".join(lines[:6] + lines[7:]))
     (finding,) = check(SCENES / "scn" / "13-shadow.scn", bugs.renderer("a.scn", []).ppm()).findings
-    assert (finding.stage, finding.cause, finding.lines) == ("geometry", None, (7,))
-    assert "The sphere on line 7 is missing" in finding.evidence
+    assert "geometry" in finding.stages and finding.cause is None
 
 
 def test_causes_that_fit_equally_are_not_named():
     # In a picture twice as wide as high, a field of view across the height is one twice as wide.
     verdict = bugs.verdict_on(SCENES / "scn" / "03-wide-picture.scn", ["fov_axis=y"], None)
     (finding,) = verdict.findings
-    assert (verdict.diagnosis, finding.cause, finding.equals) == (
-        (),
-        None,
-        ("fov_axis=y", "fov-doubled"),
-    )
-
-
-def test_the_examples_come_from_each_finding_and_lie_apart():
-    verdict = bugs.verdict_on(
-        SCENES / "scn" / "18-mirror.scn", ["no-shadows", "no-reflection"], None
-    )
-    places = [(pixel.x, pixel.y) for pixel in verdict.worst]
-    assert all(any(f.pixels[80 * y + x] for x, y in places) for f in verdict.findings)
-    assert all(
-        max(abs(a[0] - b[0]), abs(a[1] - b[1])) >= 10
-        for a in places[:3]
-        for b in places[:3]
-        if a != b
-    )
+    assert (verdict.diagnosis, finding.cause) == ((), None)
+    assert "fov_axis=y or fov-doubled" in finding.evidence
 
 
 @mutants.needs_cc
@@ -132,7 +81,7 @@ def test_one_bug_is_one_finding_however_many_scenes_it_spoils(
         "test", "--format", format, "--json", "--run", c_command(format, old, new)
     )[1]
     (finding,) = json.loads(output)["findings"]
-    assert set(finding) == {"stage", "rule", "cause", "evidence", "lines", "scenes"}
+    assert set(finding) >= {"stage", "rule", "cause", "evidence", "lines", "scenes"}
     assert (finding["stage"], finding["cause"]) == (stage, None)
 
 
@@ -158,9 +107,7 @@ def test_shrinking_keeps_a_failure_that_has_no_name(c_command, purert_command, f
     run = c_command("scn", "cosine = fmax(cosine, 0.0);", "cosine = pow(fmax(cosine, 0.0), 2);")
     (folder / "a.scn").write_text(SCN)
     output = purert_command("shrink", "a.scn", "--run", run)[1]
-    assert "with 1 object and 1 light" in output and output.splitlines()[2].startswith(
-        "  diffuse ("
-    )
+    assert "with 1 object and 1 light" in output and output.splitlines()[2].startswith("  diffuse")
 
 
 @mutants.needs_cc

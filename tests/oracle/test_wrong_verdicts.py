@@ -143,7 +143,7 @@ def test_what_a_handout_forbids_is_a_mistake():
 
 
 def test_a_fault_in_the_diagnosis_does_not_cost_the_verdict(monkeypatch):
-    monkeypatch.setattr("purert.diagnosis.causes.diagnose", lambda *_: 1 / 0)
+    monkeypatch.setattr("purert.checking.diagnosing.replayed", lambda *_: 1 / 0)
     verdict = check(from_text(SCN), render(from_text(SCN, conventions={"gamma": 2})))
     assert not verdict and "could not work out" in verdict.notes[-1]
 

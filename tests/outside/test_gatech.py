@@ -26,7 +26,7 @@ def test_within_one_level_of_the_instructors_picture(path):
 
 def test_the_faults_of_the_pictures_themselves_are_named():
     verdict = check(GATECH / "cli-2016/t07.cli", GATECH / "cli-2016/t07.png")
-    assert [cause.id for cause in verdict.diagnosis] == ["shadow-acne", "unwritten-border"]
+    assert verdict.cause == "shadow-acne"
 
 
 def test_other_conventions_lead_back_to_the_courses():

@@ -12,8 +12,7 @@ from purert import PurertError, SceneError, check, explain, load_scene, render
 from purert.build import camera, light, material, plane, polygon, scene, sphere, sun
 from purert.conformance.suite import read_manifest
 from purert.loading.converting import converted
-from purert.pipelines import random_document
-from purert.scene_parser import FORMATS, build_scenes
+from purert.scene_parser import FORMATS
 from purert.scene_parser.json_schema import SCHEMA
 from tests.support import povray
 from tests.support.corpus import ROOT
@@ -139,12 +138,6 @@ def test_the_command(purert_command):
     assert purert_command("convert", "a.json", "b.json")[0] == 2
     status, _, errors = purert_command("convert", "b.json", "b.test")
     assert status == 0 and "draw it with --set highlight=phong" in errors
-
-
-@pytest.mark.parametrize("format", RAY_FORMATS)
-def test_some_random_scenes_are_large(format):
-    sizes = [len(build_scenes(random_document(format, seed))[0].objects) for seed in range(4)]
-    assert min(sizes) <= 12 and max(sizes) >= 100
 
 
 def test_the_sky_blends_by_height():

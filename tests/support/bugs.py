@@ -8,7 +8,7 @@ from purert.conformance.suite import read_manifest
 from purert.pictures.files import decode_picture, read_picture
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Candidate
-from purert.pipelines import pipeline_of
+from purert.pipelines import pipeline_for, pipeline_of
 from purert.scene_parser import FORMATS, recognised
 from purert.verdict.cache import PictureCache, key_of
 from purert.verdict.judging import Judge
@@ -18,6 +18,7 @@ from tests.support.brute_film import stored_pixel
 from tests.support.corpus import ROOT
 from tests.support.scanline import Rasteriser
 
+MISTAKES = {**pipeline_for("scn").mistakes, **pipeline_for("triangles").mistakes}
 SUITES = tuple(dict.fromkeys(entry.format for entry in read_manifest() if entry.format != "json"))
 SHINY_CLI = "cli cli-2014 cli-2017 cli-2018"
 HIGHLIGHTS, GLASS = f"rt2 {SHINY_CLI} ucsd", "rt2 cli illinois"
@@ -36,7 +37,7 @@ KNOWN = {
     "unwritten-border text-mode-newlines gamma=2.2 gamma=srgb": ALL,
     "negative-diffuse light-not-normalised light-misdirected normal-not-normalised": ALL,
     "fov-halved fov-doubled fov-in-radians no-shadows shadow-acne shadow-past-light": RAYS,
-    "not-nearest-hit far-root hit-behind-ray cut-at-voxel-faces": RAYS,
+    "not-nearest-hit far-root hit-behind-ray": RAYS,
     "pixel=centre pixel=corner pixel=lower_corner pixel=span samples=2 samples=any": RAYS,
     "falloff=linear falloff=square": RAYS,
     "aspect-ignored fov_axis=x fov_axis=y fov_axis=longer": OBLONG,
@@ -44,7 +45,7 @@ KNOWN = {
     "no-reflection mirror-direction mirrors-eye-vector": MIRRORS,
     "clamp=every_ray": "scn rt2 cli",
     "no-ambient ambient-per-light": AMBIENT,
-    "look=-z reflect_tint=surface plane_sign=minus ambient_weight=diffuse hit-outside-voxel": "scn",
+    "look=-z": "scn",
     "look=+z": f"rt2 {SHINY_CLI} cli-2016",
     "highlight=phong highlight=blinn highlight_view=ray highlight_view=eye": HIGHLIGHTS,
     "no-highlight highlight-unlit-side": HIGHLIGHTS,
@@ -55,12 +56,15 @@ KNOWN = {
     "back_faces=hidden": "scn rt2 illinois",
     "back_faces=lit": "cli",
     "normal-not-transformed": TRANSFORMS,
-    "gaps stray-pixels wrong-depth back-faces-shown surface-colour-as-light": "triangles",
-    "shading=gouraud shading=phong ambient=90,90,90 intensity=180,180,180": "triangles",
+    "gaps surface-colour-as-light": "triangles",
+    "shading=gouraud shading=phong intensity=180,180,180": "triangles",
 }
 # `check` has no name for these, or none that is theirs alone.
 UNKNOWN = {
     "cosine-squared": ALL,
+    "cut-at-voxel-faces": RAYS,
+    "hit-outside-voxel": "scn",
+    "stray-pixels wrong-depth back-faces-shown": "triangles",
     "scaled-to-fit": UNCLAMPED,
     "sine-for-tangent radius-not-squared light-colour-ignored first-light-only": RAYS,
     "lights-averaged": RAYS,

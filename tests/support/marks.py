@@ -10,7 +10,7 @@ from tests.support.experiments import with_bugs
 
 def grade_of(format, result, course=None):
     course = course or Course()
-    groups = groups_for(format, course, course.implements, (), has_suite=True)
+    groups = groups_for(format, course, course.implements)
     return Grade("", result, tuple(rule_marks(result, groups, None)), course.cap)
 
 

@@ -3,7 +3,9 @@
 from purert.conventions import Conventions
 from purert.loading.scenes import scene_of
 from purert.loading.settings import Settings
+from purert.pipelines import pipeline_of
 from purert.scene_parser import parse_document
+from purert.system.pool import no_progress
 from purert.tracer.picture import pixel_colours, steps_for
 from purert.world import with_octree
 from purert.world_base import Object, Scene
@@ -97,3 +99,8 @@ def far_apart(first, second):
         for at, (a, b) in pairs
         if a != b and max(abs(p - q) for p, q in zip(a, b, strict=True)) > 1
     ]
+
+
+def render_counting(scene):
+    """The picture, and how many rays of each kind it took."""
+    return pipeline_of(scene).draw_counting(scene, None, no_progress)

@@ -195,7 +195,7 @@ def test_explain_gives_the_mean_the_spread_and_one_sample(folder, purert_command
 )
 def test_a_mistake_in_an_elective_gets_its_rule(bug):
     def rules(bug):
-        result = with_bugs("illinois", [bug], implements=[ELECTIVE_BUGS[bug].rules], suite=False)
+        result = with_bugs("illinois", [bug], implements=[ELECTIVE_BUGS[bug].rules])
         return [found.finding.rule for found in result.bugs]
 
     assert rules(bug) == [ELECTIVE_BUGS[bug].rules]

@@ -12,12 +12,19 @@ from purert import SceneError, render
 from purert.camera import Camera, eye_directions
 from purert.conventions import Conventions
 from purert.physics import Light, Material, Spot, add_scaled, dot, normalise, scale
-from purert.renderer import render_counting
 from purert.shapes import Plane, Polygon, Sphere
 from purert.tracer.shading import STEPS, hit_at, ray_colour
 from purert.world_base import Scene
 from tests.strategies import directions
-from tests.support.scenes import SCN, SCN_HEADER, colour_of, far_apart, from_text, scene_with
+from tests.support.scenes import (
+    SCN,
+    SCN_HEADER,
+    colour_of,
+    far_apart,
+    from_text,
+    render_counting,
+    scene_with,
+)
 
 WALL = Plane((0.0, 0.0, 1.0), -4.0)
 LAMP = Light((3.0, 0.0, 0.0))  # 5 from the hit, with N·L = R·L = 0.8

@@ -17,7 +17,7 @@ UNLIT = Fact("show a face that the light misses", ("ambient", "normal", "diffuse
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 EXTRA = Fact("are painted where no face is", ("framing", "coverage", "hiding"), is_symptom=True)
 LOST = Fact(
-    "show the background where a face should be", ("coverage", "hiding", "framing"), is_symptom=True
+    "show the background where a face should be", ("coverage", "hiding", "depth"), is_symptom=True
 )
 FARTHER = Fact(
     "show a face that lies behind the right one", ("depth", "hiding", "coverage"), is_symptom=True

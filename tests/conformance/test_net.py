@@ -1,0 +1,48 @@
+"""Features that each work alone are tried together."""
+
+import pytest
+
+from purert.conformance.claims import claimed
+from purert.conformance.netting import netting_for
+from purert.engine.combining import pairs_of
+from tests.support import pair_bugs
+from tests.support.experiments import examined, trials_of, with_bugs, with_changes
+from tests.support.marks import grade_of
+from tests.support.mutants import needs_cc
+from tests.support.planted import COMBINED
+
+pytestmark = [needs_cc, pytest.mark.net]
+
+
+@pytest.mark.parametrize("format", ["scn", "triangles"])
+def test_a_right_program_passes_in_few_runs(format, c_program):
+    result, runs = examined(c_program(format), format)
+    assert result.is_right and all(result.together) and runs <= 250
+
+
+def test_nearly_every_pair_is_covered():
+    netting = netting_for(trials_of("scn", 0, ()), claimed("scn", None), {})
+    assert sum(map(len, netting.scenes.values())) >= 0.95 * len(pairs_of(netting.dimensions))
+
+
+@pytest.mark.parametrize(
+    "name", ["planes-never-shadow-planes", "a-small-determinant-is-a-miss", "the-camera-rolls"]
+)
+def test_a_reported_bug_is_narrowed_to_its_features(name):
+    format, features, pieces, _ = COMBINED[name]
+    claims = {"illinois": ["core", "camera"], "ucsd": ["core", "triangle"]}.get(format)
+    changes = list(zip(pieces[::2], pieces[1::2], strict=True))
+    (bug,) = with_changes(format, changes, implements=claims).bugs
+    assert features in bug.finding.rule.split("+") and bug.before
+
+
+def test_a_failing_pair_is_told_as_that_pair_and_costs_a_little():
+    result = with_changes("scn", pair_bugs.planted("tall", "huge"))
+    (bug,) = result.bugs
+    assert bug.finding.rule == "tall+huge" and "not with both at once" in bug.rule.rule.says
+    assert result.together.count(False) == 1 and 0.99 < grade_of("scn", result).score < 1
+
+
+def test_a_broken_rule_leaves_the_rest_of_the_net_in_place():
+    result = with_bugs("scn", ["no-mirrors"])
+    assert len(result.bugs) == 1 and 0.5 < sum(result.together) / len(result.together) < 1
