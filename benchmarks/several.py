@@ -9,7 +9,7 @@ from benchmarks.unseen import SEED
 from purert.conformance.outcomes import MISSING
 from tests.support import mutants
 from tests.support.experiments import examined, mended_in_turn, pointed_at, with_bugs
-from tests.support.planted import BUGS, PROGRAMS, can_be_planted
+from tests.support.planted import BUGS, PROGRAMS, WITH_ELECTIVES, can_be_planted
 
 FORMATS = ("scn", "rt2", "cli", "ucsd", "illinois")
 RANDOM_SETS, UNFINISHED, SEEDS = 40, 15, 20
@@ -76,7 +76,7 @@ def right_programs(folder: Path) -> Iterator[Row]:
     programs = {}
     for format, kind in (("scn", "double"), ("scn", "float"), ("triangles", "double")):
         (own := folder / f"{format}-{kind}").mkdir()
-        changes = SINGLE_PRECISION if kind == "float" else []
+        changes = SINGLE_PRECISION * (kind == "float") + WITH_ELECTIVES * (format != "triangles")
         programs[format == "triangles", kind] = mutants.rewritten(format, own, changes)
 
     def sat(case: tuple[str, int]) -> tuple[list[str], int]:

@@ -13,7 +13,7 @@ from purert.shapes.transform import view_axes
 from purert.world import indexed
 from purert.world_base import Scene
 
-__all__ = ["camera", "light", "material", "plane", "polygon", "scene", "sphere", "sun"]
+__all__ = ["camera", "light", "material", "plane", "polygon", "scene", "sphere", "sun", "surface"]
 
 Triple = Sequence[float]
 Weight = float | Triple
@@ -49,6 +49,11 @@ def material(
         "index": index,
         **more,
     }
+
+
+def surface(scatter: str, colour: Triple = WHITE, **more: float) -> Json:
+    """A material for a scene with `paths`: lambertian, metal (`fuzz`), dielectric (`index`) or light."""
+    return {"scatter": scatter, "colour": colour, **more}
 
 
 def _object(kind: str, look: Json, **fields: Json) -> Json:

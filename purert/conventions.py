@@ -57,6 +57,7 @@ class Feature(Enum):
     UNSAID_DEPTH = auto()  # its files have no word for the number of bounces
     UNSAID_STATE = auto()  # its handout does not say all that a line leaves behind
     SAMPLING = auto()  # random rays, and other projections
+    PATHS = auto()
 
 
 def features(names: str) -> frozenset[Feature]:
@@ -147,9 +148,15 @@ def _declared(default: Value, convention: Convention) -> Any:
     return field(default=default, metadata={Convention: convention})
 
 
-def _random(meaning: str, stage: Stage, advice: str, words: tuple[str, ...]) -> Any:
+def _random(
+    meaning: str,
+    stage: Stage,
+    advice: str,
+    words: tuple[str, ...],
+    needs: Feature = Feature.SAMPLING,
+) -> Any:
     """A choice in how random rays are cast. The first word is the default."""
-    needs, tried = Feature.SAMPLING, Tried.BY_STATISTICS
+    tried = Tried.BY_STATISTICS
     return _declared(words[0], Convention(meaning, stage, advice, words, needs=needs, tried=tried))
 
 
@@ -503,7 +510,7 @@ class Conventions:
             "the seed of purert's own random rays",
             "output",
             others=Numbers("a whole number from 0", 0, 2**31, whole=True),
-            needs=Feature.SAMPLING,
+            needs=None,
             tried=Tried.NEVER,
         ),
     )
@@ -625,6 +632,37 @@ class Conventions:
             tried=Tried.NEVER,
             rewrites=True,
         ),
+    )
+
+    lobe: str = _random(
+        "where a diffuse surface sends a ray: along N + a unit vector, evenly over the hemisphere, "
+        "or along N + a point in the unit ball",
+        "diffuse",
+        "Diffuse surfaces are shaded differently. Look at the direction of the scattered ray.",
+        ("cosine", "hemisphere", "ball"),
+        Feature.PATHS,
+    )
+    fuzz: str = _random(
+        "whether a metal's fuzz scales a unit vector, or a point in the unit ball",
+        "reflection",
+        "Fuzzy metal is blurred by another amount. Look at the vector that you add to the ray.",
+        ("sphere", "ball"),
+        Feature.PATHS,
+    )
+    film: str = _random(
+        "whether pixels tile the film, or column i and row j from the bottom lie at "
+        "(i + random)/(W − 1) and (j + random)/(H − 1)",
+        "camera",
+        "The picture is a pixel too wide and too high. Look at what you divide the column by.",
+        ("tiled", "third_edition"),
+        Feature.PATHS,
+    )
+    aim: str = _random(
+        "whether a path aims at a random point of its pixel, or always at its centre",
+        "camera",
+        "Edges are not smoothed. Look at whether each sample gets a random offset.",
+        ("jittered", "centre"),
+        Feature.PATHS,
     )
 
     @property

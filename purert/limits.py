@@ -7,6 +7,7 @@ MAX_PIXELS = 8192 * 8192
 MAX_DEPTH = 150  # a bounce takes up to six Python frames, of the 1,000 that Python allows
 MAX_SAMPLES = 16
 MAX_RANDOM_RAYS, MAX_SCATTERS = 4_096, 16  # for each pixel; and diffuse bounces for each of those
+MAX_PATHS = 2**30  # in a whole picture, which is hours of work
 MAX_TEXELS = 2**25  # in all of a scene's textures
 MAX_RAYS_PER_PIXEL = 65_536
 MAX_SCENE_BYTES = 64 * 2**20
@@ -33,4 +34,12 @@ def check_size(width: int, height: int) -> None:
         raise InvalidValue(
             f"the size {width}x{height} is past the limit of {MAX_SIDE:,} a side "
             f"and {MAX_PIXELS:,} pixels"
+        )
+
+
+def check_paths(size: tuple[int, int], samples: int) -> None:
+    if size[0] * size[1] * samples > MAX_PATHS:
+        raise InvalidValue(
+            f"{samples:,} samples for each of {size[0]}x{size[1]} pixels are past the limit of "
+            f"{MAX_PATHS:,} paths"
         )

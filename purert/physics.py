@@ -181,6 +181,9 @@ class Material:
     index: float = 1.0
     roughness: float = 0.0
     texture: Texture | Chequer | None = None
+    scatter: str = (
+        ""  # a path tracer's kind of surface. `diffuse` is then its colour, `roughness` its fuzz.
+    )
 
 
 @frozen

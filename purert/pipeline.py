@@ -98,6 +98,8 @@ class Pipeline:
     presented: "Callable[[Any, Settings], Any]" = lambda scene, _: scene
     mistakes: "Mapping[str, Mistake]" = Factory(dict)
 
+    replays_at_random: bool = False  # whether they are few enough to try on a random picture
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process finds it by its name."""
         return resolve_name, (f"{self.module}:PIPELINE",)

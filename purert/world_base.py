@@ -241,6 +241,13 @@ class Scene:
         return self.index.tree
 
 
+@frozen
+class PathScene(Scene):
+    """It has no lights but its surfaces. `rays` counts a pixel's paths, and `depth` a path's rays."""
+
+    pipeline: ClassVar[str] = "paths"
+
+
 def in_order(crossings: Iterable[Crossing]) -> list[Crossing]:
     return sorted(crossings, key=lambda crossing: (crossing[0], crossing[1].order))
 

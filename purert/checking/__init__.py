@@ -8,11 +8,12 @@ from attrs import asdict, evolve
 
 from purert.camera import Size
 from purert.checking.accepting import Entry, accepted
+from purert.checking.choosing import best_scene, noted
 from purert.checking.diagnosing import diagnosed
 from purert.conventions import parse_accepted
 from purert.errors import PurertError
 from purert.loading.flags import flags_of
-from purert.loading.scenes import load_scene, ready
+from purert.loading.scenes import load_scene, ready, scenes_named
 from purert.loading.settings import Settings, framed
 from purert.pictures.files import decode_picture, read_picture
 from purert.pictures.image import Image
@@ -34,7 +35,7 @@ def checked(
     """A picture's verdict with its findings. `told` hears of the verdict as soon as it is known."""
     entry = Entry(judge, candidate, name)
     chosen, (verdict,) = accepted([entry])
-    if not verdict.passed and not chosen.keys() <= set(judge.terms.accept):
+    if not (verdict.passed or verdict.score or chosen.keys() <= set(judge.terms.accept)):
         # A fair reading may mimic part of a bug, so it counts only if it makes the picture pass.
         chosen = {key: value for key, value in chosen.items() if key in judge.terms.accept}
         verdict = entry.under(chosen).verdict()
@@ -69,17 +70,19 @@ def check(
     `scene` is a loaded scene, or a path with the keywords of `load_scene`. Any value of the
     conventions in `accept` passes, and what is white in `mask` is not judged.
     """
+    given = ""
     if isinstance(scene, str | PathLike):
-        loaded, path, wanted = load_scene(scene, **settings), str(scene), Settings(**settings)
+        given, wanted, names = str(scene), Settings(**settings), scenes_named(str(scene))
+        path = best_scene(names, _candidate(picture)[0], wanted) if names[1:] else names[0]
+        loaded = load_scene(path, **settings)
     elif settings:
         raise TypeError(f"{', '.join(settings)} must be given to load_scene, which made this scene")
     else:
         loaded, path, wanted = ready(scene), scene.place.file, _settings_behind(scene)
     terms = Terms(allow, None if mask is None else read_mask(mask), parse_accepted(accept))
     judge = Judge(pipeline_of(loaded), loaded, terms, PictureCache(jobs))
-    return with_explain_command(
-        checked(judge, *_candidate(picture, judge.wanted_size)), path, wanted, loaded.size
-    )
+    verdict = checked(judge, *_candidate(picture, judge.wanted_size))
+    return with_explain_command(noted(verdict, given or path, path), path, wanted, loaded.size)
 
 
 def explain(scene: AnyScene, x: int, y: int) -> Any:

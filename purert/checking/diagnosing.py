@@ -2,11 +2,13 @@
 
 from attrs import evolve
 
-from purert.checking.accepting import Entry
+from purert.checking.accepting import Entry, accepted
 from purert.checking.facts import by_facts
+from purert.checking.glimpses import Glimpse
 from purert.checking.naming import milestone_note, replayed
 from purert.checking.samples import Sample
 from purert.conventions import CONVENTIONS
+from purert.mistakes.mistake import every_replay
 from purert.pictures.ppm_reader import Candidate
 from purert.pipeline import Choices, Pipeline
 from purert.scene_parser import FORMATS
@@ -34,12 +36,11 @@ def _diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
     elif fault:
         findings = [Finding(fault.stage, fault.id, fault.problem)]
     elif verdict.score and (sampling := pipeline.sampling(verdict.scene)):
-        found = by_facts(pipeline, verdict)
-        findings = [
-            evolve(found, evidence=f"{score_words(verdict.score, sampling)} {found.evidence}")
-        ]
+        found = _replayed_at_random(entry, verdict) or by_facts(pipeline, verdict)
+        words = score_words(verdict.score, sampling)
+        findings = [evolve(found, evidence=f"{words} {found.evidence}")]
     else:
-        chosen, findings = replayed(Sample(judge, entry.candidate, verdict))
+        chosen, findings = replayed(Sample(judge, verdict))
         if not any(finding.cause for finding in findings):
             findings = by_signs(pipeline, verdict) or findings or [by_facts(pipeline, verdict)]
     named = [Cause(f.cause, f.share, f.advice or f.evidence) for f in findings if f.cause]
@@ -52,6 +53,22 @@ def _diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
         unexplained=0 if named else verdict.pixels.wrong,
         notes=verdict.notes + milestone_note(mistakes, verdict.scene.conventions.without),
     )
+
+
+def _replayed_at_random(entry: Entry, verdict: Verdict) -> Finding | None:
+    """The mistake that best explains the wrong blocks, if the whole picture passes with it."""
+    assert isinstance(entry.candidate, Candidate)
+    mistakes = entry.judge.pipeline.mistakes
+    if not (verdict.pixels.wrong and entry.judge.pipeline.replays_at_random):
+        return None
+    glimpse = Glimpse(entry.judge, entry.candidate, verdict.marking)
+    if not (best := glimpse.best(list(every_replay(mistakes)), most=1)):
+        return None
+    if not accepted([entry.under(best)])[1][0].passed:
+        return None
+    (found,) = map(mistakes.__getitem__, best)
+    words = f"Your picture matches one drawn with {found.id}."
+    return Finding(found.stage, found.id, words, advice=found.advice)
 
 
 def by_signs(pipeline: Pipeline, verdict: Verdict) -> list[Finding]:

@@ -9,7 +9,6 @@ from purert.conventions import CONVENTIONS, Tried
 from purert.engine.searching import best_choices, without
 from purert.errors import SceneError
 from purert.pictures.image import Image
-from purert.pictures.ppm_reader import Candidate
 from purert.pipeline import Choices, Reference
 from purert.verdict.choices import FITTED, fitted_values, listed_values
 from purert.verdict.judging import Judge
@@ -20,20 +19,20 @@ WRONG_PIXELS, RIGHT_PIXELS = 40, 20
 # Every offer is tried on a few pixels that are still wrong, and only the best on all the sample.
 GLANCE, SHORTLIST = 5, 8
 STRAY = 3  # wrong pixels of the sample, which may be ones that the verdict tolerates
-MUCH_NEARER = 0.9  # the share of the misfit that an offer may leave
+MUCH_NEARER = 0.98  # the share of the misfit that an offer may leave
 
 
 class Sample:
     """Some pixels of one picture: wrong ones, and right ones that a wrong guess would spoil."""
 
-    def __init__(self, judge: Judge, candidate: Candidate, verdict: Verdict) -> None:
+    def __init__(self, judge: Judge, verdict: Verdict) -> None:
         assert verdict.marking
         self.judge, self.verdict, self.marking = (
             judge.at_size(verdict.scene.size),
             verdict,
             verdict.marking,
         )
-        self._candidate = candidate
+
         self.places = [
             *self.marking.some_wrong(WRONG_PIXELS),
             *self.marking.some_right(RIGHT_PIXELS),
@@ -88,13 +87,7 @@ class Sample:
         return is_right
 
     def errors(self, choices: Choices) -> list[float]:
-        """A random picture has just one, its score."""
-        if self.verdict.score is None:
-            return [self.error(choices, at) for at in self.places]
-        if (key := frozenset(choices.items())) not in self._errors:
-            score = self.judge.under(choices).verdict(self._candidate, "").score
-            self._errors[key] = inf if score is None else 0.0 if score.passes else score.score
-        return [self._errors[key]]
+        return [self.error(choices, at) for at in self.places]
 
 
 def _is_a_tolerance(key: str, value: object) -> bool:
@@ -113,6 +106,14 @@ def fitted(samples: Sequence[Sample], offers: Sequence[Choices]) -> Choices:
 
     def helpful(chosen: Choices) -> Iterator[Choices]:
         new = [offer for offer in offers if not offer.items() <= chosen.items()]
+        # A gamma soaks up part of any other difference, so it is chosen afresh beside each.
+        gammas = [offer for offer in new if offer.keys() == {"gamma"} and "gamma" in chosen]
+        new += [
+            {**offer, **gamma}
+            for offer in new
+            if offer.keys() <= CONVENTIONS.keys()
+            for gamma in gammas[:3]
+        ]
         for offer in _shortlist(samples, chosen, new) if misfit(chosen) else ():
             if (left := misfit({**chosen, **offer})) <= MUCH_NEARER * misfit(chosen):
                 yield offer
@@ -130,7 +131,6 @@ def _shortlist(samples: Sequence[Sample], chosen: Choices, offers: list[Choices]
     wrong = [
         (sample, at)
         for sample in samples
-        if sample.verdict.score is None
         for at in [at for at in sample.places if sample.error(chosen, at)][:GLANCE]
     ]
 

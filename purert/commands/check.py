@@ -3,10 +3,11 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from purert.checking import checked, with_explain_command
+from purert.checking.choosing import best_scene, noted
 from purert.commands import COULD_NOT, DONE, WRONG, say
 from purert.commands.console import progress_bar
 from purert.commands.judging import add_terms, check_files, save_conventions, terms_of
@@ -14,6 +15,7 @@ from purert.commands.options import course_of, expanded, scene_command, scene_na
 from purert.commands.outputs import remember
 from purert.conventions import Value
 from purert.errors import PurertError, SceneError
+from purert.loading.scenes import load_document, scene_of, scenes_named
 from purert.pictures.files import read_picture, save_image
 from purert.pictures.ppm_reader import Broken
 from purert.pipelines import pipeline_of
@@ -50,11 +52,19 @@ def run(options: Namespace) -> int:
     check_files(options, [*sources, *images], csv=[options.csv], page=[options.report], diff=diffs)
 
     bar = partial(progress_bar, unit="row", label="reference", quiet=options.quiet)
-    judge = Judge(pipeline_of(scene), scene, terms_of(options), PictureCache(options.jobs, bar))
+    terms, scenes = terms_of(options), scenes_named(options.scene)
+
+    @cache
+    def judge_of(path: str) -> Judge:
+        own = scene_of(load_document(path), settings) if scenes[1:] else scene
+        return Judge(pipeline_of(own), own, terms, PictureCache(options.jobs, bar))
+
     statuses, rows, sections, needed = [], [], [], []
     for name, diff in zip(images, diffs, strict=True):
-        verdict, was_read = _judged(judge, name, bool if options.json else _announce)
-        verdict = with_explain_command(verdict, options.scene, settings, scene.size)
+        path = best_scene(scenes, read_picture(name), settings) if scenes[1:] else options.scene
+        verdict, was_read = _judged(judge_of(path), name, bool if options.json else _announce)
+        verdict = noted(verdict, options.scene, path)
+        verdict = with_explain_command(verdict, path, settings, scene.size)
         if options.json:
             print(json.dumps(verdict_record(verdict)), flush=True)
         elif was_read:

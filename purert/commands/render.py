@@ -83,7 +83,7 @@ def _check_arguments(source: Path, out: str | None) -> None:
     out_is_scene = out is not None and Path(out).suffix.lower() in EXTENSIONS
     if source.suffix.lower() in IMAGE_EXTENSIONS and out_is_scene:
         raise PurertError(f"{source}: the arguments look swapped; expected SCENE and then OUT")
-    if not source.suffix and not os.path.exists(source):
+    if not source.suffix and not os.path.exists(source) and ":" not in source.name:
         hint = expected_one_of(source.name, COMMANDS)
         raise PurertError(f"{source}: there is no such file or command; {hint}")
     if out == "-" and sys.stdout.isatty():
@@ -94,10 +94,10 @@ def _check_arguments(source: Path, out: str | None) -> None:
 
 def _target(scene: AnyScene, sources: list[Path], options: Namespace) -> Path | None:
     """Where a picture goes, once that is known to be safe. None is standard output."""
-    source, out = sources[0], options.out
+    out, stem = options.out, Path(options.scene).stem.rpartition(":")[2]
     if out == "-":
         return None
-    target = Path(out if out is not None else scene.output or source.stem + ".ppm")
+    target = Path(out if out is not None else scene.output or f"{stem}.ppm")
     named_by_scene = out is None and scene.output is not None
     if named_by_scene and not Path(os.path.realpath(target)).is_relative_to(Path.cwd().resolve()):
         raise SceneError(

@@ -54,7 +54,7 @@ def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: C
     words = words_for(trials.format.name, lacking) if lacking and claims.words is None else []
     accepted = trials.accepted(known.under)
     remarks = [
-        f"The course leaves {key} open, and your program has {spell_choice(key, value)}."
+        trials.format.note_on(key, value, "your program")
         for key, value in accepted.items()
         if key not in trials.views.terms.accept
     ]

@@ -164,7 +164,9 @@ class ScenePair:
 
     def offers(self, runs: Runs, under: Choices) -> Iterator[Choices]:
         shot, pipeline = self.shot(self.after, runs, under), self.views.pipeline
-        if shot is None or (self.look.needs_a_clear_run and self.is_unchanged(runs)):
+        if shot is None or (
+            self.look.needs_a_clear_run and self.look.compares and self.is_unchanged(runs)
+        ):
             return
         scene, judged = shot.view.judge.scene, runs[self.after].judged
         if (key := (self, "offers", self.views.showing(self.after, under))) not in judged:
@@ -181,6 +183,6 @@ def marked(shot: Shot) -> tuple[AnyScene, Marking]:
     """The scene with any framing that the picture shows, and where the two differ. No tolerance is tried."""
     judge = shot.view.judge
     scene = judge.pipeline.framed(judge.scene, shot.got, False)[0]
-    is_plain = scene is judge.scene and not judge.pipeline.sampling(scene)
+    is_plain = scene is judge.scene
     right = judge.picture() if is_plain else judge.pipeline.draw(scene, 1, no_progress, None)
     return scene, mark(flattened(right, shot.view.backdrop), shot.got, lambda *_: False, 1)

@@ -218,4 +218,4 @@ def matters(scene: Scene, convention: str) -> bool:
             return any(each.roughness for each in materials)
         case "gi_weight":
             return bool(scene.scatters)
-    return convention not in ("syntax", "triangle_word")
+    return convention not in ("syntax", "triangle_word", "lobe", "fuzz", "film", "aim")

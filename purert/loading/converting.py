@@ -96,8 +96,9 @@ def _outline(scene: Scene) -> Json:
     for each in record["objects"]:
         material = each["material"]
         each.pop("colour", None)
-        material["shine"] *= any(material["highlight"])
-        material["index"] *= any(material["transmit"])
+        if "scatter" not in material:
+            material["shine"] *= any(material["highlight"])
+            material["index"] *= any(material["transmit"])
         if rows := each.get("matrix"):  # any turn of the sphere within gives the same ellipsoid
             each["matrix"] = [[*(dot(a, b) for b in rows), a[3]] for a in rows]
     return record

@@ -5,12 +5,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from purert.errors import PurertError
+from purert.errors import PurertError, expected_one_of
 from purert.limits import MAX_SCENE_BYTES
 from purert.loading.settings import Settings, apply_settings
 from purert.loading.textures import with_textures
 from purert.pipelines import pipeline_of
-from purert.scene_parser import AnyScene, Document, build_scenes, looks_like_a_scene, parse_document
+from purert.scene_parser import (
+    FORMATS,
+    AnyScene,
+    Document,
+    build_scenes,
+    looks_like_a_scene,
+    parse_document,
+)
 from purert.system.files import explained, read_text
 
 
@@ -32,6 +39,9 @@ def load_with_sources(
     path: str | PathLike[str], format: str | None = None
 ) -> tuple[Document, list[Path]]:
     """A document, and the files that it was read from: its own, and then those that it reads."""
+    if shipped := _shipped(str(path)):
+        name, text = next(iter(shipped.items()))
+        return parse_document(text, name, name.partition(":")[0]), []
     sources = {Path(path): None}
 
     def include(asking: str, name: str) -> tuple[str, str]:
@@ -42,6 +52,25 @@ def load_with_sources(
     text = read_text(Path(path), MAX_SCENE_BYTES)
     document = with_textures(parse_document(text, str(Path(path)), format, include))
     return document, [*sources, *(Path(each.path) for each in document.textures.values())]
+
+
+def _shipped(word: str) -> dict[str, str]:
+    """The scenes that `FORMAT:NAME` or `FORMAT` may stand for, unless a file has that name."""
+    start, _, name = word.lower().partition(":")
+    if start not in FORMATS or not (format := FORMATS[start]).shipped or os.path.isfile(word):
+        return {}
+    if name in format.unshipped:
+        raise PurertError(f"{word}: {format.unshipped[name]}; use `purert test --format {start}`")
+    fitting = (each for each in format.shipped if name in ("", each, each.partition("@")[0]))
+    if not (found := {f"{start}:{each}": format.shipped[each] for each in fitting}):
+        raise PurertError(
+            f"{word}: there is no such scene; {expected_one_of(name, format.shipped)}"
+        )
+    return found
+
+
+def scenes_named(word: str) -> list[str]:
+    return list(_shipped(word)) or [word]
 
 
 def _include(asking: str, name: str) -> tuple[str, str]:

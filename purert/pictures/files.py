@@ -1,6 +1,7 @@
 """Picture files: PPM by itself, and PNG, TIFF and BMP through Pillow."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from importlib.util import find_spec
 from io import BytesIO
 from os import PathLike
@@ -22,6 +23,7 @@ OTHER_PICTURE_EXTENSIONS = (
     ".pam", ".pfm", ".svg", ".pdf", ".ico", ".qoi",
 )  # fmt: skip
 # TGA has no signature, so it is known by the kinds of colour map and picture in its header.
+_TEXT_PICTURE = re.compile(rb"..\0?P\0[23]", re.DOTALL)
 _FOR_PILLOW = re.compile(rb"(?s)\x89PNG|II[*+]\0|MM\0[*+]|BM|.[\0\1][\1\2\3\t\n\v].{15}")
 
 
@@ -95,6 +97,8 @@ def decode_picture(
 ) -> Candidate | Broken:
     if data.startswith(b"\xff\xd8\xff"):
         raise PurertError(f"{name}: JPEG is lossy and cannot be judged exactly; save PPM or PNG")
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and _TEXT_PICTURE.match(data):
+        data = data.decode("utf-16", "replace").encode()  # as PowerShell's > saves it
     if not _FOR_PILLOW.match(data):
         return parse_ppm(data, most_pixels)
     require_pillow(f"{name}: reading PNG, TIFF, BMP or TGA")

@@ -100,7 +100,7 @@ def _why_no_header(data: bytes) -> str:
         return "The file is empty. Was it closed or flushed before the program ended?"
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"P\0", b"\0P")):
         return (
-            "The file is saved as UTF-16, which is what '>' does in Windows PowerShell. "
+            "The file is binary, and was saved as UTF-16, which is what '>' does in PowerShell. "
             "Write the file from your program, or redirect in cmd.exe."
         )
     start = quoted(data[:30].decode("ascii", "replace"))

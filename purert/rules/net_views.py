@@ -7,7 +7,18 @@ from itertools import product
 from attrs import evolve
 
 from purert.camera import Camera
-from purert.physics import ORIGIN, WHITE, Light, Spot, Vector, add, negate, normalise, scale
+from purert.physics import (
+    ORIGIN,
+    WHITE,
+    Light,
+    Spot,
+    Vector,
+    add,
+    add_scaled,
+    negate,
+    normalise,
+    scale,
+)
 from purert.rules import net_objects as objects
 from purert.rules.geometry import with_camera
 from purert.rules.looks import SCENE
@@ -99,7 +110,11 @@ LENSES = (
 
 def _specks(scene: Scene, setup: Setup) -> Scene:
     def corner(x: int, y: int) -> Vector:
-        return SPECK * (x - 3.9), SPECK * (y - 0.9), -SPECK_DISTANCE
+        camera = scene.camera
+        ahead = add_scaled(camera.eye, SPECK_DISTANCE, camera.forward)
+        return add_scaled(
+            add_scaled(ahead, SPECK * (x - 3.9), camera.right), SPECK * (y - 0.9), camera.up
+        )
 
     cells = (
         [corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)]
@@ -112,17 +127,12 @@ def _specks(scene: Scene, setup: Setup) -> Scene:
 SIZES = (
     Option("tiny", "geometry", "the scene is tiny", lambda scene, _: resized(scene, 0.1), is_rewording=True),
     Option("huge", "geometry", "the scene is huge", lambda scene, _: resized(scene, 12.0), is_rewording=True),
-    Option(
-        "specks", "geometry", "some triangles are under 0.001 across", _specks, needs="mesh triangle-normal",
-    ),
 )  # fmt: skip
 
 
-def _seen_from(eye: Vector, forward: Vector, up: Vector, scene: Scene, setup: Setup) -> Scene:
-    axes = maps.view_axes(
-        ORIGIN, add(forward, setup.triple(-0.05, 0.05)) if eye == ORIGIN else forward, up
-    )
-    return seen_by(Camera(60.0, eye, *axes), scene)
+def _seen_along(forward: Vector, up: Vector, scene: Scene, setup: Setup) -> Scene:
+    axes = maps.view_axes(ORIGIN, add(forward, setup.triple(-0.05, 0.05)), up)
+    return seen_by(Camera(60.0, ORIGIN, *axes), scene)
 
 
 def _upright(document: Document, setup: Setup) -> Document:
@@ -133,18 +143,13 @@ def _upright(document: Document, setup: Setup) -> Document:
 
 CAMERAS = (
     Option(
-        "moved", "camera", "the eye is far from the origin",
-        partial(_seen_from, (7.0, -4.0, 9.0), (0.0, 0.0, -1.0), (0.0, 1.0, 0.0)),
-        needs="eye", is_rewording=True,
-    ),
-    Option(
         "turned", "camera", "the camera is turned far to the side and up",
-        partial(_seen_from, ORIGIN, (0.6, 0.6, -0.53), (0.0, 1.0, 0.0)), _upright,
+        partial(_seen_along, (0.6, 0.6, -0.53), (0.0, 1.0, 0.0)), _upright,
         needs="forward", is_rewording=True,
     ),
     Option(
         "reversed", "camera", "the camera looks backwards, and is rolled",
-        partial(_seen_from, ORIGIN, (-0.3, -0.2, 1.0), (0.8, -0.5, 0.3)),
+        partial(_seen_along, (-0.3, -0.2, 1.0), (0.8, -0.5, 0.3)),
         needs="forward up", is_rewording=True,
     ),
 )  # fmt: skip
@@ -168,11 +173,22 @@ def _under(
 
 
 _AXIS, _SHIFT = (2.0, -3.0, 1.5), (3.0, -2.0, 5.0)
-TRANSFORMS = (
+# Far from the origin, 32-bit floats could not hold the tiniest triangles, so these exclude each other.
+PLACES = (
+    Option(
+        "specks", "geometry", "some triangles are under 0.001 across", _specks, needs="mesh triangle-normal",
+    ),
+    Option(
+        "moved", "camera", "the eye is far from the origin",
+        lambda scene, _: seen_by(evolve(scene.camera, eye=(7.0, -4.0, 9.0)), scene),
+        needs="eye", is_rewording=True,
+    ),
     _under(
         "translated", "the objects are under a `translate`",
         maps.translation(negate(_SHIFT)), lambda _: Statement("translate", _SHIFT),
     ),
+)  # fmt: skip
+TRANSFORMS = (
     _under(
         "rotated", "the objects are turned by 130 degrees about a long axis",
         maps.rotation(-130.0, normalise(_AXIS)), lambda setup: turn(setup, _AXIS, 130.0),
@@ -238,6 +254,7 @@ NET = Net(
         "lens": LENSES,
         "size": SIZES,
         "camera": CAMERAS,
+        "place": PLACES,
         "transform": TRANSFORMS,
         "order": ORDERS,
     },

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from attrs import evolve
 
 from purert.errors import InvalidValue, Place, PurertError, SceneError, expected_one_of, quoted
-from purert.scene_parser import cli, illinois, json_text, nff, rt2, scn, triangles, ucsd
+from purert.scene_parser import cli, illinois, json_text, nff, rt2, scn, triangles, ucsd, weekend
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import (
     CERTAIN,
@@ -47,6 +47,7 @@ FORMATS: Mapping[str, Format] = MappingProxyType(
             ucsd.FORMAT,
             illinois.FORMAT,
             triangles.FORMAT,
+            weekend.FORMAT,
             json_text.FORMAT,
         )
     }

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import Factory, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature, Value
+from purert.conventions import Conventions, Feature, Value, spell_choice
 from purert.errors import Place
 from purert.scene_parser.document import Document, Statement, write_lines
 from purert.scene_parser.reader import Roles, lines_of, uncommented
@@ -52,6 +52,11 @@ class Format:
     left_open: Mapping[str, Container[Value]] = Factory(dict)
     # For a convention that changes how a file is read: the file that says the same without it.
     rereadings: Mapping[str, Callable[[Document, Value], Document]] = Factory(dict)
+    remarks: Mapping[str, str] = Factory(dict)  # on some of those readings, by `key=value`
+    shipped: Mapping[str, str] = Factory(
+        dict
+    )  # the text of each scene that `FORMAT:NAME` stands for
+    unshipped: Mapping[str, str] = Factory(dict)  # why there is none of some other name
     fixed: tuple[str, ...] = ()  # the conventions whose other values its handout forbids
     small_size: Size = (64, 48)  # asked of a program where a random scene cannot give one
     # The pixels that the course's own pictures, which need a mask, leave black at a size.
@@ -64,6 +69,11 @@ class Format:
         return frozenset(
             (*(each.name for each in self.features), *self.keywords, *self.habits.split())
         )
+
+    def note_on(self, key: str, value: Value, owner: str) -> str:
+        choice = spell_choice(key, value)
+        note = f"The course leaves {key} open, and {owner} has {choice}."
+        return f"{note} {self.remarks.get(choice, '')}".strip()
 
     def may_have(self, key: str, value: Value) -> bool:
         """What this course's handout forbids is a mistake here, though other courses allow it."""

@@ -24,7 +24,7 @@ from purert.scene_parser import placing, solids
 from purert.scene_parser.json_schema import SCHEMA, VERSION, Json
 from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Shape, Sphere
 from purert.shapes.transform import Transform, determinant
-from purert.world_base import Object, Scene
+from purert.world_base import Object, PathScene, Scene
 
 NAME = "json"
 
@@ -43,7 +43,7 @@ def scene_record(scene: Scene) -> Json:
         sky=scene.sky,
         transparent=scene.transparent or None,
         exposure=scene.exposure,
-        rays=scene.rays or None,
+        **{"paths" if isinstance(scene, PathScene) else "rays": scene.rays or None},
         scatters=scene.scatters or None,
         conventions={key: chosen[key] for key in choices if chosen[key] != usual[key]} or None,
         lights=list(map(_light_record, scene.lights)),
@@ -73,9 +73,13 @@ def _object_record(obj: Object) -> Json:
     own = asdict(obj.material, recurse=False) | {
         "roughness": obj.material.roughness or None,
         "texture": None,
+        "scatter": None,
         "image": texture.name if isinstance(texture, Texture) else None,
         "chequer": asdict(texture) if isinstance(texture, Chequer) else None,
     }
+    if (plain := obj.material).scatter:
+        own = {"scatter": plain.scatter, "colour": plain.diffuse, "fuzz": plain.roughness or None}
+        own["index"] = plain.index if plain.scatter == "dielectric" else None
     shape = _shape_record(obj.shape) | {"coordinates": obj.coordinates or None}
     return without_none(**shape, material=without_none(**own), colour=colour)
 
@@ -115,8 +119,18 @@ def scene_from(
         raise SceneError(
             place, "camera: right, up and forward lie in one plane; expected three axes"
         )
+    is_paths = "paths" in record
+    for part in (part for part in parts if bool(part.material.scatter) != is_paths):
+        raise SceneError(
+            part.place, "expected `scatter` in every material if there is `paths`, and else in none"
+        )
+    for key in ("lights", "rays", "scatters", "exposure", "transparent") if is_paths else ():
+        if record.get(key):
+            raise SceneError(
+                place, f"`{key}` means nothing to a path tracer; expected none with `paths`"
+            )
     try:
-        return Scene(
+        return (PathScene if is_paths else Scene)(
             objects=solids.objects_of(parts),
             lights=lights,
             camera=camera,
@@ -131,7 +145,7 @@ def scene_from(
             exposure=record.get("exposure"),
             transparent=record.get("transparent", False),
             sky=_tuples(record).get("sky"),
-            rays=int(record.get("rays", 0)),
+            rays=int(record.get("paths" if is_paths else "rays", 0)),
             scatters=int(record.get("scatters", 0)),
         )
     except InvalidValue as error:
@@ -179,6 +193,13 @@ def _part(record: Json, place: Place, path: str, textures: Mapping[str, Texture]
 
 def _material(record: Json, place: Place, textures: Mapping[str, Texture]) -> Material:
     fields = _tuples(record)
+    if kind := fields.get("scatter"):
+        colour, fuzz, index = (
+            fields.get("colour", WHITE),
+            fields.get("fuzz", 0.0),
+            fields.get("index", 1.0),
+        )
+        return Material(diffuse=colour, roughness=fuzz, index=index, scatter=kind)
     name, chequer = fields.pop("image", None), fields.pop("chequer", None)
     if name is not None and chequer:
         raise SceneError(place, "the material has an image and a chequer; expected one of them")

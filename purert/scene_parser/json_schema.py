@@ -104,6 +104,13 @@ _MATERIAL = _record(
     image=_NAME,
     chequer=_record({"even": _TRIPLE, "odd": _TRIPLE, "side": _LENGTH}),
 )
+SCATTERS = ("lambertian", "metal", "dielectric", "light", "normals")
+_SURFACE = _record(
+    {"scatter": {"enum": list(SCATTERS)}},
+    colour=_list(_number(0, 1e6), 3, 3),
+    fuzz=_number(0),
+    index=_number(1e-6, 1e6),
+)
 _CAMERA = dict.fromkeys(("eye", "right", "up", "forward"), _TRIPLE) | {"fov": _number(1e-30, 180)}
 _CHOICES = {
     key: {"type": ["string", "number"]} if each.others else {"enum": list(each.words)}
@@ -129,6 +136,7 @@ SCHEMA: Json = {
         },
         **{"$schema": {"type": "string"}},
         output=_NAME,
+        paths=_whole(1, limits.MAX_PATHS),
         sky=_TRIPLE,
         transparent=_FLAG,
         exposure=_number(),
@@ -136,7 +144,7 @@ SCHEMA: Json = {
         scatters=_whole(0, limits.MAX_SCATTERS),
         conventions=_record({}, **_CHOICES),
     ),
-    "$defs": {"triple": _list(_number(), 3, 3), "material": _MATERIAL},
+    "$defs": {"triple": _list(_number(), 3, 3), "material": {"anyOf": [_MATERIAL, _SURFACE]}},
 }
 _KINDS = {
     "object": (dict, "a record in { }"),
@@ -152,6 +160,8 @@ def problems(value: Json, schema: Json = SCHEMA, path: str = "") -> Iterator[tup
     """Where a value, whose numbers are all floats, departs from a schema, and how."""
     if "$ref" in schema:
         schema = SCHEMA["$defs"][schema["$ref"].rpartition("/")[2]]
+    if "anyOf" in schema:
+        schema = schema["anyOf"][isinstance(value, dict) and "scatter" in value]
     if "oneOf" in schema:
         by_type = {each["properties"]["type"]["const"]: each for each in schema["oneOf"]}
         given = value.get("type") if isinstance(value, dict) else None

@@ -27,7 +27,7 @@ ROLES = Roles(
     "depth",
     "camera",
     frame=("version", "output", "background", "conventions"),
-    whole_numbers=("rays", "scatters", "version", "conventions"),
+    whole_numbers=("rays", "paths", "scatters", "version", "conventions"),
 )
 
 
@@ -178,4 +178,5 @@ FORMAT = Format(
     habits="CHEQUERS LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE",
     features=FEATURES,
     says_all=True,
+    pipelines=("rays", "paths"),
 )

@@ -3,6 +3,7 @@
 `ray_trace` states the same plainly, and property tests hold the two equal.
 """
 
+from collections.abc import Callable, Sequence
 from math import floor, inf
 
 from purert.physics import (
@@ -18,6 +19,8 @@ from purert.physics import (
 )
 from purert.tracer.tree_walk import search_tree
 from purert.world_base import Crossing, DirectionMap, Index, Object, Scene, in_order, is_opaque_back
+
+Crossings = Callable[[Point, Vector, float, float], tuple[float, ...]]
 
 
 def nearest_crossing(
@@ -47,6 +50,17 @@ def nearest_crossing(
         if time <= t_max and obj.order < winner.order:
             when, winner = time, obj
     return when, winner
+
+
+def nearest_among(
+    objects: Sequence[tuple[Crossings, Object]], origin: Point, direction: Vector, t_min: float
+) -> Crossing | None:
+    """The same for so few objects, each after its shape's `crossings`, that a tree would not pay."""
+    t_max, nearest = inf, None
+    for crossings, obj in objects:
+        if (times := crossings(origin, direction, t_min, t_max)) and times[0] < t_max:
+            t_max, nearest = times[0], obj
+    return None if nearest is None else (t_max, nearest)
 
 
 def _seen_in_map(

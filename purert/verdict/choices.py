@@ -29,7 +29,9 @@ def listed_values(pipeline: Pipeline, scene: AnyScene) -> Iterator[Choices]:
         # Each costs a random scene all its samples again, so it gets only those that are likely.
         is_likely = declared.tried is Tried.BY_STATISTICS or key in scene.left_open
         is_tried = is_likely if is_random else declared.tried is Tried.BY_REPLAY
-        for value in (*declared.guesses, *declared.words) if is_tried else ():
+        fair = FORMATS[scene.format].left_open.get(key, ())
+        values = (*declared.guesses, *declared.words, *(fair if isinstance(fair, tuple) else ()))
+        for value in dict.fromkeys(values) if is_tried else ():
             is_other = value not in (getattr(now, key), "any")  # that word changes no pixel
             if is_other and declared.applies(value, features) and pipeline.matters(scene, key):
                 yield {key: value}

@@ -34,12 +34,13 @@ class Sampling:
     encode: Callable[[list[Colour]], bytes]
     decode: Callable[[float], float]  # from a level between 0 and 1 to the linear channel
     transparent: bool = False
+    budget: int = USUAL_SAMPLES
 
     @property
     def count(self) -> int:
         """The reference's samples for each pixel."""
-        enough = max(PLENTY, TIMES_THE_RAYS * (self.rays or inf))
-        return int(max(LEAST_SAMPLES, min(enough, USUAL_SAMPLES // (self.size[0] * self.size[1]))))
+        enough = max(PLENTY, TIMES_THE_RAYS * (self.rays or 0))
+        return max(LEAST_SAMPLES, min(enough, self.budget // (self.size[0] * self.size[1])))
 
 
 class Channel(NamedTuple):

@@ -5,7 +5,7 @@ from math import ceil
 from attrs import Factory, evolve, frozen
 
 from purert.camera import Size
-from purert.conventions import CONVENTIONS, Value, spell_choice
+from purert.conventions import CONVENTIONS, Value
 from purert.errors import PurertError
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image, flattened
@@ -220,7 +220,7 @@ class Judge:
     @property
     def _open_notes(self) -> tuple[str, ...]:
         return tuple(
-            f"The course leaves {key} open, and the picture has {spell_choice(key, value)}."
+            FORMATS[self.scene.format].note_on(key, value, "the picture")
             for key, value in self.accepted
             if key not in self.terms.accept
         )

@@ -40,7 +40,7 @@ def test_ppm_spellings(data):
         (b"P6\n2 1\n255\n" + RASTER[:4], "truncated-picture", "4 of the 6 bytes"),
         (b"P3 2 1 255 1 2 3", "truncated-picture", "3 of the 6 samples"),
         ((b"P6\n2 1\n255\n" + RASTER).replace(b"\n", b"\r\n"), "text-mode-newlines", "binary mode"),
-        (f"P3 2 1 255 {TEXT}".encode("utf-16"), "unreadable-picture", "UTF-16"),
+        (f"P6 2 1 255 {TEXT}".encode("utf-16"), "unreadable-picture", "UTF-16"),
         (b"P3 2 1 255 0 0 0 0 256 0", "samples-out-of-range", "Pixel (1, 0) has the sample 256"),
         (b"P3 1 1 255 0 -2147483648 0", "samples-out-of-range", "-2147483648"),
         (b"P3 1 1 255 0.5 1 1", "unreadable-picture", "whole numbers"),

@@ -53,7 +53,8 @@ class Mutant(NamedTuple):
 
 
 def source_for(format):
-    return (HERE / ("rasteriser.c" if format == "triangles" else "tracer.c")).read_text()
+    own = {"triangles": "rasteriser.c", "weekend": "path_tracer.c", "illinois-raster": "gpu.c"}
+    return (HERE / own.get(format, "tracer.c")).read_text()
 
 
 def compiled(format, folder, mutant=None):
