@@ -14,7 +14,7 @@ from purert.pipeline import Choices, Pipeline
 from purert.scene_parser import FORMATS, AnyScene
 from purert.verdict.alpha import alpha_of
 from purert.verdict.cache import PictureCache
-from purert.verdict.estimate import Sampling
+from purert.verdict.estimate import PLENTY, Sampling
 from purert.verdict.marks import (
     EXACT,
     ROUNDING_LEVELS,
@@ -168,7 +168,7 @@ class Judge:
             passed,
             Pixels(total, 0, total - wrong, wrong),
             scene,
-            examples(marking),
+            examples(marking) if estimate.count >= PLENTY else (),  # else one pixel is mostly noise
             notes=candidate.notes + notes + self._open_notes,
             marking=marking,
             accepted=self.accepted,
