@@ -18,6 +18,7 @@ Value = str | int | float | Levels
 Stage = Literal[
     "camera", "geometry", "normal", "ambient", "diffuse", "highlight", "lights", "shadow",
     "reflection", "refraction", "output", "framing", "hiding", "coverage", "depth", "parsing",
+    "transform", "clipping", "interpolation", "texture", "blending",
 ]  # fmt: skip
 
 TERMS = ("ambient", "highlight", "shadows", "reflection", "refraction")  # for `without`
@@ -58,6 +59,7 @@ class Feature(Enum):
     UNSAID_STATE = auto()  # its handout does not say all that a line leaves behind
     SAMPLING = auto()  # random rays, and other projections
     PATHS = auto()
+    RASTER = auto()
 
 
 def features(names: str) -> frozenset[Feature]:
@@ -663,6 +665,39 @@ class Conventions:
         "Edges are not smoothed. Look at whether each sample gets a random offset.",
         ("jittered", "centre"),
         Feature.PATHS,
+    )
+
+    depth_tie: str = _declared(
+        "earlier",
+        Convention(
+            "which of two fragments at one depth is kept",
+            "depth",
+            "Surfaces in one plane hide each other differently. Look at < against <=.",
+            ("earlier", "later"),
+            needs=Feature.RASTER,
+        ),
+    )
+    depth_start: str = _declared(
+        "infinity",
+        Convention(
+            "the depth that each sample starts with",
+            "depth",
+            "What lies beyond z = w is lost. Look at what you clear the depth buffer to.",
+            ("infinity", "one"),
+            needs=Feature.RASTER,
+        ),
+    )
+
+    negative_texel: str = _declared(
+        "wrapped",
+        Convention(
+            "whether a negative texel index wraps round the texture, or first round 2³², as an "
+            "unsigned integer does",
+            "texture",
+            "Where s or t is negative, the texture is a few texels off. Look at how you wrap them.",
+            ("wrapped", "unsigned"),
+            needs=Feature.RASTER,
+        ),
     )
 
     @property

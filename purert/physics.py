@@ -154,6 +154,7 @@ class Texture:
     texels: bytes = field(repr=False)
     file: bytes = field(default=b"", repr=False, eq=False)  # for a program under test
     path: str = field(default="", eq=False)  # where it was found
+    alpha: bytes = field(default=b"", repr=False)  # a byte for each texel, if it has any
 
 
 @frozen

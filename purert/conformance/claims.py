@@ -15,7 +15,7 @@ from purert.system.files import read_text
 
 MOST_BYTES, MOST_REMARKS = 2**16, 5
 # Some lists name a course's scenes, and not its electives.
-_AROUND_A_SCENE = re.compile(r"^(.*/)?(mp)?ray[-_]|shadow-|\d*(\.txt|\.png)?$")
+_AROUND_A_SCENE = re.compile(r"^(.*/)?(mp)?(ray|rast)[-_]|shadow-|\d*(\.txt|\.png)?$")
 _SCENES = {"view": "camera", "neglight": "bulb", "shine": "reflect", "trans": "refract"}
 _CORE_SCENES = ("overlap", "behind", "basic")
 

@@ -151,6 +151,8 @@ class ScenePair:
         return is_right
 
     def is_fair(self, runs: Runs, under: Choices) -> bool:
+        if self.before is self.after:
+            return True
         judged, key = runs[self.before].judged, (self.look, self.views.showing(self.before, under))
         if key not in judged:
             shot = self.shot(self.before, runs, under)

@@ -45,7 +45,8 @@ def _read(name: str, path: Path, place: Place, room: int) -> Texture:
                 raise SceneError(place, f"the texture {quoted(name)} {problem}")
             if picture.mode.startswith("I"):  # grey with 16 bits, which would be cut off at 255
                 picture = picture.convert("I").point(lambda level: level / 257)  # type: ignore[assignment]
-            return Texture(name, picture.size, picture.convert("RGB").tobytes(), data, str(path))
+            colours, alpha = picture.convert("RGB"), picture.convert("RGBA").getchannel("A")
+            return Texture(name, picture.size, colours.tobytes(), data, str(path), alpha.tobytes())
     except SceneError:
         raise
     except PIL.Image.DecompressionBombError:

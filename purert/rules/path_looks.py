@@ -78,7 +78,7 @@ def _grains(shot: Shot) -> int:
 class ByFormula(Look):
     """The mean of each ninth of the picture, which one convex object fills. No path is traced."""
 
-    can_replay, is_costly = False, False
+    can_replay, is_costly, blind = False, False, frozenset(("nearest", "mean-first"))
     DEVIATIONS, BENDING = 6.0, 0.004  # the second allows for what varies within a pixel
 
     def __init__(self, formula: Formula, words: str, channels: Sequence[int] = (0, 1, 2)) -> None:

@@ -24,9 +24,9 @@ def surface(kind: str, colour: Colour = WHITE, fuzz: float = 0.0, index: float =
     return Material(diffuse=colour, roughness=fuzz, index=index, scatter=kind)
 
 
-def under_the_sky(setup: Setup, *objects: Object, side: int = 24) -> Scene:
+def under_the_sky(setup: Setup, *objects: Object, side: int = 20) -> Scene:
     usual = setup.format.conventions
-    return PathScene(objects, (), Camera(90.0), (side, side), WHITE, 50, usual, sky=SKY, rays=48)
+    return PathScene(objects, (), Camera(90.0), (side, side), WHITE, 50, usual, sky=SKY, rays=100)
 
 
 def ball(setup: Setup, x: float, y: float, z: float, radius: float) -> Sphere:
@@ -47,7 +47,7 @@ def dark(setup: Setup, shape: Shape) -> Object:
 def _plain(setup: Setup) -> Scene:
     subject = Object(ball(setup, 0.0, 0.0, -1.6, 0.9), surface("lambertian", setup.colour))
     ground = Object(Sphere((0.0, -101.0, -1.0), 100.0), surface("lambertian", setup.other_colour))
-    return under_the_sky(setup, subject, ground, side=18)
+    return under_the_sky(setup, subject, ground, side=14)
 
 
 def _made_of(id: str, stage: Stage, says: str, needs: str, **fields: object) -> Option:
@@ -119,7 +119,7 @@ NET = Net(
                 needs="defocus",
             ),
             Option(
-                "tall", "camera", "the picture is tall", lambda scene, _: evolve(scene, size=(15, 21)),
+                "tall", "camera", "the picture is tall", lambda scene, _: evolve(scene, size=(11, 17)),
                 needs="aspect",
             ),
         ),

@@ -107,6 +107,12 @@ def _specks(scene: Scene, setup: Setup) -> Scene:
     return evolve(scene, objects=specks, size=(8, 8), rays=200)
 
 
+def _metal_wall(setup: Setup) -> Scene:
+    """In so broad a view, the eye rays differ much in their length and in their angle."""
+    wall = Object(Sphere((0.0, 0.0, -1001.0), 1000.0), surface("metal", setup.colour))
+    return evolve(under_the_sky(setup, wall), size=(54, 15))
+
+
 def _another_material(scene: Scene, setup: Setup) -> Scene:
     aside = Object(Sphere((9.0, 9.0, 60.0), 0.1), surface("lambertian", setup.other_colour))
     return with_objects(scene, aside)
@@ -243,7 +249,8 @@ RULES = (
         "Fuzz × a random unit vector is added to the unit mirror direction. A ray that then points "
         "inwards is lost.",
         probing(
-            _shiny, lambda scene, setup: with_material(scene, roughness=setup.between(0.9, 1.0)), look=KEPT,
+            _metal_wall, lambda scene, setup: with_material(scene, roughness=setup.between(0.9, 1.0)),
+            look=KEPT,
         ),
         needs="metal", feature="fuzz",
     ),
@@ -284,7 +291,7 @@ RULES = (
         "defocus", "camera",
         "A path starts on a disc of radius f·tan(angle/2), and aims at the film at distance f.",
         probing(
-            lambda setup: evolve(_two_balls(setup), size=(24, 24)),
+            lambda setup: evolve(_two_balls(setup), size=(20, 20)),
             lambda scene, _: with_lens(scene, 1.8, 0.9), lambda scene, _: with_lens(scene, 6.0, 0.5),
             look=STATISTICAL,
         ),

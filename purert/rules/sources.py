@@ -36,6 +36,10 @@ _ABOUT: Mapping[str, str] = MappingProxyType(
         "default_index": "default-index",
         "light_matrix": "moved-light",
         "after_write": "write-twice",
+        "lobe": "diffuse",
+        "fuzz": "fuzz",
+        "depth_tie": "depth-tie",
+        "negative_texel": "texture-wraps",
         "syntax": "comments exponents",
         "triangle_word": "triangle",
     }

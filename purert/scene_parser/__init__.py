@@ -10,7 +10,18 @@ from types import MappingProxyType
 from attrs import evolve
 
 from purert.errors import InvalidValue, Place, PurertError, SceneError, expected_one_of, quoted
-from purert.scene_parser import cli, illinois, json_text, nff, rt2, scn, triangles, ucsd, weekend
+from purert.scene_parser import (
+    cli,
+    illinois,
+    illinois_raster,
+    json_text,
+    nff,
+    rt2,
+    scn,
+    triangles,
+    ucsd,
+    weekend,
+)
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import (
     CERTAIN,
@@ -46,6 +57,7 @@ FORMATS: Mapping[str, Format] = MappingProxyType(
             nff.FORMAT,
             ucsd.FORMAT,
             illinois.FORMAT,
+            illinois_raster.FORMAT,
             triangles.FORMAT,
             weekend.FORMAT,
             json_text.FORMAT,
@@ -98,7 +110,7 @@ def parse_document(
         if (
             error.place != first
             or _owner_of(file)
-            or found.recognise(text, first_words(text)) == CERTAIN
+            or found.recognise(text, first_words(text)) >= CERTAIN
         ):
             raise
         raise SceneError(error.place, f"{unknown}; expected {', '.join(FORMATS)}") from None

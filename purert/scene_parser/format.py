@@ -10,12 +10,13 @@ from attrs import Factory, frozen
 from purert.camera import Size
 from purert.conventions import Conventions, Feature, Value, spell_choice
 from purert.errors import Place
+from purert.raster.model import RasterScene
 from purert.scene_parser.document import Document, Statement, write_lines
 from purert.scene_parser.reader import Roles, lines_of, uncommented
 from purert.world_base import Scene
 from purert.zbuffer.model import TriangleScene
 
-AnyScene = Scene | TriangleScene
+AnyScene = Scene | TriangleScene | RasterScene
 # Given the file that asks and the name it asks for: the other file's own name, and its text.
 Include = Callable[[str, str], tuple[str, str]]
 Parse = Callable[[str, str, Include], Document]  # from a file's text and name

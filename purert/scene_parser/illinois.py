@@ -119,7 +119,7 @@ def parse(text: str, file: str, include: Include) -> Document:
                 raise SceneError(
                     words.place, "this is a second 'png'; expected it only once, first"
                 )
-            statements.append(_header(words))
+            statements.append(header(words))
         elif words.keyword not in KEYWORDS:
             if len(unknown) < MOST_UNKNOWN:
                 nearest = expected_one_of(words.keyword, KEYWORDS)
@@ -143,7 +143,7 @@ def parse(text: str, file: str, include: Include) -> Document:
     return Document(FORMAT.name, tuple(statements), Place(file), warnings)
 
 
-def _header(words: Words) -> Statement:
+def header(words: Words) -> Statement:
     if len(words.rest) != 3:
         raise SceneError(
             words.place, f"png has {len(words.rest)} values; expected 3 (width, height, name)"

@@ -16,7 +16,7 @@ FEATURES = frozenset(Feature) - {
     # These are ways of writing a scene down, and the open format says their outcome outright.
     *(Feature.TRIANGLES, Feature.VIEW_ALONG_Z, Feature.PLANES_BY_DISTANCE),
     *(Feature.CAMERA_IN_STEPS, Feature.OCTREE, Feature.INVERSE_SQUARE),
-    *(Feature.UNSAID_DEPTH, Feature.UNSAID_STATE),
+    *(Feature.UNSAID_DEPTH, Feature.UNSAID_STATE, Feature.RASTER),
 }
 
 

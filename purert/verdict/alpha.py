@@ -33,7 +33,7 @@ def alpha_of(candidate: Candidate, right: Image, is_blended: bool) -> Alpha:
     if not image.alpha and any(bytes(3) in row for row in right.alpha):
         problem = (
             "The picture is opaque all over, but the background must be clear. Write alpha 0 "
-            "where the eye ray hits nothing, and 255 elsewhere."
+            "where there is nothing to see."
         )
         return Alpha(image, fault=Broken(OPAQUE_BACKGROUND, problem))
     fault = None

@@ -39,7 +39,7 @@ class Sampling:
     @property
     def count(self) -> int:
         """The reference's samples for each pixel."""
-        enough = max(PLENTY, TIMES_THE_RAYS * (self.rays or 0))
+        enough = max(PLENTY, TIMES_THE_RAYS * (self.rays or PLENTY))
         return max(LEAST_SAMPLES, min(enough, self.budget // (self.size[0] * self.size[1])))
 
 

@@ -5,6 +5,7 @@ whether they are too bright, too dark, too noisy or too smooth, each by more tha
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from math import inf, sqrt
 from operator import add
 from typing import NamedTuple
@@ -140,7 +141,10 @@ def _tests(
     noise = [
         max(a, b, 0.0) ** 2 - v / count for a, b, v in zip(above, below, variance, strict=True)
     ]
-    share = 1.0 / rays if rays else min(1.0, max(0.0, sum(noise)) / (sum(variance) or inf))
+    # Noise differs from pixel to pixel, and a mistake mostly does not, so it cannot pass for noise.
+    errors = [max(a, 0.0) - max(b, 0.0) for a, b in zip(above, below, strict=True)]
+    grain = sum((a - b) ** 2 for a, b in pairwise(errors)) / 2.0 / (sum(variance) or inf)
+    share = 1.0 / rays if rays else min(1.0, max(0.0, grain - 1.0 / count))
     reach = max(1 / 255, (max(channel.most) - min(channel.least)) * max(share, 1.0 / count))
     spread = [v * (share + 1.0 / count) for v in variance]
     yield _Test("bright", above, spread, [reach] * len(mean))
