@@ -78,7 +78,7 @@ def _finding(sample: Sample, chosen: Choices, key: str, offers: Sequence[Choices
 
 
 def milestone_note(mistakes: Sequence[Mistake], already: str) -> tuple[str, ...]:
-    if not (missing := {mistake.term for mistake in mistakes} - {""}):
+    if not (missing := {mistake.term for mistake in mistakes} & set(TERMS)):
         return ()
     lacking = ", ".join(term for term in TERMS if term in missing)
     terms = ",".join(term for term in TERMS if term in missing or term in already)

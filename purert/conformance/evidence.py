@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from textwrap import shorten
 
 from purert.conformance.exercise import Exercise
 from purert.conformance.outcomes import Outcome
@@ -11,7 +12,7 @@ from purert.verdict.judging import Judge
 from purert.verdict.marks import EXACT, WRONG
 from purert.verdict.verdict import Pixels, Verdict, examples, unusable
 
-MOST_QUOTED = 4  # lines
+MOST_QUOTED, LONGEST_QUOTE = 4, 90  # lines, and characters in each
 
 
 def _changes(pair: ScenePair) -> tuple[list[str], list[tuple[int, str]]]:
@@ -32,7 +33,9 @@ def changed_lines(pair: ScenePair) -> list[int]:
 
 def _quoted(lines: Sequence[str]) -> str:
     lines = [line for line in lines if line] or [""]
-    shown = ", ".join(f'"{line}"' for line in lines[:MOST_QUOTED])
+    shown = ", ".join(
+        f'"{shorten(line, LONGEST_QUOTE, placeholder=" ...")}"' for line in lines[:MOST_QUOTED]
+    )
     return shown + (
         f" and {len(lines) - MOST_QUOTED:,} more lines" if len(lines) > MOST_QUOTED else ""
     )

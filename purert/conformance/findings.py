@@ -225,7 +225,7 @@ def _told(
         outcome = evolve(
             outcome, verdict=evolve(outcome.verdict, findings=(finding,), diagnosis=causes)
         )
-    status = RuleStatus(rule, format.name, MISSING if is_missing else BROKEN)
+    status = RuleStatus(rule, format.name, MISSING if is_missing and rule.feature else BROKEN)
     before = outcome_of(pair, pair.before, runs, failure.under) if is_fair else None
     ties = () if cause and not fault.parts else fault.ties
     return Bug(finding, (outcome,), status, (pair.before, pair.after), before, ties)

@@ -107,6 +107,7 @@ def record(pixel: RasterPixel) -> dict[str, Any]:
 def facts_of(scene: RasterScene, backdrop: Pixel | None) -> Facts:
     rules = [_OF_MODES.get(mode, mode) for mode in scene.modes] + ["fsaa"] * (scene.fsaa > 1)
     rules += ["matrix"] * any(each.matrix != IDENTITY for each in scene.primitives)
+    rules += ["replaced"] * (len({each.place for each in scene.primitives}) > 1)
     bands, of_scene = bands_of(scene), Fact("", rules=" ".join(rules))
 
     def facts(x: int, y: int, got: Pixel | None) -> Iterator[Fact]:

@@ -61,11 +61,12 @@ def _upside_down(texture: Texture, s: float, t: float, is_srgb: bool) -> Rgba:
 MISTAKES = by_id(
     Mistake(
         "no-srgb", "output", "The colours are linear. Encode them as sRGB last of all.", _toggled("sRGB"),
+        term="sRGB",
     ),
     Mistake(
         "no-perspective-correction", "interpolation",
         "Attributes are linear on the screen. With `hyp`, blend each over w, and 1/w, and then divide.",
-        _toggled("hyp"),
+        _toggled("hyp"), term="hyp",
     ),
     Mistake(
         "always-hyp", "interpolation", "Without `hyp`, colours are linear on the screen.",
@@ -73,7 +74,7 @@ MISTAKES = by_id(
     ),
     Mistake(
         "no-depth-test", "depth", "The later fragment always wins. Keep a depth for each sample.",
-        _toggled("depth"),
+        _toggled("depth"), term="depth",
     ),
     Mistake(
         "farthest-wins", "depth", "Keep a fragment if its depth is less than the stored one.",
@@ -81,7 +82,7 @@ MISTAKES = by_id(
     ),
     Mistake(
         "no-culling", "hiding", "With `cull`, drop the triangles that run clockwise in the picture.",
-        _toggled("cull"),
+        _toggled("cull"), term="cull",
     ),
     Mistake(
         "culling-reversed", "hiding", "The wrong side is culled. Remember that y runs down.", (_wound_back,),
@@ -100,7 +101,7 @@ MISTAKES = by_id(
         _with(over=_own_alpha),
     ),
     Mistake(
-        "dark-fringes", "blending", "Weigh each sample's colour by its alpha when you average them.",
+        "dark-fringes", "output", "Weigh each sample's colour by its alpha when you average them.",
         _with(resolve=_plain_mean),
     ),
     Mistake("texture-upside-down", "texture", "t = 0 is the texture's top row.", _with(texel=_upside_down)),

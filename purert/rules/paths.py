@@ -14,12 +14,12 @@ from purert.rules.looks import WHOLE, WRITTEN, Look
 from purert.rules.path_looks import BLENDED, COVERED, GRAINY, STATISTICAL, ByFormula
 from purert.rules.path_scenes import NET, RED, ball, dark, quad, surface, under_the_sky, with_lens
 from purert.rules.rule import Change, Experiment, Ladder, Rule, probing
-from purert.rules.setup import Setup, with_material, with_objects
+from purert.rules.setup import Setup, grey, with_material, with_objects
 from purert.scene_parser import Document
 from purert.scene_parser.format import Format
 from purert.shapes import Shape, Sphere
 from purert.shapes.transform import view_axes
-from purert.tracer.scattering import sky_colour
+from purert.tracer.scattering import schlick, sky_colour
 from purert.world_base import Object, PathScene, Scene
 
 CHAPTERS = (
@@ -48,6 +48,11 @@ def _not_absorbed(scene: PathScene, direction: Vector, normal: Vector) -> Colour
     return scale(share, own.diffuse)
 
 
+def _mirrored(scene: PathScene, direction: Vector, normal: Vector) -> Colour:
+    return grey(schlick(-dot(direction, normal), 1.0 / GLASS.index))
+
+
+MIRRORED = ByFormula(_mirrored, "Schlick's share, as only the mirrored rays reach the sky", (2,))
 SCATTERED = ByFormula(_scattered, "the surface's colour × the mean of the sky that its rays reach")
 ITS_BLUE = ByFormula(_scattered, "the surface's own, as the sky's blue is 1 everywhere", (2,))
 KEPT = ByFormula(_not_absorbed, "the surface's × the share of its rays that stay above it", (2,))
@@ -118,16 +123,11 @@ def _another_material(scene: Scene, setup: Setup) -> Scene:
     return with_objects(scene, aside)
 
 
-def _before_black(material: Material, near: float, setup: Setup) -> list[Object]:
-    """The sky that it mirrors stands out against what it lets through."""
-    wall = dark(setup, Sphere((0.0, 0.0, -102.8), 100.0))
-    return [Object(ball(setup, 0.0, 0.0, -near, 1.0), material), wall]
-
-
-def _grazed(setup: Setup) -> list[Object]:
-    """A lake with a black bed, seen at every angle up to its horizon."""
-    centre = (0.0, -100.6, 0.0)
-    return [Object(Sphere(centre, 100.0), GLASS), dark(setup, Sphere(centre, 99.9))]
+def _glazed(scene: Scene, setup: Setup) -> Scene:
+    """A black wall behind glass, seen at every angle."""
+    centre = (0.0, 0.0, -1001.0)
+    wall = [Object(Sphere(centre, 1000.0), GLASS), dark(setup, Sphere(centre, 999.8))]
+    return evolve(scene, objects=wall, size=(120, 12))
 
 
 def _beside_black(material: Material, setup: Setup) -> list[Object]:
@@ -266,7 +266,7 @@ RULES = (
     Rule(
         "schlick", "refraction",
         "Glass mirrors with the chance R₀ + (1 − R₀)(1 − cos)⁵, where R₀ = ((1 − η)/(1 + η))².",
-        _adding(STATISTICAL, partial(_before_black, GLASS, 1.5), _grazed),
+        probing(under_the_sky, _glazed, look=MIRRORED),
         needs="glass",
     ),
     Rule(

@@ -51,6 +51,10 @@ NAMES = {
 }
 
 
+def _nothing(setup: Setup) -> RasterScene:
+    return drawing("")
+
+
 def _one(modes: str, places: Sequence[Numbers], *colours: Numbers) -> Made:
     return lambda setup: drawing(modes, triangle(places, *colours, setup=setup))
 
@@ -165,6 +169,10 @@ def _from_the_second(scene: RasterScene, setup: Setup) -> Document:
     )
 
 
+def _indexed(scene: RasterScene, setup: Setup) -> Document:
+    return by_elements(setup.document(drawing("", *_in_every_order(setup))), setup)
+
+
 def _replaced(scene: RasterScene, setup: Setup) -> Document:
     """First both buffers, and then the positions alone."""
     first, more = (
@@ -222,11 +230,11 @@ RULES = (
     ),
     Rule(
         "clear", "output", "Where nothing is drawn, a pixel is 0 0 0 with alpha 0.",
-        probing(lambda _: drawing(""), unchanged, look=WHOLE), needs="picture",
+        probing(_nothing, unchanged, look=WHOLE), needs="picture",
     ),
     Rule(
         "viewport", "framing", "x and y run from -1 to 1 across the picture, and y runs down.",
-        _shown(ROUGHLY, _one("", WIDE), start=lambda _: drawing("")), needs="picture", rivals=("coverage",),
+        _shown(ROUGHLY, _one("", WIDE), start=_nothing), needs="picture", rivals=("coverage",),
     ),
     Rule(
         "oblong", "framing", "x is scaled by the width, and y by the height.",
@@ -243,7 +251,7 @@ RULES = (
     ),
     Rule(
         "edges", "coverage", "A triangle covers the samples within it. They lie at whole coordinates.",
-        _shown(EXACTLY, _many("", _in_every_order)), needs="viewport",
+        _shown(EXACTLY, _many("", _in_every_order), start=_nothing), needs="viewport",
     ),
     Rule(
         "fill-rule", "coverage",
@@ -264,7 +272,7 @@ RULES = (
     ),
     Rule(
         "colour", "output", "A channel c is written as 255·c.",
-        _shown(WHOLE, _one("", WIDE, (0.8, 0.5, 0.2))), needs="viewport",
+        _shown(WHOLE, _one("", WIDE, (0.8, 0.5, 0.2)), start=_nothing), needs="viewport",
     ),
     Rule(
         "clamp", "output", "A channel is clamped to 0 and 1.",
@@ -297,10 +305,7 @@ RULES = (
     ),
     Rule(
         "elements", "parsing", "`drawElementsTriangles` takes a count, and then an offset into `elements`.",
-        probing(
-            _many("", _in_every_order), lambda scene, setup: by_elements(setup.document(scene), setup),
-            look=ROUGHLY,
-        ),
+        probing(_nothing, _indexed, look=ROUGHLY),
         needs="viewport", feature="elements",
     ),
     Rule(
@@ -309,7 +314,7 @@ RULES = (
     ),
     Rule(
         "depth-within", "depth", "z/w is linear on the screen.",
-        _shown(WHOLE, _crossing), needs="depth divide",
+        _shown(WHOLE, _crossing), needs="depth divide", uses="smooth",
     ),
     Rule(
         "depth-tie", "depth", "Of two fragments at one depth, the earlier stays.",
@@ -317,7 +322,7 @@ RULES = (
     ),
     Rule(
         "srgb", "output", "With `sRGB`, the linear colour is encoded last of all.",
-        _switched("sRGB", _one("", WIDE, (0.5, 0.18, 0.002))), needs="colour", feature="srgb",
+        _switched("sRGB", _one("", WIDE, (0.5, 0.18, 0.004))), needs="colour", feature="srgb",
     ),
     Rule(
         "linear-light", "interpolation", "Colours are blended before they are encoded.",
@@ -362,6 +367,7 @@ RULES = (
     Rule(
         "fsaa-linear", "output", "Samples are averaged before they are encoded.",
         _shown(WHOLE, lambda setup: evolve(_RED_AND_GREEN(setup), fsaa=2)), needs="fsaa srgb",
+        uses="linear-alpha",
     ),
     Rule(
         "alpha", "blending", "Over nothing, a fragment keeps its colour and its alpha.",
@@ -426,7 +432,7 @@ RULES = (
     ),
     Rule(
         "points", "coverage", "A point is a square of side `pointsize` round its place.",
-        _shown(EXACTLY, _points("", *_FLAT)), needs="edges", feature="points",
+        _shown(EXACTLY, _points("", *_FLAT), start=_nothing), needs="edges", feature="points",
     ),
     Rule(
         "point-depth", "depth", "A point has one depth and one colour.",
@@ -443,7 +449,7 @@ RULES = (
             _one("sRGB decals", WIDE, RED, GREEN, BLUE),
             lambda own, setup: papered(own, patchwork(setup, False)),
         ),
-        needs="texture smooth", feature="decals", rivals=("blending",),
+        needs="texture smooth", uses="texture-alpha linear-alpha", feature="decals", rivals=("blending",),
     ),
 )  # fmt: skip
 STAGES: tuple[Stage, ...] = (

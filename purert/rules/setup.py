@@ -47,7 +47,7 @@ PAINTS = ("background", "ambient", "lit")  # what can make a shape show
 # The rules whose outcome decides what later scenes are made of.
 PARTS = frozenset(
     (
-        *("background", "ambient", "bytes", "alpha", *LIGHTS, *SHAPES),
+        *("background", "ambient", "bytes", "alpha", "diffuse", *LIGHTS, *SHAPES),
         *(f"{shape}-{part}" for shape in SHAPES for part in ("normal", "outline")),
     )
 )
