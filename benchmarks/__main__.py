@@ -47,7 +47,6 @@ PARTS = {
     "right-programs": (several.right_programs, ("cc",)),
     "random-pictures": (sampled.false_alarms, ("cc",)),
     "electives": (sampled.electives, ("cc",)),
-    "reference-rays": (sampled.reference_rays, ()),
     "book": (paths_and_raster.book, ("the corpus",)),
     "path-mistakes": (paths_and_raster.path_mistakes, ("cc",)),
     "path-speed": (paths_and_raster.path_speed, ("cc",)),

@@ -6,14 +6,13 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from purert.commands.syllabus import ALL_CHOICES
-from purert.conformance.marking import judge_all
-
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
 from purert import check, load_scene
+from purert.commands.assignment import ALL_CHOICES
 from purert.conformance.outcomes import Answer
 from purert.conformance.program import Run
+from purert.conformance.scenes import judge_all
 from purert.conformance.suite import read_manifest, suite_exercises
 from purert.loading.settings import Settings
 from purert.pictures.files import decode_picture

@@ -6,21 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attrs import evolve
-from purert.conformance.rungs import HOLDS
-from purert.rules.kit import CARRIERS
-from purert.rules.ladder import rules_for
-
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
 from purert import check, load_scene
-from purert.rules.rule import How
-from purert.tracer.sampling import samples_per_pixel
-from purert.verdict.estimate import TIMES_THE_RAYS as PICTURES
 from tests.support import mutants
-from tests.support.experiments import examined, syllabus
+from tests.support.experiments import examined
 from tests.support.planted import ELECTIVE_BUGS, STRATIFIED, WITH_ELECTIVES, changes_of
-from tests.support.scenes import render_counting
 
 TRIALS, SEEDS, PICTURES_PER_SEED = 1000, 2, 5
 BALLS = "sun .3 .4 1;sphere -.4 .1 -1 .3;color 1 .3 .1;sphere .3 0 -1.5 .5;color 2 2 2;sphere 0 -51 -1 50.5"
@@ -68,7 +59,7 @@ def electives(folder: Path) -> Iterator[Row]:
         for name, bug in ELECTIVE_BUGS.items():
             for trial in range(1 if name == "no-tree" else PICTURES_PER_SEED):
                 os.environ["TRACER_SEED"] = str(1000 * seed + trial)
-                result, _ = examined(programs[name], "illinois", seed, [bug.rules], suite=False)
+                result, _ = examined(programs[name], "illinois", seed, [bug.rules])
                 noted, found = (
                     [f"{k}={v}" for k, v in result.accepted],
                     [b.finding.rule for b in result.bugs],
@@ -92,14 +83,3 @@ def electives(folder: Path) -> Iterator[Row]:
         ">= 95",
         detail,
     )
-
-
-def reference_rays(folder: Path) -> Iterator[Row]:
-    probes, total = syllabus("illinois", SEED).probes, 0
-    standing = dict.fromkeys({rule.id for rule in rules_for("illinois")} & set(CARRIERS), HOLDS)
-    for rule in (rule for rule in rules_for("illinois") if rule.experiment.how is How.SAMPLED):
-        for probe in probes.of(rule, (), standing, False, {}):
-            scene = probe.after.scene
-            counts = render_counting(evolve(scene, rays=PICTURES * samples_per_pixel(scene)))[1]
-            total += sum(counts.values()) - counts["eye_hits"]
-    yield Row("reference rays of the sampled rules, in millions", total / 1e6, "<= 2", "")

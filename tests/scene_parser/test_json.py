@@ -18,7 +18,7 @@ from tests.support import povray
 from tests.support.corpus import ROOT
 from tests.support.scenes import NFF, SCENES, far_apart, from_text
 
-RAY_FORMATS = [name for name in FORMATS if name != "triangles"]
+RAY_FORMATS = [name for name in FORMATS if FORMATS[name].pipelines[0] == "rays"]
 ENTRIES = [e for e in read_manifest() if e.format != "triangles" and "everything" in e.scene]
 SAMPLE = (SCENES / "json" / "07-diffuse.json").read_text()
 
