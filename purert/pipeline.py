@@ -1,10 +1,11 @@
 """A kind of renderer, as one record. Its values are built in `pipelines`, and passed down."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from attrs import Factory, frozen
+from attrs import frozen
 
 from purert.conventions import CONVENTIONS, Stage, Value
 from purert.pictures.film import Pixel
@@ -93,12 +94,25 @@ class Pipeline:
     )  # fitted conventions
     # Finding bugs
     facts: Callable[[Any, Pixel | None], Facts]  # given the colour that stands for a clear pixel
-    ladder: "Ladder"
+
     # A rule's scene, as it must be written for a program that has these settings.
     presented: "Callable[[Any, Settings], Any]" = lambda scene, _: scene
-    mistakes: "Mapping[str, Mistake]" = Factory(dict)
 
     replays_at_random: bool = False  # whether they are few enough to try on a random picture
+
+    @property
+    def ladder(self) -> "Ladder":
+        ladder: Ladder = self._namesake("rules", "LADDER")
+        return ladder
+
+    @property
+    def mistakes(self) -> "Mapping[str, Mistake]":
+        mistakes: Mapping[str, Mistake] = self._namesake("mistakes", "MISTAKES")
+        return mistakes
+
+    def _namesake(self, package: str, name: str) -> Any:
+        """From the module of the same name. It is imported late, so that a render does not wait for it."""
+        return getattr(import_module(self.module.replace("pipelines", package)), name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process finds it by its name."""

@@ -76,7 +76,10 @@ def test_the_table_of_conventions_is_that_of_the_declarations():
         having = {
             name for name, format in FORMATS.items() if convention.applies(usual, format.features)
         }
-        named = {"all": set(FORMATS), "rays": {n for n in FORMATS if FORMATS[n].pipelines[0] == "rays"}}
+        named = {
+            "all": set(FORMATS),
+            "rays": {n for n in FORMATS if FORMATS[n].pipelines[0] == "rays"},
+        }
         included, _, excluded = formats.partition(" but ")
         listed = named.get(included) or set(re.findall(r"`(.+?)`", included))
         assert listed - set(re.findall(r"`(.+?)`", excluded)) == having, key

@@ -10,11 +10,9 @@ from attrs import evolve
 from purert.conventions import choose
 from purert.explaining import path_tree
 from purert.limits import check_paths
-from purert.mistakes.paths import MISTAKES
 from purert.pictures.film import Pixel, uncorrected
 from purert.pictures.image import Image
 from purert.pipeline import Pipeline, Reference
-from purert.rules.paths import LADDER
 from purert.system.pool import Progress, gathered
 from purert.tracer.paths import aim_of, encode, paths_of, row_painter, steps_for
 from purert.tracer.scattering import path_colour
@@ -87,7 +85,5 @@ PIPELINE = Pipeline(
     ),
     matters=path_tree.matters,
     facts=path_tree.facts_of,
-    ladder=LADDER,
-    mistakes=MISTAKES,
     replays_at_random=True,
 )

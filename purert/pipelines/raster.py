@@ -7,14 +7,12 @@ from attrs import evolve
 
 from purert.conventions import CONVENTIONS, choose
 from purert.explaining import fragment_list
-from purert.mistakes.raster import MISTAKES
 from purert.physics import Texture
 from purert.pictures.image import Image, Row
 from purert.pipeline import Pipeline
 from purert.raster.bands import Band, bands_of
 from purert.raster.fragments import paint, steps_for
 from purert.raster.model import RasterScene
-from purert.rules.raster import LADDER
 from purert.scene_parser.illinois_raster import checked
 from purert.system.pool import Progress, gathered
 from purert.verdict.raster import reference
@@ -68,6 +66,4 @@ PIPELINE = Pipeline(
     reference=reference,
     matters=_matters,
     facts=fragment_list.facts_of,
-    ladder=LADDER,
-    mistakes=MISTAKES,
 )

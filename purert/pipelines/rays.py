@@ -9,11 +9,9 @@ from attrs import evolve
 
 from purert.explaining import ray_facts, ray_words
 from purert.explaining.ray_tree import trace_pixel
-from purert.mistakes.rays import MISTAKES
 from purert.physics import Texture
 from purert.pictures.image import Image
 from purert.pipeline import Pipeline
-from purert.rules.rays import LADDER
 from purert.scene_parser import FORMATS, rereading
 from purert.system.pool import Progress, Result, gathered
 from purert.tracer.counts import KINDS, paint_and_count
@@ -107,6 +105,4 @@ PIPELINE = Pipeline(
     matters=ray_facts.matters,
     offers=rays.wider_tolerances,
     facts=ray_facts.facts_of,
-    ladder=LADDER,
-    mistakes=MISTAKES,
 )

@@ -9,11 +9,9 @@ from attrs import evolve
 from purert.conventions import choose
 from purert.explaining import coverage_words
 from purert.explaining.coverage import cover_pixel
-from purert.mistakes.triangles import MISTAKES
 from purert.physics import Point
 from purert.pictures.image import Image
 from purert.pipeline import Pipeline
-from purert.rules.triangles import LADDER
 from purert.system.pool import Progress, gathered
 from purert.verdict.triangles import facts, framing, light_fit, ties
 from purert.zbuffer.geometry import rotate
@@ -82,7 +80,5 @@ PIPELINE = Pipeline(
     matters=lambda _, key: key != "pixel",  # a pixel's corner is within the tolerance
     offers=light_fit.fitted_levels,
     facts=facts.facts_of,
-    ladder=LADDER,
     presented=_turned_back,
-    mistakes=MISTAKES,
 )

@@ -13,9 +13,6 @@ class Dice(Random):
     def triple(self, low: float, high: float) -> Vector:
         return self.between(low, high), self.between(low, high), self.between(low, high)
 
-    def perhaps(self, low: float, high: float) -> float:
-        return self.between(low, high) if self.random() < 0.5 else 0.0
-
 
 def seeds_from(seed: int) -> Iterator[int]:
     """The seed itself and then others, each of which replays its scene when it is given first."""
