@@ -46,13 +46,15 @@ def reduce_failure(
     smaller document that still fails.
     """
 
-    def attempt(document: Document, diagnosed: bool = False) -> Outcome:
+    def attempt(document: Document, diagnosed: bool = False, is_first: bool = False) -> Outcome:
         exercise = from_document(document, settings, path)
+        if not is_first:  # the program's readings are known by now, and need no more search
+            exercise = evolve(exercise, scene=evolve(exercise.scene, left_open=()))
         (outcome,) = tester.examine([exercise], diagnosed=diagnosed).outcomes
         progress(1)
         return outcome
 
-    first = attempt(document)
+    first = attempt(document, is_first=True)
     if first.passed:
         return None
     if first.verdict:

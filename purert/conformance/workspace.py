@@ -133,7 +133,7 @@ class Workspace:
         for paths in own_files(self._program)[0]:
             for path in paths:
                 self._plan(path, self._home)
-                if len(paths) > WATCHED_FILES and not is_picture(path) and path.is_file():
+                if len(paths) > WATCHED_FILES and not is_picture(path) and os.path.isfile(path):
                     self._unwatched.add(str(self.folder / path.relative_to(self._home)))
 
 

@@ -12,6 +12,7 @@ from purert.tracer.picture import exposed
 from purert.world_base import Scene
 
 VISIBLE = 2 / 255  # a term that adds less could not make a pixel wrong
+GRAZING = 0.3  # a cosine below which a dim light cannot be told from none
 CROWD = 30  # objects
 _SHAPES = {
     "sphere": "sphere sphere-outline",
@@ -173,7 +174,7 @@ def _symptoms(scene: Scene, ray: TracedRay, got: Pixel, backdrop: Pixel | None) 
     if got == backdrop or (not backdrop and is_like(scene.background) and any(got + hit.ambient)):
         yield LOST
     dark = ray.colour
-    for light in lit:
+    for light in lit if any(each.cosine > GRAZING for each in lit) else ():
         weights = add(scale(light.cosine, hit.diffuse), scale(light.highlight, hit.highlight))
         whole = scale(light.spot * light.fading, multiply(light.light, weights))
         dark = subtract(dark, light.colour)

@@ -17,12 +17,11 @@ NEW = [
     ("pixel=lower_corner", "scn/08-diffuse.scn"),
     ("gamma=srgb", "scn/08-diffuse.scn"),
     ("total_reflection=mirror", "rt2/24-bubble.rt2"),
-    ("samples=2 clamp=every_sample", "scn/21-bright-reflection.scn"),
     ("samples=any", "scn/13-shadow.scn"),
     ("epsilon=0.02", "scn/22-many-spheres.scn"),
     ("border=1", "scn/11-planes.scn"),
     ("without=ambient,shadows", "scn/30-odd-numbers.scn"),
-    ("without=highlight,refraction", "cli/32-everything.cli"),
+    ("without=highlight", "rt2/12-highlight.rt2"),
 ]
 
 

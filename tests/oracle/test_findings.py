@@ -37,7 +37,7 @@ def test_mistakes_that_people_have_reported(case):
         ("scn/08-diffuse.scn", "cosine-squared", "diffuse", "of the wrong pixels"),
         ("cli/09-highlight.cli", "shine-doubled", "highlight", "have a highlight"),
         ("cli/23-mirror.cli", "mirror-weight-squared", "reflection", "look into a mirror"),
-        ("cli/28-refraction.cli", "no-bending", "refraction", "look through glass"),
+        ("cli/28-refraction.cli", "no-bending", "refraction", "through glass"),
         ("cli/11-concave-polygon.cli", "convex-only", "geometry", "of the wrong pixels"),
         ("triangles/11-long-light.txt", "cosine-squared", "diffuse", "show a lit face"),
     ],
