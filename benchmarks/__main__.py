@@ -43,6 +43,7 @@ PARTS = {
     "holes": (holes.holes, ("cc",)),
     "unseen-bugs": (unseen.located, ("cc",)),
     "pair-bugs": (pairs.pair_bugs, ("cc",)),
+    "reported-pairs": (pairs.reported_bugs, ("cc",)),
     "several-bugs": (several.several_bugs, ("cc",)),
     "right-programs": (several.right_programs, ("cc",)),
     "random-pictures": (sampled.false_alarms, ("cc",)),

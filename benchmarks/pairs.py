@@ -10,6 +10,7 @@ from purert.conformance.claims import claimed
 from purert.engine.combining import pairs_of
 from tests.support.experiments import WITHOUT_ELECTIVES, trials_of, with_changes
 from tests.support.pair_bugs import FEATURES, planted
+from tests.support.planted import COMBINED
 
 COUNTS = {"scn": 8, "rt2": 8, "cli": 12, "ucsd": 12, "illinois": 12}
 Case = tuple[str, tuple[str, ...]]
@@ -39,3 +40,19 @@ def pair_bugs(folder: Path) -> Iterator[Row]:
     detail = f"of {len(every)}, seed {SEED}; missed: {', '.join(missed)}"
     yield Row("pair bugs that are caught, %", 100 - 100 * len(missed) / len(every), ">= 95", detail)
     yield Row("pair bugs that are told as that pair, %", 100 * told / len(every), ">= 80", "")
+
+
+def reported_bugs(folder: Path) -> Iterator[Row]:
+    """Those from public reports. They guided the net's design."""
+
+    def is_told(name: str) -> bool:
+        format, features, pieces, _ = COMBINED[name]
+        bugs = with_changes(format, list(zip(pieces[::2], pieces[1::2], strict=True))).bugs
+        return any(
+            {*features.split(), "mesh"} & {*str(bug.finding.rule).split("+")} for bug in bugs
+        )
+
+    missed = each(is_told, list(COMBINED)).count(False)
+    yield Row(
+        "reported bugs of two features that are missed", missed, "<= 0", f"of {len(COMBINED)}"
+    )

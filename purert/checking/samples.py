@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from math import inf
 
-from purert.conventions import CONVENTIONS, Tried
+from purert.conventions import CONVENTIONS, Tried, Value
 from purert.engine.searching import best_choices, without
 from purert.errors import SceneError
 from purert.pictures.image import Image
 from purert.pipeline import Choices, Reference
+from purert.scene_parser import AnyScene
 from purert.verdict.choices import FITTED, fitted_values, listed_values
 from purert.verdict.judging import Judge
 from purert.verdict.marks import At, alike, badness, distance
@@ -38,6 +40,8 @@ class Sample:
             *self.marking.some_right(RIGHT_PIXELS),
         ]
         self._drawn: dict[object, tuple[Reference, Image]] = {}
+        self._undoable = {id for id, each in judge.pipeline.mistakes.items() if each.undoings}
+        self._restored = cache(self._restore)
         self._errors: dict[object, float] = {}
         self._refusals = Counter[object]()
 
@@ -52,12 +56,19 @@ class Sample:
     def _under(self, choices: Choices) -> tuple[Reference, Image]:
         if (key := frozenset(choices.items())) not in self._drawn:
             pipeline = self.judge.pipeline
-            got, scene = pipeline.restored(self.marking.got, choices), self.verdict.scene
-            if any(pipeline.mistakes[id].moves for id in choices.keys() & pipeline.mistakes.keys()):
-                scene = pipeline.framed(self.judge.scene, got, False)[0]
+            storing = (each for each in choices.items() if each[0] in self._undoable)
+            scene, got = self._restored(tuple(storing))
             varied = pipeline.varied(scene, choices)
             self._drawn[key] = pipeline.reference(varied, got, self.verdict.backdrop), got
         return self._drawn[key]
+
+    def _restore(self, storing: tuple[tuple[str, Value], ...]) -> tuple[AnyScene, Image]:
+        """The picture with these mistakes undone, and the scene as it is then framed."""
+        pipeline = self.judge.pipeline
+        got = pipeline.restored(self.marking.got, dict(storing))
+        if any(pipeline.mistakes[id].moves for id, _ in storing):
+            return pipeline.framed(self.judge.scene, got, False)[0], got
+        return self.verdict.scene, got
 
     def is_right(self, choices: Choices, x: int, y: int) -> bool:
         """As the verdict would have it, with all of its tolerance."""

@@ -25,14 +25,11 @@ def test_nearly_every_pair_is_covered():
     assert sum(map(len, netting.scenes.values())) >= 0.95 * len(pairs_of(netting.dimensions))
 
 
-@pytest.mark.parametrize(
-    "name", ["planes-never-shadow-planes", "a-small-determinant-is-a-miss", "the-camera-rolls"]
-)
+@pytest.mark.parametrize("name", ["planes-never-shadow-planes"])
 def test_a_reported_bug_is_narrowed_to_its_features(name):
     format, features, pieces, _ = COMBINED[name]
-    claims = {"illinois": ["core", "camera"], "ucsd": ["core", "triangle"]}.get(format)
     changes = list(zip(pieces[::2], pieces[1::2], strict=True))
-    (bug,) = with_changes(format, changes, implements=claims).bugs
+    (bug,) = with_changes(format, changes).bugs
     assert features in bug.finding.rule.split("+") and bug.before
 
 

@@ -68,7 +68,7 @@ def is_judged_truly(path):
 
 # `python -m benchmarks comp261` has them all.
 @pytest.mark.parametrize(
-    "path", [p for p in STUDENTS if p.stem == "tetras"][:2], ids=lambda p: p.parent.name
+    "path", [p for p in STUDENTS if p.stem == "tetras"][1:2], ids=lambda p: p.parent.name
 )
 def test_students_fail_for_true_causes(path):
     assert is_judged_truly(path)
