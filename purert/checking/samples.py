@@ -66,7 +66,11 @@ class Sample:
         """The picture with these mistakes undone, and the scene as it is then framed."""
         pipeline = self.judge.pipeline
         got = pipeline.restored(self.marking.got, dict(storing))
-        if any(pipeline.mistakes[id].moves for id, _ in storing):
+        # Framing it afresh is costly, and pointless if the outline is right as it is.
+        empty, wrong = self.marking.expected.pixel(0, 0), self.places[:WRONG_PIXELS]
+        pictures = (self.marking.expected, self.marking.got)
+        astray = sum(len({each.pixel(*at) == empty for each in pictures}) > 1 for at in wrong)
+        if astray > STRAY and any(pipeline.mistakes[id].moves for id, _ in storing):
             return pipeline.framed(self.judge.scene, got, False)[0], got
         return self.verdict.scene, got
 
