@@ -87,6 +87,8 @@ class Pipeline:
     )
     framing: Callable[[Any], Mapping[str, Any]] = lambda _: {}  # the settings that `framed` finds
     reference: Callable[[Any, Image | None, Pixel | None], Reference]  # given a picture, a backdrop
+    # What is wrong with a picture as a whole, although each of its pixels is tolerated.
+    objection: "Callable[[Any, Marking, Pixel | None], Broken | None]" = lambda *_: None
     sampling: "Callable[[Any], Sampling | None]" = lambda _: None  # if its rays are random
     matters: Callable[[Any, str], bool] = lambda *_: True  # whether a convention could show
     offers: "Callable[[Any, Marking, Pixel | None], Iterable[Choices]]" = (

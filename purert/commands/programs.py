@@ -155,6 +155,8 @@ def shrink_to_file(
     exercise = outcome.exercise
     write_whole(path, [exercise.source])
     remember(path)
+    for texture in (each for each in exercise.scene.textures if not each.path):  # made up by `fuzz`
+        write_whole(path.parent / texture.name, [texture.file])
     left = [
         counted(n, noun) for noun, n in pipeline_of(exercise.scene).census(exercise.scene).items()
     ]

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from errno import EACCES, ENAMETOOLONG, ENOENT, EPERM
+from errno import EACCES, ENOENT, EPERM
 from itertools import islice
 from pathlib import Path
 from stat import S_ISDIR
@@ -19,6 +19,7 @@ from purert.system.processes import link
 
 WATCHED_FILES = 300  # in a larger subfolder, only the pictures are looked at after every run
 SCRATCH_PREFIX = "purert-"
+LONGEST_PATH = 1000  # characters. No system could open a much longer one in the copy.
 HISTORIES = (".git", ".hg", ".svn")
 Stamp = tuple[int, ...]  # it changes whenever a file does; empty for a folder
 
@@ -67,7 +68,7 @@ class Workspace:
                 self.hand_over(target)
                 self._stamps[target] = _stamp(os.lstat(target))
             except OSError as error:
-                if error.errno not in (EACCES, EPERM, ENOENT, ENAMETOOLONG):  # such as a full disk
+                if error.errno not in (EACCES, EPERM, ENOENT):  # such as a full disk
                     raise
         self._is_whole = True
 
@@ -167,7 +168,7 @@ def _through_links(top: Path, home: Path) -> Iterator[Path]:
         if os.path.isdir(path) and not leads_home and identity(path) not in entered:
             entered.add(identity(path))
             with suppress(OSError):
-                waiting += path.iterdir()
+                waiting += (each for each in path.iterdir() if len(str(each)) < LONGEST_PATH)
 
 
 def is_picture(path: Path) -> bool:

@@ -20,6 +20,7 @@ from purert.tracer.picture import may_run_away, paint_row, pixel_colours, steps_
 from purert.tracer.sampling import samples_per_pixel
 from purert.tracer.shading import Steps
 from purert.verdict import rays
+from purert.verdict.shift import shifted
 from purert.verdict.tracer import sampling_of
 from purert.world import indexed
 from purert.world_base import Object, Scene
@@ -101,6 +102,7 @@ PIPELINE = Pipeline(
     record=ray_words.record,
     working=ray_words.working,
     reference=rays.reference,
+    objection=shifted,
     sampling=lambda scene: sampling_of(scene) if scene.is_random else None,
     matters=ray_facts.matters,
     offers=rays.wider_tolerances,

@@ -196,6 +196,8 @@ class Judge:
             scene, marking, fault = self._marked(got, backdrop, left_out)
             notes += (f"With maxval {candidate.maxval}, colours were judged only that finely.",)
         exact, wrong, total = marking.count(EXACT), marking.count(WRONG), len(marking.marks)
+        if not (fault or wrong or left_out or candidate.maxval < 255):
+            fault = self.pipeline.objection(scene, marking, backdrop)
         passed = wrong <= self.terms.allow and not fault
         if passed and (doubt := self._doubt(marking, candidate.maxval, left_out)):
             return unusable(self.scene, name, Broken(NOT_JUDGED, doubt))

@@ -192,3 +192,12 @@ def test_another_letter_case_is_read_with_a_warning(name):
     text = (SCENES / name).read_text()
     scene = from_text(text.replace("sphere", "Sphere").replace("size", "SIZE"))
     assert scene == from_text(text) and "the course's programs would" in scene.warnings[0]
+
+
+def test_rays_that_are_all_a_fortieth_of_a_pixel_off_do_not_pass():
+    path = SCENES / "illinois" / "30-refraction.txt"
+    tracer = bugs.renderer(path, [])
+    sample = tracer.sample
+    tracer.sample = lambda x, y: sample(x, y + 0.025)
+    verdict = check(path, tracer.ppm(), jobs=1)
+    assert (verdict.cause, verdict.findings[0].stage) == ("shifted", "camera")
