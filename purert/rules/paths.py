@@ -160,7 +160,8 @@ RULES = (
     Rule(
         "sky", "output",
         "A ray that hits nothing blends white with 0.5 0.7 1, by (y + 1)/2 of its unit direction.",
-        probing(under_the_sky, unchanged, look=WHOLE), needs="picture", rivals=("camera",), feature="sky",
+        probing(lambda setup: evolve(under_the_sky(setup), rays=3), unchanged, look=WHOLE), needs="picture",
+        rivals=("camera",), feature="sky",
     ),
     Rule(
         "view", "camera", "The eye looks along -z, with x to the right and y up, over 90 degrees of height.",

@@ -9,7 +9,7 @@ from purert.camera import Chance, pixel_step
 from purert.physics import Colour, Point, Vector, add, scale
 from purert.pictures.film import corrected
 from purert.tracer.scattering import PathSteps, path_colour, scatters_for
-from purert.tracer.search import nearest_among, nearest_crossing
+from purert.tracer.search import nearest_crossing, search_among
 from purert.world_base import MAX_OBJECTS, PathScene
 
 Aim = Callable[
@@ -20,7 +20,7 @@ Paths = Callable[[int, int, int], list[Colour]]  # for a column, a row and a cou
 
 def steps_for(scene: PathScene) -> PathSteps:
     steps = PathSteps(
-        partial(nearest_among, [(obj.shape.crossings, obj) for obj in scene.objects])
+        search_among(scene.objects)
         if len(scene.objects) <= MAX_OBJECTS
         else partial(nearest_crossing, scene),
         scatters_for(scene.conventions),

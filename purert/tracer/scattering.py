@@ -8,7 +8,7 @@ from attrs import frozen
 
 from purert.camera import Chance
 from purert.conventions import Conventions
-from purert.physics import BLACK, Colour, Material, Point, Vector, mirror, multiply, refract
+from purert.physics import BLACK, Colour, Material, Point, Vector, mirror, refract
 from purert.pictures.film import normal_colour
 from purert.world_base import Crossing, PathScene
 
@@ -92,7 +92,8 @@ def path_colour(
     for _ in range(scene.depth):
         dx, dy, dz = direction
         if (crossing := nearest(origin, direction, T_MIN)) is None:
-            return multiply((red, green, blue), sky_colour(scene, dy))
+            r, g, b = sky_colour(scene, dy)
+            return red * r, green * g, blue * b
         time, obj = crossing
         origin = (origin[0] + time * dx, origin[1] + time * dy, origin[2] + time * dz)
         material, (nx, ny, nz) = obj.material, obj.shape.normal(origin)

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Sequence
-from math import floor, inf
+from math import floor, inf, sqrt
 
 from purert.physics import (
     BLACK,
@@ -17,10 +17,9 @@ from purert.physics import (
     last_tie,
     multiply,
 )
+from purert.shapes import Sphere
 from purert.tracer.tree_walk import search_tree
 from purert.world_base import Crossing, DirectionMap, Index, Object, Scene, in_order, is_opaque_back
-
-Crossings = Callable[[Point, Vector, float, float], tuple[float, ...]]
 
 
 def nearest_crossing(
@@ -52,15 +51,29 @@ def nearest_crossing(
     return when, winner
 
 
-def nearest_among(
-    objects: Sequence[tuple[Crossings, Object]], origin: Point, direction: Vector, t_min: float
-) -> Crossing | None:
-    """The same for so few objects, each after its shape's `crossings`, that a tree would not pay."""
-    t_max, nearest = inf, None
-    for crossings, obj in objects:
-        if (times := crossings(origin, direction, t_min, t_max)) and times[0] < t_max:
-            t_max, nearest = times[0], obj
-    return None if nearest is None else (t_max, nearest)
+def search_among(objects: Sequence[Object]) -> Callable[[Point, Vector, float], Crossing | None]:
+    """The same for so few objects that a tree would not pay, and a `t_min` well above rounding."""
+    balls = [(*o.shape.centre, o.shape.radius**2, o) for o in objects if type(o.shape) is Sphere]
+    others = [(o.shape.crossings, o) for o in objects if type(o.shape) is not Sphere]
+
+    def nearest(origin: Point, direction: Vector, t_min: float) -> Crossing | None:
+        (ox, oy, oz), (dx, dy, dz), t_max, found = origin, direction, inf, None
+        for x, y, z, radius_squared, obj in balls:
+            x, y, z = x - ox, y - oy, z - oz
+            closest = x * dx + y * dy + z * dz
+            if (square := closest * closest + radius_squared - x * x - y * y - z * z) > 0.0:
+                half_chord = sqrt(square)
+                time = (
+                    closest - half_chord if closest - half_chord > t_min else closest + half_chord
+                )
+                if t_min < time < t_max:
+                    t_max, found = time, obj
+        for crossings, obj in others:
+            if (times := crossings(origin, direction, t_min, t_max)) and times[0] < t_max:
+                t_max, found = times[0], obj
+        return None if found is None else (t_max, found)
+
+    return nearest
 
 
 def _seen_in_map(
