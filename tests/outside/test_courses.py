@@ -35,7 +35,7 @@ def is_random(path):
 
 
 ILLINOIS = sorted(CORPUS.glob("illinois/*.txt"))
-SLOW = ("mpray_redchair", "ray-gi", "mpray_rough", "mpray_dof", "ray-rough")
+SLOW = ("mpray_redchair", "ray-gi", "mpray_rough", "mpray_dof", "ray-rough", "ray-dof")
 
 
 @pytest.mark.parametrize("path", [p for p in ILLINOIS if p.stem not in SLOW], ids=lambda p: p.stem)
