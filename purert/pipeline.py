@@ -5,9 +5,9 @@ from importlib import import_module
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from attrs import frozen
+from attrs import asdict, evolve, frozen
 
-from purert.conventions import CONVENTIONS, Stage, Value
+from purert.conventions import CONVENTIONS, Stage, Value, choose
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
 
@@ -57,6 +57,10 @@ class Fact(NamedTuple):
 Facts = Callable[[int, int, Pixel | None], Iterable[Fact]]
 
 
+def _with_conventions(scene: Any, choices: Choices) -> Any:
+    return evolve(scene, conventions=choose(scene.conventions, choices))
+
+
 @frozen(kw_only=True, eq=False)
 class Pipeline:
     """Each function takes a scene of this pipeline's own kind."""
@@ -67,7 +71,7 @@ class Pipeline:
     flags: tuple[str, ...]  # the settings that it has besides those of every scene
     configured: "Callable[[Any, Settings], Any]"
     settings_behind: Callable[[Any], Mapping[str, Any]]  # the reverse of that
-    under: Callable[[Any, Choices], Any]  # conventions
+    under: Callable[[Any, Choices], Any] = _with_conventions
     prepare: Callable[[Any], Any] = lambda scene: scene
     draw: "Callable[[Any, int | None, Progress, str | None], Image]"
     draw_counting: "Callable[[Any, int | None, Progress], tuple[Image, dict[str, int]]] | None" = (
@@ -78,7 +82,7 @@ class Pipeline:
     # Explaining a pixel
     trace: Callable[[Any, int, int], Explanation]
     describe: Callable[[Any], Iterable[str]]
-    record: Callable[[Any], dict[str, Any]]
+    record: Callable[[Any], dict[str, Any]] = asdict
     working: Callable[[Any, int, int, int], str] = lambda *_: ""  # the sum for one channel
     # Judging a picture
     framed: "Callable[[Any, Image, bool], tuple[Any, Broken | None]]" = lambda scene, *_: (
@@ -100,7 +104,7 @@ class Pipeline:
     # A rule's scene, as it must be written for a program that has these settings.
     presented: "Callable[[Any, Settings], Any]" = lambda scene, _: scene
 
-    replays_at_random: bool = False  # whether they are few enough to try on a random picture
+    replays_at_random: bool = False  # whether its mistakes are few enough for a random picture
 
     @property
     def ladder(self) -> "Ladder":

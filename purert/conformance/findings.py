@@ -48,7 +48,7 @@ def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: C
         bugs.append(_of_a_convention(trials, key, shown_by, known.seen, runs))
     lacking = [
         id
-        for id in absent(plan, known.seen)
+        for id in absent(known.seen)
         if trials.rules[id].feature and id in {f.rule for f in faults}
     ]
     words = words_for(trials.format.name, lacking) if lacking and claims.words is None else []

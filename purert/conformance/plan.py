@@ -56,7 +56,7 @@ def _next_trials(
     under: Choices,
 ) -> Iterator[Trial]:
     """A rule holds if any cell of its experiment passes, so the cells are tried one at a time."""
-    holding, lacking, works = cleared(seen), absent(plan, seen), what_works(plan, seen)
+    holding, lacking, works = cleared(seen), absent(seen), what_works(plan, seen)
     tried = {(each.tests, each.trial.label) for each in seen}
 
     def is_ready(id: str, experiment: Experiment) -> bool:

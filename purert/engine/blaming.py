@@ -24,7 +24,7 @@ class Fault:
 
 def blame(plan: Plan, seen: Sequence[Observation]) -> tuple[Fault, ...]:
     """The most basic first."""
-    holding, lacking = cleared(seen), absent(plan, seen)
+    holding, lacking = cleared(seen), absent(seen)
     rank = {rule: number for number, rule in enumerate(plan.needs)}
     # A rule only seems to be missing if the one that can switch it off does something.
     active = {rule for each in seen if each.outcome == "wrong" for rule in each.tests} - holding

@@ -9,7 +9,7 @@ def cleared(seen: Sequence[Observation]) -> frozenset[RuleId]:
     return frozenset(rule for each in seen if not each.failed for rule in each.tests)
 
 
-def absent(plan: Plan, seen: Sequence[Observation]) -> frozenset[RuleId]:
+def absent(seen: Sequence[Observation]) -> frozenset[RuleId]:
     """The rules of which the program shows nothing: it ignores their changes, or stops at them."""
     shown = {rule for each in seen if each.outcome in ("right", "wrong") for rule in each.tests}
     return frozenset(rule for each in seen for rule in each.tests) - shown
@@ -17,5 +17,5 @@ def absent(plan: Plan, seen: Sequence[Observation]) -> frozenset[RuleId]:
 
 def held(plan: Plan, seen: Sequence[Observation]) -> frozenset[RuleId]:
     """A pass says nothing if the rule needs one that is absent: what is never done is never overdone."""
-    lacking = absent(plan, seen)
+    lacking = absent(seen)
     return frozenset(rule for rule in cleared(seen) if lacking.isdisjoint(plan.needs.get(rule, ())))

@@ -1,9 +1,8 @@
 """A rasteriser's pixel: each of its fragments, and what is true of it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from attrs import asdict, frozen
+from attrs import frozen
 
 from purert.pictures.film import Pixel
 from purert.pipeline import Fact, Facts
@@ -98,10 +97,6 @@ def describe(pixel: RasterPixel) -> Iterator[str]:
         else:
             yield "  fails the depth test"
     yield f"{'' if pixel.fragments else 'nothing covers it; '}alpha {pixel.alpha}"
-
-
-def record(pixel: RasterPixel) -> dict[str, Any]:
-    return asdict(pixel)
 
 
 def facts_of(scene: RasterScene, backdrop: Pixel | None) -> Facts:

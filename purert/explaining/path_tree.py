@@ -1,9 +1,8 @@
 """A path tracer's pixel: its mean, its first path, and what is true of it."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from attrs import asdict, evolve, frozen
+from attrs import evolve, frozen
 
 from purert.conventions import CONVENTIONS
 from purert.physics import Colour, Point, Vector, add_scaled
@@ -85,10 +84,6 @@ def describe(pixel: PathPixel) -> Iterator[str]:
         )
     yield f"  which gives {_spelt(pixel.first)}"
     yield "The mean is {}, or in bytes {} {} {}".format(_spelt(pixel.colour), *pixel.bytes)
-
-
-def record(pixel: PathPixel) -> dict[str, Any]:
-    return asdict(pixel)
 
 
 def facts_of(scene: PathScene, backdrop: Pixel | None) -> Facts:

@@ -61,3 +61,7 @@ def normal_colour(normal: tuple[float, float, float]) -> Colour:
     """(N + 1) / 2, for `--show normal`."""
     x, y, z = normal
     return ((x + 1.0) / 2.0, (y + 1.0) / 2.0, (z + 1.0) / 2.0)
+
+
+# The light that each sRGB byte stands for.
+LINEAR = tuple(uncorrected(level / 255.0, "srgb") for level in range(256))

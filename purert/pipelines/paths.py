@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from purert.conventions import choose
 from purert.explaining import path_tree
 from purert.limits import check_paths
 from purert.pictures.film import Pixel, uncorrected
@@ -68,13 +67,11 @@ PIPELINE = Pipeline(
     flags=("depth",),
     configured=_configured,
     settings_behind=lambda scene: {"depth": scene.depth},
-    under=lambda scene, choices: evolve(scene, conventions=choose(scene.conventions, choices)),
     prepare=indexed,
     draw=_draw,
     census=lambda scene: {"object": len(scene.objects)},
     trace=path_tree.trace_pixel,
     describe=path_tree.describe,
-    record=path_tree.record,
     reference=_reference,
     sampling=lambda scene: Sampling(
         scene.size,

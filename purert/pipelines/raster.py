@@ -5,7 +5,7 @@ from functools import partial
 
 from attrs import evolve
 
-from purert.conventions import CONVENTIONS, choose
+from purert.conventions import CONVENTIONS
 from purert.explaining import fragment_list
 from purert.physics import Texture
 from purert.pictures.image import Image, Row
@@ -56,13 +56,11 @@ PIPELINE = Pipeline(
     flags=(),
     configured=lambda scene, _: checked(scene),
     settings_behind=lambda _: {},
-    under=lambda scene, choices: evolve(scene, conventions=choose(scene.conventions, choices)),
     draw=_draw,
     census=lambda scene: {"primitive": len(scene.primitives)},
     with_textures=_with_textures,
     trace=fragment_list.trace_pixel,
     describe=fragment_list.describe,
-    record=fragment_list.record,
     reference=reference,
     matters=_matters,
     facts=fragment_list.facts_of,

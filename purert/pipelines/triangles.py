@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from purert.conventions import choose
 from purert.explaining import coverage_words
 from purert.explaining.coverage import cover_pixel
 from purert.physics import Point
@@ -67,7 +66,6 @@ PIPELINE = Pipeline(
     flags=("rotate", "place", "background", "lights", "show"),
     configured=_configured,
     settings_behind=lambda scene: {"rotate": scene.rotation, "lights": scene.more_lights},
-    under=lambda scene, choices: evolve(scene, conventions=choose(scene.conventions, choices)),
     draw=_draw,
     census=lambda scene: {"triangle": len(scene.triangles)},
     trace=cover_pixel,

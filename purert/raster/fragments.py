@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from purert.physics import Texture
-from purert.pictures.film import corrected, encode, uncorrected
+from purert.pictures.film import LINEAR, corrected, encode
 from purert.pictures.image import Row
 from purert.raster.geometry import Facet
 from purert.raster.model import RasterScene, Rgba
@@ -17,7 +17,6 @@ from purert.zbuffer.edge_lists import End, edge_list, first_sample, sample_offse
 
 CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 _LEVELS = tuple(level / 255 for level in range(256))
-_DECODED = tuple(uncorrected(level, "srgb") for level in _LEVELS)
 
 
 class Fragment(NamedTuple):
@@ -50,7 +49,7 @@ def blend_attributes(x: int, y: int, left: End, right: End, share: float) -> Fra
 
 
 def texel(texture: Texture, s: float, t: float, is_srgb: bool) -> Rgba:
-    (width, height), table = texture.size, _DECODED if is_srgb else _LEVELS
+    (width, height), table = texture.size, LINEAR if is_srgb else _LEVELS
     at = floor(t * height + 0.5) % height * width + floor(s * width + 0.5) % width
     red, green, blue = texture.texels[3 * at : 3 * at + 3]
     return (

@@ -12,6 +12,7 @@ from purert.physics import WHITE, Material, add, cross, length, subtract
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.expressing import Inexpressible, fov_across, no_such, right_handed
 from purert.scene_parser.format import CERTAIN, Format, Include
+from purert.scene_parser.json_schema import SCATTERS
 from purert.scene_parser.reader import (
     DEPTH,
     FOV,
@@ -61,7 +62,6 @@ SETTINGS = MappingProxyType(
         "lens": (0, 1),
     }
 )
-MATERIALS = ("lambertian", "metal", "dielectric", "light", "normals")
 ROLES = Roles(("sphere", "quad"), (), "image", "depth", "camera", whole_numbers=("samples",))
 CONVENTIONS = Conventions(fov_axis="y", gamma=2.0)
 
@@ -105,7 +105,7 @@ def _shape(statement: Statement) -> Shape:
 def build(document: Document) -> tuple[PathScene]:
     objects, material = list[Object](), Material(diffuse=(0.5, 0.5, 0.5), scatter="lambertian")
     for each in document.statements:
-        if each.keyword in MATERIALS:
+        if each.keyword in SCATTERS:
             material = _material(each)
         elif each.keyword in ROLES.objects:
             objects.append(Object(_shape(each), material, len(objects), place=each.place))
@@ -140,7 +140,8 @@ def build(document: Document) -> tuple[PathScene]:
 
 
 def express(scene: PathScene) -> Iterator[Statement]:
-    camera, lens = right_handed(scene).camera, scene.camera.lens
+    written = right_handed(scene)
+    camera, lens = written.camera, scene.camera.lens
     view = (*camera.eye, *add(camera.eye, camera.forward), *camera.up, fov_across(scene, "y"))
     opening = (2.0 * degrees(atan(lens.radius / lens.focus)), lens.focus) if lens else (0.0, 1.0)
     settings = (scene.size, (scene.rays,), (scene.depth,), view, opening)
@@ -150,7 +151,7 @@ def express(scene: PathScene) -> Iterator[Statement]:
     elif (scene.background, scene.sky) != (WHITE, SKY):
         raise Inexpressible("its sky has fixed colours")
     material = None
-    for obj in right_handed(scene).objects:
+    for obj in written.objects:
         if material != (material := obj.material):
             own = {
                 "metal": (*material.diffuse, material.roughness),

@@ -20,12 +20,10 @@ from purert.physics import (
     scale,
     subtract,
 )
-from purert.pictures.film import uncorrected
+from purert.pictures.film import LINEAR
 from purert.shapes import Patch, Polygon
 from purert.tracer.shading import Hit, Steps
 from purert.world_base import Crossing, Object
-
-LINEAR = tuple(uncorrected(level / 255.0, "srgb") for level in range(256))
 
 
 def textured(plain: Steps, conventions: Conventions) -> Steps:

@@ -1,17 +1,15 @@
 """The other conventions that a picture could have been drawn with."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import log
 from statistics import median
 
-from purert.conventions import CONVENTIONS, Tried, Value
+from purert.conventions import CONVENTIONS, Tried
 from purert.pictures.film import Pixel
 from purert.pipeline import Choices, Pipeline
 from purert.scene_parser import FORMATS, AnyScene
 from purert.verdict.border import unwritten_border
 from purert.verdict.marks import Marking
-
-Allows = Callable[[str, Value], bool]
 
 FITTED = frozenset(("gamma", "border", "epsilon", "samples", "ambient", "intensity"))
 GAMMA_SAMPLES = 100

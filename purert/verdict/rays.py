@@ -61,10 +61,14 @@ def tolerance(tracer: Tracer) -> Tolerates:
     return lambda x, y, got: test()(x, y, got)
 
 
+def epsilon_of(scene: Scene) -> float:
+    given = scene.conventions.epsilon
+    return automatic_epsilon(scene) if isinstance(given, str) else given
+
+
 def _tolerance(tracer: Tracer) -> Tolerates:
     plain, conventions = tracer.steps, tracer.scene.conventions
-    given = conventions.epsilon
-    epsilon = automatic_epsilon(tracer.scene) if isinstance(given, str) else given
+    epsilon = epsilon_of(tracer.scene)
     offsets = [share * epsilon for share in EPSILON_SHARES]
     lifts = [changing_hits(plain, lifted(by), lifted(by), lifted(-by)) for by in offsets]
     late_starts = [changing_hits(plain, *[partial(_starting_at, time)] * 3) for time in offsets]

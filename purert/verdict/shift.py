@@ -5,7 +5,7 @@ from itertools import product
 from purert.pictures.film import Pixel
 from purert.pictures.ppm_reader import Broken
 from purert.verdict.marks import TOLERATED, At, Marking, alike, is_between, sample_of
-from purert.verdict.rays import NEARBY, automatic_epsilon
+from purert.verdict.rays import NEARBY, epsilon_of
 from purert.verdict.tracer import changing_hits, lifted, tracer_for
 from purert.world_base import Scene
 
@@ -15,12 +15,11 @@ WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 def shifted(scene: Scene, marking: Marking, backdrop: Pixel | None) -> Broken | None:
-    expected, got, tracer = marking.expected, marking.got, tracer_for(scene, backdrop)
+    expected, got = marking.expected, marking.got
     off = [at for at in marking.where(TOLERATED) if not alike(expected.pixel(*at), got.pixel(*at))]
     if len(off) < SAMPLES or scene.conventions.samples == "any":
         return None
-    given = scene.conventions.epsilon
-    height = automatic_epsilon(scene) if isinstance(given, str) else given
+    tracer, height = tracer_for(scene, backdrop), epsilon_of(scene)
     offset = changing_hits(tracer.steps, lifted(height), lifted(height), lifted(-height))
 
     def is_rounding(x: int, y: int) -> bool:
