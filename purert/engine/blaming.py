@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from purert.engine.combining import least_of
 from purert.engine.holding import absent, cleared
@@ -31,10 +31,14 @@ def blame(plan: Plan, seen: Sequence[Observation]) -> tuple[Fault, ...]:
     masked = {rule: mask for rule, mask in plan.masks.items() if rule in lacking and mask in active}
     suspects = {each: _suspects(plan, each, masked) - holding for each in seen if each.failed}
 
+    leant_on = {rule for each in suspects if each.is_fair for rule in suspects[each]}
+
     def urgency(failure: Observation) -> tuple[bool, bool, int]:
-        own = [rank.get(rule, len(rank)) for rule in failure.tests if rule not in holding]
+        """One whose control is wrong too comes last, unless it would explain another."""
+        own = [rule for rule in failure.tests if rule not in holding]
         is_mask = any(rule in masked.values() for rule in failure.tests)
-        return not is_mask, not failure.is_fair, min(own, default=len(rank))
+        is_telling = failure.is_fair or not leant_on.isdisjoint(own)
+        return not is_mask, not is_telling, min(map(rank.__getitem__, own), default=len(rank))
 
     failures = sorted(suspects, key=urgency)
     roots, shown_by = _roots(failures, suspects, holding)
@@ -68,17 +72,13 @@ def unexplained(plan: Plan, seen: Sequence[Observation]) -> list[Observation]:
 
 
 def _joint_faults(failures: Sequence[Observation], has_others: bool) -> list[Fault]:
-    """Of the least combinations that fail. Those with a feature in common count as one fault."""
+    """The least combinations that fail are one fault, as nothing shows that they are several."""
     by_parts = {each.tests or each.trial.label: each for each in reversed(failures)}
-    faults: list[Fault] = []
-    for parts in least_of(list(by_parts)[::-1]):
-        failure = by_parts[parts]
-        alike = (at for at, fault in enumerate(faults) if not set(fault.parts).isdisjoint(parts))
-        if (at := next(alike, None)) is not None:
-            faults[at] = evolve(faults[at], ties=(*faults[at].ties, "+".join(parts)))
-        elif failure.is_fair or not (faults or has_others):
-            faults.append(Fault("+".join(parts), (), failure, (failure,), frozenset(), parts=parts))
-    return faults
+    least = [p for p in least_of(list(by_parts)[::-1]) if by_parts[p].is_fair or not has_others]
+    if not least:
+        return []
+    (name, *others), failure = map("+".join, least), by_parts[least[0]]
+    return [Fault(name, tuple(others), failure, (failure,), frozenset(), parts=least[0])]
 
 
 def _suspects(

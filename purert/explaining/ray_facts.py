@@ -30,13 +30,13 @@ _KEYWORDS = {
     "rotate": "rotate transform-order",
     "pop": "stack material-outlives-pop",
     "popTransform": "stack material-outlives-pop",
-    "lookat": "eye forward up",
+    "lookat": "eye forward up translate",
     "forward": "forward zoom",
     "up": "up",
 }
 ANY = Fact("lie anywhere in the picture", ("output", "camera"), "picture empty-view bytes")
 MISSES = Fact("show the background", ("output",), "background sky")
-HITS = Fact("show an object", ("diffuse", "output"), "eye-ray matte opaque")
+HITS = Fact("show an object", ("diffuse", "output"), "eye-ray matte opaque no-light")
 AMBIENT = Fact("have an ambient term", ("ambient", "output"), "ambient emission")
 FACING = Fact("face a light", ("normal", "diffuse", "shadow"), "light normal no-acne")
 AVERTED = Fact("face away from a light", ("diffuse", "normal", "lights"), "unlit-side")
@@ -48,7 +48,9 @@ BACK = Fact("show the back of a surface", ("normal", "geometry"), "two-sides ins
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 OFF_AXIS = Fact("", rules="light-anywhere normal-anywhere")
 BOUNCES = {
-    "reflected": Fact("look into a mirror", ("reflection", "normal"), "mirror mirror-and-diffuse"),
+    "reflected": Fact(
+        "look into a mirror", ("reflection", "normal"), "mirror mirror-and-diffuse mirror-anywhere"
+    ),
     "refracted": Fact("look through glass", ("refraction", "normal"), "glass snell"),
     "scattered": Fact("have indirect light", ("diffuse",), "global"),
 }
@@ -133,7 +135,7 @@ def _of_ray(ray: TracedRay, weight: float, bounces: int) -> Iterator[Fact]:
         yield Fact("", rules="diffuse" * any(hit.diffuse) + " highlight" * any(hit.highlight))
     for bounce in ray.bounces:
         yield from (BOUNCES[bounce.kind], OFF_AXIS)
-        yield Fact("", rules="second-bounce depth mirror-anywhere" * bool(bounces))
+        yield Fact("", rules="second-bounce depth" * bool(bounces))
         if bounce.ray:
             yield from _of_ray(bounce.ray, weight * magnitude(bounce.weight), bounces + 1)
     if not bounces and (line := hit.object.line):  # last, so that it loses a tie

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from purert.conformance.claims import rules_for
 from purert.conformance.exercise import Exercise
 from purert.conformance.outcomes import (
     BLOCKED,
@@ -20,7 +21,7 @@ from purert.reports.page import picture, preformatted, safe, section
 from purert.reports.words import printable, wrapped
 
 STATUSES = (HOLDS, BROKEN, MISSING, BLOCKED, SKIPPED)
-MOST_TIES, MOST_IDS = 3, 6
+MOST_IDS = 6
 MOST_LINES = 24  # of a scene
 
 
@@ -50,10 +51,13 @@ def experiment_lines(bug: Bug) -> Iterator[str]:
     else:
         yield from wrapped(finding.advice, 2)
     if bug.ties:
-        ties = ", ".join(bug.ties[:MOST_TIES])
-        is_joint = "+" in bug.rule.rule.id
+        is_joint = bug.rule.rule.id not in rules_for(bug.rule.format)
         start = "It also fails with" if is_joint else "These scenes cannot tell it from"
-        yield from wrapped(f"{start}: {ties}.", 2)
+        yield from wrapped(f"{start}: {_some_of(bug.ties)}.", 2)
+
+
+def _some_of(ids: Sequence[str]) -> str:
+    return ", ".join(ids[:MOST_IDS]) + f" and {len(ids) - MOST_IDS} more" * (len(ids) > MOST_IDS)
 
 
 def _groups(rules: Sequence[RuleStatus]) -> dict[str, list[str]]:
@@ -71,9 +75,8 @@ def status_of(own: RuleStatus) -> str:
 
 def ladder_lines(rules: Sequence[RuleStatus]) -> Iterator[str]:
     for status, ids in _groups(rules).items():
-        more = f" and {len(ids) - MOST_IDS} more" * (len(ids) > MOST_IDS)
         if status.startswith(BLOCKED) or status.endswith(f"({NO_ALPHA})"):
-            first, *rest = wrapped(f"{status}: {', '.join(ids[:MOST_IDS])}{more}", 2)
+            first, *rest = wrapped(f"{status}: {_some_of(ids)}", 2)
             yield from (first[2:], *rest)
 
 

@@ -228,6 +228,10 @@ BOUNCES = (
         needs="sphere", when="MIRRORS", feature="mirror",
     ),
     Rule(
+        "mirror-anywhere", "reflection", "A mirror turns a ray from any direction by the same law.",
+        probing(_wide_mirror, mirroring, look=WHOLE), needs="mirror view", rivals=("normal",),
+    ),
+    Rule(
         "mirror-colour", "reflection",
         "A mirror's weight is a colour, and any channel of it may be 0.",
         probing(_mirror, lambda scene, setup: with_material(scene, reflect=(0.0, *setup.hue()[1:]))),
@@ -248,10 +252,6 @@ BOUNCES = (
             lambda scene, setup: evolve(scene, background=setup.colour),
         ),
         needs="mirror background",
-    ),
-    Rule(
-        "mirror-anywhere", "reflection", "A mirror turns a ray from any direction by the same law.",
-        probing(_wide_mirror, mirroring, look=WHOLE), needs="mirror view", rivals=("normal",),
     ),
     Rule(
         "second-bounce", "reflection", "A mirror in a mirror turns the ray that has just arrived.",

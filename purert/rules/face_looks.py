@@ -87,6 +87,21 @@ class FaceSeen(FaceColour):
         return (_face_in(first) is None) == (_face_in(second) is None)
 
 
+class FaceUnchanged(FaceColour):
+    """That the change leaves the face as it was, whatever colour the program gives it."""
+
+    blind, compares = FaceColour.blind | {"ambient", "output"}, True
+
+    def is_right(self, shot: Shot, others: Sequence[Shot]) -> bool:
+        return all(self.is_same(each.got, shot.got) for each in others)
+
+    def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
+        before, after = (_face_in(each.got) for each in (*others, shot))
+        if not (before and after):
+            return "the face should stay as it is. Yours is drawn only once of the two times."
+        return f"the face should stay {levels(before[1])}. Yours is {levels(after[1])} at pixel {after[0]}."
+
+
 class Framed(Look):
     """Every pixel, at whatever scale and place the program has chosen."""
 
@@ -143,3 +158,4 @@ class Silhouette(Framed):
 
 
 FACE_COLOUR, FACE_SEEN, FRAMED, SILHOUETTE = FaceColour(), FaceSeen(), Framed(), Silhouette()
+FACE_UNCHANGED = FaceUnchanged()

@@ -73,6 +73,11 @@ def _too_bright(scene: Scene, setup: Setup) -> Scene:
     )
 
 
+def _coloured(scene: Scene, setup: Setup) -> Scene:
+    gloss = grey(setup.between(0.4, 0.6))
+    return with_material(scene, diffuse=setup.colour, highlight=gloss, reflect=gloss)
+
+
 def lit_head_on(setup: Setup) -> Scene:
     return setup.scene([setup.matte(setup.surface(normal=TOWARDS_EYE))], [setup.headlight()])
 
@@ -94,6 +99,7 @@ PAINT = Experiment(
         ("bytes", "background"),
         ("bytes", "lit", "diffuse"),
         ("bytes", "tinted", "diffuse"),
+        ("bytes", "lit", "diffuse", "triangle"),
     ),
 )
 OPENING = (
@@ -125,6 +131,11 @@ OPENING = (
     Rule(
         "ambient", "ambient", "With no light, a surface has its ambient colour.",
         PAINT, needs="eye-ray", when="AMBIENT",
+    ),
+    Rule(
+        "no-light", "ambient", "With no light, a surface's other colours add nothing.",
+        probing(lambda setup: setup.scene([Object(setup.surface("sphere"))], []), _coloured),
+        needs="sphere", when="AMBIENT",
     ),
     Rule(
         "bytes", "output", "A colour is written as red, green and blue, each from 0 to 255 after any gamma.",

@@ -331,7 +331,7 @@ LIGHTING = (
                 setup.light((-0.4, -2.5, -0.2), setup.tilted(setup.normal, 10, 30)),
             ),
         ),
-        needs="two-lights point-light", when="NEGATIVE",
+        needs="two-lights point-light", when="NEGATIVE", rivals=("output",),
     ),
     Rule(
         "attenuation", "lights", "A point light at distance d is divided by a + b·d + c·d².",

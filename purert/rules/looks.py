@@ -201,7 +201,7 @@ class Alpha(Written):
 class Even(Look):
     """That no pixel stands out."""
 
-    blind = COLOURING - {"shadow"} | {"camera"}
+    blind = COLOURING - {"shadow", "bytes"} | {"camera"}
     stands_alone, can_replay, shows_signs = True, False, True
 
     def wrong(self, shot: Shot) -> Iterator[At]:

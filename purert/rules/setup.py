@@ -4,7 +4,7 @@ The eye is at the origin and looks along -z. Shading is judged at one spot, stra
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, product
+from itertools import chain, combinations, product
 from math import cos, radians, sin, tau
 from typing import Any
 
@@ -87,10 +87,8 @@ class Setup(Dice):
             self.normal = self.tilted(TOWARDS_EYE, 18, 32)
             self.mirrored = mirror(negate(TOWARDS_EYE), self.normal)
             self.to_light = self.tilted(self.mirrored, 15, 35)
-            is_general = (
-                min(map(abs, self.normal + self.to_light)) > 0.15 and self.to_light[2] < 0.8
-            )
-            if is_general and 0.5 < dot(self.normal, self.to_light) < 0.9:
+            is_aslant = self.to_light[2] < 0.8 and 0.5 < dot(self.normal, self.to_light) < 0.9
+            if is_aslant and _is_general(self.normal) and _is_general(self.to_light):
                 break
 
     def has(self, word: str) -> bool:
@@ -261,6 +259,11 @@ class Setup(Dice):
             name,
             digits,
         )
+
+
+def _is_general(way: Vector) -> bool:
+    """Whether no coordinate could be left out, or taken for another, unseen."""
+    return all(abs(a - b) > 0.15 for a, b in combinations((0.0, *way), 2))
 
 
 def with_objects(scene: Scene, *objects: Object, first: bool = False) -> Scene:

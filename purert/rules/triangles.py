@@ -18,7 +18,7 @@ from purert.physics import (
     normalise,
     scale,
 )
-from purert.rules.face_looks import FACE_COLOUR, FACE_SEEN, FRAMED, SILHOUETTE
+from purert.rules.face_looks import FACE_COLOUR, FACE_SEEN, FACE_UNCHANGED, FRAMED, SILHOUETTE
 from purert.rules.looks import WRITTEN, Look
 from purert.rules.reading import respelt, with_exponent
 from purert.rules.rule import Change, Experiment, Ladder, Rule, probing
@@ -151,6 +151,14 @@ RULES = (
             lambda _: _model(_flat((0, 0), (9, 9), (5, 5))), lambda _, setup: _plain(setup), look=FACE_SEEN,
         ),
         needs="picture", rivals=("framing", "hiding", "depth", "output"),
+    ),
+    Rule(
+        "unlit-side", "diffuse", "A light that is behind a face adds nothing, and takes nothing away.",
+        probing(
+            lambda setup: _two_sided(_face(setup, _levels(setup.colour))),
+            _lit_from(lambda setup: setup.to_light), look=FACE_UNCHANGED,
+        ),
+        needs="face", rivals=("normal",),
     ),
     Rule(
         "ambient", "ambient",

@@ -13,7 +13,7 @@ from purert.zbuffer.pipeline import rotated_lights
 ANY = Fact("lie anywhere in the picture", ("output", "framing"), "picture")
 FACE = Fact("show a face", ("output", "ambient"), "face outline fit front-face any-face ambient")
 LIT = Fact("show a lit face", ("normal", "diffuse", "lights"), "diffuse light-direction normal")
-UNLIT = Fact("show a face that the light misses", ("ambient", "normal", "diffuse"), "normal")
+UNLIT = Fact("show a face that the light misses", ("ambient", "normal", "diffuse"), "unlit-side")
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 EXTRA = Fact("are painted where no face is", ("framing", "coverage", "hiding"), is_symptom=True)
 LOST = Fact(
