@@ -85,10 +85,7 @@ class Pipeline:
     record: Callable[[Any], dict[str, Any]] = asdict
     working: Callable[[Any, int, int, int], str] = lambda *_: ""  # the sum for one channel
     # Judging a picture
-    framed: "Callable[[Any, Image, bool], tuple[Any, Broken | None]]" = lambda scene, *_: (
-        scene,
-        None,
-    )
+    framed: "Callable[[Any, Image], tuple[Any, Broken | None]]" = lambda scene, _: (scene, None)
     framing: Callable[[Any], Mapping[str, Any]] = lambda _: {}  # the settings that `framed` finds
     reference: Callable[[Any, Image | None, Pixel | None], Reference]  # given a picture, a backdrop
     # What is wrong with a picture as a whole, although each of its pixels is tolerated.

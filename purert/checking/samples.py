@@ -71,7 +71,7 @@ class Sample:
         pictures = (self.marking.expected, self.marking.got)
         astray = sum(len({each.pixel(*at) == empty for each in pictures}) > 1 for at in wrong)
         if astray > STRAY and any(pipeline.mistakes[id].moves for id, _ in storing):
-            return pipeline.framed(self.judge.scene, got, False)[0], got
+            return pipeline.framed(self.judge.scene, got)[0], got
         return self.verdict.scene, got
 
     def is_right(self, choices: Choices, x: int, y: int) -> bool:

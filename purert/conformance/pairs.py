@@ -184,7 +184,7 @@ class ScenePair:
 def marked(shot: Shot) -> tuple[AnyScene, Marking]:
     """The scene with any framing that the picture shows, and where the two differ. No tolerance is tried."""
     judge = shot.view.judge
-    scene = judge.pipeline.framed(judge.scene, shot.got, False)[0]
+    scene = judge.pipeline.framed(judge.scene, shot.got)[0]
     is_plain = scene is judge.scene
     right = judge.picture() if is_plain else judge.pipeline.draw(scene, 1, no_progress, None)
     return scene, mark(flattened(right, shot.view.backdrop), shot.got, lambda *_: False, 1)

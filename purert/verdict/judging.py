@@ -118,7 +118,7 @@ class Judge:
         self, got: Image, backdrop: Pixel | None, left_out: bytes
     ) -> tuple[AnyScene, Marking, Broken | None]:
         """Also the scene with any framing that the picture shows, and what is wrong with that."""
-        scene, objection = self.pipeline.framed(self.scene, got, True)
+        scene, objection = self.pipeline.framed(self.scene, got)
         reference = self.pipeline.reference(scene, got, backdrop)
         expected = flattened((reference.picture or self.picture)(), backdrop)
         patience = self.terms.allow + reference.patience

@@ -26,33 +26,25 @@ ILL_FITTING, OTHER_BACKGROUNDS, MUCH_BETTER = 0.02, 3, 4
 _BACKGROUND_SAMPLES, _VIEW_SIDE = 2000, 96
 
 
-def recover(
-    scene: TriangleScene, got: Image, thorough: bool = True
-) -> tuple[TriangleScene, Broken | None]:
+def recover(scene: TriangleScene, got: Image) -> tuple[TriangleScene, Broken | None]:
     """The scene with a background and a placement: the given ones, or else those that fit best.
 
-    A placement that only a broken fit would give is not taken, and is objected to. Unless it is
-    `thorough`, the model is taken to be wholly in the picture.
+    A placement that only a broken fit would give is not taken, and is objected to.
     """
-    backgrounds = [scene.background] if scene.background else _backgrounds(scene, got)
+    background, *others = [scene.background] if scene.background else _backgrounds(scene, got)
     if scene.placement:
-        return evolve(scene, background=backgrounds[0]), None
-    background, *others = backgrounds
-    # A model that is drawn right up to the sides may have taken over the whole border.
-    filling = evolve(scene, placement=fit(rotated_points(scene), scene.size, fill=1.0))
-    differing, placement = best_placement(scene, got, drawn_mask(got, background), thorough)
+        return evolve(scene, background=background), None
+    differing, placement = best_placement(scene, got, drawn_mask(got, background))
     ill_fitting = ILL_FITTING * got.size[0] * got.size[1]
-    others = (
-        [_backgrounds(filling, got)[0], *others] if differing > ill_fitting and thorough else []
-    )
-    faces = _face_colours(scene) if others else set()
-    for other in dict.fromkeys(others):
-        if differing > ill_fitting and other != background and other not in faces:
-            others_differing, others_placement = best_placement(
-                scene, got, drawn_mask(got, other), thorough
-            )
-            if MUCH_BETTER * others_differing < differing:
-                background, differing, placement = other, others_differing, others_placement
+    if differing > ill_fitting and not scene.background:
+        # A model that is drawn right up to the sides may have taken over the whole border.
+        filling = evolve(scene, placement=fit(rotated_points(scene), scene.size, fill=1.0))
+        taken = {background, *_face_colours(scene)}
+        for other in dict.fromkeys((_backgrounds(filling, got)[0], *others)):
+            if differing > ill_fitting and other not in taken:
+                fewer, its_own = best_placement(scene, got, drawn_mask(got, other))
+                if MUCH_BETTER * fewer < differing:
+                    background, differing, placement = other, fewer, its_own
     objection = _objection(scene, placement, differing, drawn_mask(got, background))
     placement = fit(rotated_points(scene), scene.size) if objection else placement
     # A piece of the model, much enlarged, is roughly like nearly any picture.

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import or_
+from random import Random
 
 from attrs import evolve
 
 from purert.pictures.image import Image
+from purert.verdict.marks import At
 from purert.zbuffer import NOTHING, Placement, TriangleScene
 from purert.zbuffer.pipeline import bands, fill_band, prepare
 
 Mask = list[bytes]  # 1 where something is drawn
 Spot = tuple[float, float]
-Box = tuple[int, int, int, int]  # left, top, right, bottom
+Rectangle = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 def drawn_mask(got: Image, background: Sequence[float]) -> Mask:
@@ -39,7 +41,7 @@ def differing(expected: Mask, drawn: Mask) -> int:
     return sum((int.from_bytes(a) ^ int.from_bytes(b)).bit_count() for a, b in pairs)
 
 
-def solid_box(drawn: Mask) -> Box | None:
+def solid_box(drawn: Mask) -> Rectangle | None:
     """The left, top, right and bottom edges of what is drawn, less stray dots and lines."""
     rows = [int.from_bytes(row) for row in drawn]
     width = len(drawn[0])
@@ -51,14 +53,19 @@ def solid_box(drawn: Mask) -> Box | None:
     return columns.index(1), ys[0], columns.rindex(1) + 2, ys[-1] + 2
 
 
-def moments(mask: Mask) -> tuple[float, float, float]:
-    area = xs = ys = 0.0
-    for y, row in enumerate(mask):
-        for start, stop in (run.span() for run in re.finditer(rb"\x01+", row)):
-            area += stop - start
-            xs += (stop - start) * (start + stop) / 2
-            ys += (stop - start) * (y + 0.5)
-    return area, xs / area, ys / area
+def near_edges(rows: Sequence[bytes], depth: int, count: int) -> list[At]:
+    """Pixels round the changes of value, as only those tell fine placements apart.
+
+    `depth` is the number of bytes to a pixel.
+    """
+    found, dice = [], Random(0)
+    for y, (row, below) in enumerate(pairwise(rows)):
+        own = int.from_bytes(row[depth:])
+        changes = own ^ int.from_bytes(row[:-depth]) | own ^ int.from_bytes(below[depth:])
+        for run in re.finditer(b"[^\0]+", changes.to_bytes(len(row) - depth)):
+            found += [(1 + at // depth, y) for at in range(*run.span(), 4 * depth)]
+    chosen = dice.choices(found, k=count) if found else ()
+    return [(x + dice.randint(-3, 2), y + dice.randint(-2, 3)) for x, y in chosen]
 
 
 def stretched(placement: Placement, stretch: float, still: Spot, moved_to: Spot) -> Placement:

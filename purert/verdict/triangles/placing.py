@@ -1,174 +1,154 @@
-"""The placement of a model that fits a picture best."""
+"""The placement of a model that fits a picture best.
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+A placement is tried on a sample of the picture's pixels, each looked up in a chart: one picture of
+the model, which stands for it at any scale and place. A small chart finds the neighbourhood, and
+one at the picture's own scale the place.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from math import inf, sqrt
+from math import ceil, inf
 
 from attrs import evolve
 
+from purert.camera import Size
+from purert.limits import MAX_SIDE
+from purert.physics import Point
+from purert.pictures.film import Pixel
 from purert.pictures.image import Image
-from purert.verdict.marks import alike, anywhere, sample_of
-from purert.verdict.triangles.cropped import cropped_placement
+from purert.verdict.marks import ROUNDING_LEVELS, At, anywhere
 from purert.verdict.triangles.masks import (
-    Box,
     Mask,
+    Rectangle,
     covered,
     differing,
-    moments,
+    near_edges,
     solid_box,
     stretched,
 )
-from purert.zbuffer import Placement, TriangleScene
-from purert.zbuffer.edge_lists import sample_offset
-from purert.zbuffer.geometry import fit
-from purert.zbuffer.pipeline import paint_frame, prepare, rotated_points
+from purert.zbuffer.geometry import fit, is_hidden
+from purert.zbuffer.model import Placement, TriangleScene
+from purert.zbuffer.pipeline import in_threes, paint_frame, prepare, rotated_points
 
-OUTLINE_SAMPLES = 2500
-_MARGIN = 10  # pixels drawn beyond the picture, which nudging may bring into it
-_STEPS = (1.0, 1.0, 1.0, 0.5, 0.5, 0.25)  # pixels
-_BEYOND_NUDGING = 16  # times the fringe
-_FRINGE = 2  # pixels; a right placement differs by about this much along the outline
+CHART_SIDE = 256
+EVEN_SAMPLES, OUTLINE_SAMPLES, COLOUR_SAMPLES = 160, 700, 400
+SCALES = tuple(1.1**k for k in range(17))  # times what is seen of a model that the sides have cut
+POSITIONS, STARTS = 7, 5
+OUTLINE_COST = 2  # against 1 for a wrong colour, which a bug in the shading may cause
+FINEST_STEP = 0.12  # pixels
+_MOVES = tuple(move for move in product((0, 1, -1), repeat=3) if 0 < sum(map(abs, move)) < 3)
 
-
-def best_placement(
-    scene: TriangleScene, got: Image, drawn: Mask, thorough: bool
-) -> tuple[int, Placement]:
-    """About how many pixels the best placement still covers wrongly, and that placement."""
-    points = rotated_points(scene)
-    default, box = fit(points, scene.size), solid_box(drawn)
-    fitted = covered(scene, default)
-    if box is None or fitted == drawn or not points:
-        return differing(fitted, drawn), default
-    # The outline is that of the faces that are shown or, if hiding is broken, of them all.
-    frame = prepare(evolve(scene, placement=Placement(1.0, 0.0, 0.0)))
-    shown = [corner for facet in frame.facets if not facet.hidden for corner in facet.corners]
-    guesses = [_filling(corners, box) for corners in (shown or points, points)]
-    guesses += [_balancing(default, fitted, drawn)] if any(map(any, fitted)) else []
-    usual = fit(points, scene.size, fill=1.0), Placement(1.0, 0.0, 0.0)
-
-    def scored(guess: Placement) -> tuple[int, Placement]:
-        return differing(fitted if guess == default else covered(scene, guess), drawn), guess
-
-    off, guess = min(map(scored, dict.fromkeys([default, *usual, *guesses])), key=lambda s: s[0])
-    left, top, right, bottom = box
-    is_cut = min(left, top, scene.size[0] - right, scene.size[1] - bottom) <= 0
-    fringe = (right - left + bottom - top) / _FRINGE
-    ill_fitting = thorough and off > fringe
-    if not thorough and off > _BEYOND_NUDGING * fringe:
-        return off, guess
-    if ill_fitting and is_cut and shown:
-        cropped = scored(cropped_placement(scene, got, drawn, box))
-        if cropped[0] < off:  # its colours have placed it more finely than its outline could
-            return cropped
-    refined = _refined(scene, guess, _near_outline(drawn), box) if off else guess
-    if not ill_fitting:
-        return off, refined
-    # With parts missing the outline misleads, but the colours that are left still tell.
-    options = dict.fromkeys((refined, default, *usual, *_along_one_axis(shown or points, box)))
-    best = max(options, key=partial(_colours_in_place, scene, got, drawn))
-    return (off, refined) if best is refined else scored(best)
+Sample = tuple[float, float, Pixel | None]  # None for the background
 
 
-def _colours_in_place(scene: TriangleScene, got: Image, drawn: Mask, placement: Placement) -> int:
-    frame = prepare(evolve(scene, placement=placement))
-    expected = Image(got.size, paint_frame(frame))
-    places = anywhere(got.size, OUTLINE_SAMPLES)
-    return sum(drawn[y][x] and alike(expected.pixel(x, y), got.pixel(x, y)) for x, y in places)
+class _Chart:
+    def __init__(self, scene: TriangleScene, size: Size, placement: Placement) -> None:
+        self.size, self.placement = size, placement
+        frame = prepare(evolve(scene, size=size, placement=placement))
+        self.rows, self.mask = paint_frame(frame), covered(frame.scene, placement)
 
-
-def _filling(corners: Sequence[Sequence[float]], box: Box) -> Placement:
-    """The placement that takes the corners' box to a box in the picture."""
-    xs, ys = [corner[0] for corner in corners], [corner[1] for corner in corners]
-    left, top, right, bottom = box
-    scale = (right - left + bottom - top) / max(max(xs) - min(xs) + max(ys) - min(ys), 1e-30)
-    return Placement(
-        scale,
-        (left + right - scale * (min(xs) + max(xs))) / 2,
-        (top + bottom - scale * (min(ys) + max(ys))) / 2,
-    )
-
-
-def _along_one_axis(corners: Sequence[Sequence[float]], box: Box) -> Iterator[Placement]:
-    """The placements under which a box lacks only one side of the corners' box."""
-    spans = [(min(c[k] for c in corners), max(c[k] for c in corners)) for k in (0, 1)]
-    scale = max(
-        (box[k + 2] - box[k]) / max(high - low, 1e-30) for k, (low, high) in enumerate(spans)
-    )
-    across, down = (
-        dict.fromkeys(round(at, 1) for at in (box[k] - scale * low, box[k + 2] - scale * high))
-        for k, (low, high) in enumerate(spans)
-    )
-    return (Placement(float(f"{scale:.6g}"), x, y) for x, y in product(across, down))
-
-
-def _balancing(known: Placement, expected: Mask, drawn: Mask) -> Placement:
-    """The placement with the drawn area and centre of mass. Sharp tips mislead a box, but not this."""
-    (area, x, y), (drawn_area, drawn_x, drawn_y) = moments(expected), moments(drawn)
-    stretch = sqrt(drawn_area / area)
-    return Placement(
-        known.scale * stretch, drawn_x + (known.x - x) * stretch, drawn_y + (known.y - y) * stretch
-    )
-
-
-def _near_outline(drawn: Mask) -> list[tuple[int, int, int]]:
-    """Pixels on both sides of the outline, each with whether it is drawn."""
-    width, height = len(drawn[0]), len(drawn)
-    steps = [
-        (m.end(), y, 1, 0)
-        for y, row in enumerate(drawn)
-        for m in re.finditer(rb"\x00(?=\x01)|\x01(?=\x00)", row)
-    ]
-    for y in range(1, height):
-        changed = (int.from_bytes(drawn[y - 1]) ^ int.from_bytes(drawn[y])).to_bytes(width)
-        steps += [(m.start(), y, 0, 1) for m in re.finditer(rb"\x01", changed)]
-    near = {(x + k * dx, y + k * dy) for x, y, dx, dy in steps for k in (-3, -2, -1, 0, 1, 2)}
-    inside = sorted((x, y) for x, y in near if 0 <= x < width and 0 <= y < height)
-    return [(x, y, drawn[y][x]) for x, y in sample_of(inside, OUTLINE_SAMPLES)]
-
-
-def _refined(
-    scene: TriangleScene,
-    guess: Placement,
-    outline: list[tuple[int, int, int]],
-    box: Box,
-) -> Placement:
-    """Nudge and stretch a guess until its outline agrees best. Its mask is resampled, not redrawn."""
-    offset = sample_offset(scene.conventions.pixel)
-    width, height = (side + 2 * _MARGIN for side in scene.size)
-    shifted = Placement(guess.scale, guess.x + _MARGIN, guess.y + _MARGIN)
-    mask = covered(evolve(scene, size=(width, height)), shifted)
-    cx, cy = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    # The nudges together must not shrink a speck to nothing.
-    radius = max(box[2] - box[0], box[3] - box[1], 4 * sum(_STEPS)) / 2
-
-    def misses(nudge: tuple[float, float, float], enough: float) -> int:
-        grow, dx, dy = nudge
-        shrink = 1.0 / (1.0 + grow / radius)
-        x0, y0 = (
-            cx + (offset - cx - dx) * shrink + 0.5 - offset + _MARGIN,
-            cy + (offset - cy - dy) * shrink + 0.5 - offset + _MARGIN,
-        )
-        total = 0
-        for x, y, is_drawn in outline:
-            a, b = x0 + x * shrink, y0 + y * shrink
-            if is_drawn != (0.0 <= a < width and 0.0 <= b < height and mask[int(b)][int(a)]):
-                total += 1
-                if total >= enough:
-                    break
+    def cost(self, guess: Placement, samples: list[Sample], enough: float = inf) -> int:
+        """Counting stops at `enough`."""
+        (width, height), zoom = self.size, self.placement.scale / guess.scale
+        left, top = self.placement.x - zoom * guess.x, self.placement.y - zoom * guess.y
+        total, mask, rows = 0, self.mask, self.rows
+        for x, y, colour in samples:
+            u, v = left + zoom * x, top + zoom * y
+            if not (0.0 <= u < width and 0.0 <= v < height and mask[int(v)][int(u)]):
+                total += OUTLINE_COST if colour else 0
+            elif colour is None:
+                total += OUTLINE_COST
+            else:
+                row, at = rows[int(v)], 3 * int(u)
+                total += (
+                    abs(row[at] - colour[0]) > ROUNDING_LEVELS
+                    or abs(row[at + 1] - colour[1]) > ROUNDING_LEVELS
+                    or abs(row[at + 2] - colour[2]) > ROUNDING_LEVELS
+                )
+            if total >= enough:
+                break
         return total
 
-    best = (0.0, 0.0, 0.0)
-    least, tried = misses(best, inf), {best}
-    for step in _STEPS:
-        moves = [(best[0] + step * a, best[1] + step * b, best[2] + step * c) for a, b, c in _MOVES]
-        for move in (move for move in moves if move not in tried):
-            if (found := misses(move, least)) < least:
-                least, best = found, move
-        tried.update(moves)
-    grow, dx, dy = best
-    return stretched(guess, 1.0 + grow / radius, (cx, cy), (cx + dx, cy + dy))
+    def best(self, guesses: Iterable[Placement], samples: list[Sample]) -> Placement:
+        least = inf
+        for guess in guesses:
+            if (cost := self.cost(guess, samples, least)) < least:
+                least, best = cost, guess
+        return best
+
+    def descended(
+        self, guess: Placement, samples: list[Sample], box: Rectangle, step: float, last_step: float
+    ) -> Placement:
+        """Moved, and grown about the middle of the box, by ever shorter steps."""
+        x, y = middle = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+        radius = max(box[2] - box[0], box[3] - box[1], 8 * step) / 2
+        while step >= last_step:
+            near = (
+                stretched(guess, 1.0 + grow * step / radius, middle, (x + a * step, y + b * step))
+                for grow, a, b in _MOVES
+            )
+            best = self.best([guess, *near], samples)
+            guess, step = best, step / 2 if best == guess else 0.8 * step
+        return guess
 
 
-_MOVES = tuple(move for move in product((0, 1, -1), repeat=3) if 0 < sum(map(abs, move)) <= 2)
+def best_placement(scene: TriangleScene, got: Image, drawn: Mask) -> tuple[int, Placement]:
+    """How many pixels the best placement still covers wrongly, and that placement."""
+    points, (width, height) = rotated_points(scene), scene.size
+    default, box = fit(points, scene.size), solid_box(drawn)
+    off = differing(covered(scene, default), drawn)
+    if not (off and box and points):
+        return off, default
+
+    def sampled(places: Iterable[At]) -> list[Sample]:
+        inside = ((x, y) for x, y in places if 0 <= x < width and 0 <= y < height)
+        return [(x + 0.5, y + 0.5, got.pixel(x, y) if drawn[y][x] else None) for x, y in inside]
+
+    even = sampled(_over(box))
+    every = even + sampled(near_edges(drawn, 1, OUTLINE_SAMPLES))
+    every += sampled(near_edges(got.rows, 3, COLOUR_SAMPLES))
+    usual = [default, fit(points, scene.size, fill=1.0), Placement(1.0, 0.0, 0.0)]
+    # The outline is that of the faces that are shown or, if hiding is broken, of them all.
+    faces = (corners for corners in in_threes(points) if not is_hidden(corners))
+    shown = [corner for corners in faces for corner in corners] or points
+    guesses = [*usual, *_laid(shown, box, scene.size), *_laid(points, box, scene.size)]
+
+    small = (CHART_SIDE, CHART_SIDE)
+    chart, across = _Chart(scene, small, fit(points, small)), max(box[2] - box[0], box[3] - box[1])
+    starts = sorted(dict.fromkeys(guesses), key=lambda guess: chart.cost(guess, even))[:STARTS]
+    found = (chart.descended(each, even, box, across / 16, across / 100) for each in starts)
+    guess = chart.best([*starts, *found], every)
+
+    step = max(2.0, across / 50)
+    margin = ceil(3 * step)  # drawn beyond the picture, as a step may bring it in
+    wider = (min(MAX_SIDE, width + 2 * margin), min(MAX_SIDE, height + 2 * margin))
+    chart = _Chart(scene, wider, Placement(guess.scale, guess.x + margin, guess.y + margin))
+    best = chart.best([*usual, chart.descended(guess, every, box, step, FINEST_STEP)], every)
+    return differing(covered(scene, best), drawn), best
+
+
+def _over(box: Rectangle) -> list[At]:
+    """Anywhere in a box, and a little way round it."""
+    left, top, right, bottom = box
+    rim = 1 + max(right - left, bottom - top) // 8
+    places = anywhere((right - left + 2 * rim, bottom - top + 2 * rim), EVEN_SAMPLES)
+    return [(left - rim + x, top - rim + y) for x, y in places]
+
+
+def _laid(points: Sequence[Point], seen: Rectangle, size: Size) -> Iterator[Placement]:
+    """The points' box is laid against each side of what is seen that the picture has not cut."""
+    spans = [(min(p[k] for p in points), max(p[k] for p in points)) for k in (0, 1)]
+    least = max(
+        (seen[k + 2] - seen[k]) / (high - low or inf) for k, (low, high) in enumerate(spans)
+    )
+    is_cut = [seen[0] <= 0, seen[1] <= 0, seen[2] >= size[0], seen[3] >= size[1]]
+
+    def places(k: int, scale: float) -> list[float]:
+        first, last = seen[k] - scale * spans[k][0], seen[k + 2] - scale * spans[k][1]
+        whole = [at for at, side in ((first, k), (last, k + 2)) if not is_cut[side]]
+        return whole or [last + (first - last) * n / (POSITIONS - 1) for n in range(POSITIONS)]
+
+    for factor in SCALES[: None if any(is_cut) else 1] if least else ():
+        scale = float(f"{factor * least:.6g}")
+        for x, y in product(places(0, scale), places(1, scale)):
+            yield Placement(scale, round(x, 2), round(y, 2))
