@@ -111,7 +111,7 @@ Crossing = tuple[float, Object]  # when a ray crosses an object
 
 
 @frozen
-class Outline:
+class Footprint:
     """How near an object comes to a point, and the slopes between which it shows from there."""
 
     nearest: float
@@ -124,7 +124,7 @@ class Outline:
 
 @frozen
 class Face:
-    """A grid over the slopes at which anything shows. Each cell lists outlines, nearest first."""
+    """A grid over the slopes at which anything shows. Each cell lists footprints, nearest first."""
 
     left: float
     right: float
@@ -132,7 +132,7 @@ class Face:
     top: float
     columns_per_slope: float
     rows_per_slope: float
-    rows: tuple[tuple[tuple[Outline, ...], ...], ...]
+    rows: tuple[tuple[tuple[Footprint, ...], ...], ...]
 
 
 DirectionMap = tuple[Face, ...]  # towards +x, -x, +y, -y, +z and -z; see `tracer.direction_map`

@@ -170,9 +170,8 @@ def _mistakes(
         return []
     # Many a mistake makes a change do nothing, so then the absence of a term is the humblest name.
     seeable = {id: each for id, each in mistakes.items() if each.stage not in pair.look.blind}
-    fitting = [
-        mistakes[id] for each in replays_of(fault, every_replay(seeable), seen, runs) for id in each
-    ]
+    suspects = pair.promising(every_replay(seeable), runs, fault.shown_by.under)
+    fitting = [mistakes[id] for each in replays_of(fault, suspects, seen, runs) for id in each]
     return distinct([each for each in fitting if each.term and fault.is_missing] or fitting)
 
 

@@ -1,8 +1,8 @@
 """A rule's scenes as the engine sees them: one that should work already, and one with a change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import Any, NamedTuple
 
 from attrs import Factory, evolve, field, frozen
@@ -164,6 +164,16 @@ class ScenePair:
         before, after = (self.shot(each, runs, {}) for each in (self.before, self.after))
         return bool(before and after and self.look.is_unchanged(before.got, after.got))
 
+    def promising(
+        self, guesses: Iterable[Choices], runs: Runs, under: Choices
+    ) -> Iterator[Choices]:
+        wrong = self.shot(self.after, runs, under)
+        for guess in guesses:
+            with suppress(SceneError, ArithmeticError):
+                shot = self.shot(self.after, runs, {**under, **guess})
+                if wrong and shot and self.look.is_promising(wrong, shot):
+                    yield guess
+
     def offers(self, runs: Runs, under: Choices) -> Iterator[Choices]:
         shot, pipeline = self.shot(self.after, runs, under), self.views.pipeline
         if shot is None or (
@@ -174,7 +184,7 @@ class ScenePair:
         if (key := (self, "offers", self.views.showing(self.after, under))) not in judged:
             framed, marking = marked(shot)
             fitted = fitted_values(pipeline, framed, marking, shot.view.backdrop)
-            judged[key] = list(chain(listed_values(pipeline, scene), fitted))
+            judged[key] = [*self.promising(listed_values(pipeline, scene), runs, under), *fitted]
         for offer in judged[key]:
             declared = [CONVENTIONS[each] for each in offer]
             if not any(each.rewrites or each.stage in self.look.blind for each in declared):

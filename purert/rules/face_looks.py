@@ -113,6 +113,12 @@ class Framed(Look):
     def is_right(self, shot: Shot, others: Sequence[Shot]) -> bool:
         return self.verdict(shot).passed
 
+    def is_promising(self, wrong: Shot, guess: Shot) -> bool:
+        """The guess must change something, as framing a picture afresh is costly."""
+        return (
+            wrong.got != guess.got or _small(wrong.view).picture() != _small(guess.view).picture()
+        )
+
     def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
         verdict = self.verdict(shot)
         if verdict.fault or not verdict.worst:

@@ -25,21 +25,12 @@ DARK, BRIGHT = 8, 40  # a pixel is empty up to the one level, and surely drawn f
 STANDING_OUT = 40  # levels
 STRAY_PIXELS = 2  # in an outline
 MOST_PIXELS = 1600  # of a larger picture, a lattice is judged
+WITNESSES = 4  # wrong pixels, of which a guess must mend one to be judged in full
 MOST_NAMED = 20  # wrong pixels, among which the evidence is picked
 CHANNELS = ("red", "green", "blue")
 COLOURING = frozenset(
-    (
-        "normal",
-        "ambient",
-        "diffuse",
-        "highlight",
-        "lights",
-        "shadow",
-        "refraction",
-        "bytes",
-        "clamp",
-    )
-)
+    ("normal", "ambient", "diffuse", "highlight", "lights", "shadow", "refraction", "bytes", "clamp")
+)  # fmt: skip
 
 
 class View:
@@ -106,7 +97,7 @@ def pixels_in_words(count: int) -> str:
 
 
 class Look:
-    """This one judges every pixel. `others` are the pictures that a look `compares` one with."""
+    """This one asks only for a picture. `others` are the pictures that a look `compares` one with."""
 
     blind: frozenset[str] = frozenset()  # the stages and the rules that cannot spoil it
     is_costly = True
@@ -122,30 +113,19 @@ class Look:
         across, down = (range(side // 14, side, max(1, side // 7)) for side in size)
         return list(product(across, down))
 
-    def wrong(self, shot: Shot) -> Iterator[At]:
-        differing = shot.view.differing(shot.got)
-        return ((x, y) for x, y, _, own in differing if not shot.view.tolerates(x, y, own))
-
-    def allowed(self, view: View) -> int:
-        return view.judge.terms.allow
-
     def is_right(self, shot: Shot, others: Sequence[Shot]) -> bool:
-        return next(islice(self.wrong(shot), self.allowed(shot.view), None), None) is None
+        return True
+
+    def is_promising(self, wrong: Shot, guess: Shot) -> bool:
+        """At a glance, whether the same picture could be right under a guess."""
+        return True
 
     def is_fair(self, before: Shot) -> bool:
         return self.stands_alone or self.is_right(before, ())
 
     def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
         """What should have come of the change, and what did. It goes on from "Add this, and"."""
-        differing = [*islice(self.wrong(shot), MOST_NAMED)]
-        at = max(differing, key=lambda at: distance(shot.view.pixel(*at), shot.got.pixel(*at)))
-        count = (
-            f"Over {MOST_NAMED} pixels"
-            if len(differing) == MOST_NAMED
-            else pixels_in_words(len(differing))
-        )
-        verb = "is" if len(differing) == 1 else "are"
-        return f"{at_pixel(f'pixel {at}', shot, at, shot.got.pixel(*at))} {count.capitalize()} {verb} wrong."
+        raise NotImplementedError
 
     def shows(self, before: View, after: View) -> bool:
         """Whether the change is meant to be seen. Some rules say that a thing makes no difference."""
@@ -163,23 +143,44 @@ class Look:
         return None
 
 
-class WholeScene(Look):
-    """Every pixel but a stray one or two, as many edges give rounding many chances."""
+class Pixels(Look):
+    """Every pixel but some `strays`, for where many edges give rounding many chances."""
 
-    def allowed(self, view: View) -> int:
-        return view.judge.terms.allow + STRAY_PIXELS
+    def __init__(self, strays: int = 0) -> None:
+        self.strays = strays
+
+    def agrees(self, view: View, right: Pixel, own: Pixel) -> bool:
+        return alike(right, own)
+
+    def excuses(self, view: View, x: int, y: int, own: Pixel) -> bool:
+        return view.tolerates(x, y, own)
+
+    def wrong(self, shot: Shot) -> Iterator[At]:
+        for x, y, right, own in shot.view.differing(shot.got):
+            if not (self.agrees(shot.view, right, own) or self.excuses(shot.view, x, y, own)):
+                yield x, y
+
+    def is_right(self, shot: Shot, others: Sequence[Shot]) -> bool:
+        allowed = shot.view.judge.terms.allow + self.strays
+        return next(islice(self.wrong(shot), allowed, None), None) is None
+
+    def is_promising(self, wrong: Shot, guess: Shot) -> bool:
+        view, places = guess.view, list(islice(self.wrong(wrong), WITNESSES))
+        mended = (self.agrees(view, view.pixel(*at), guess.got.pixel(*at)) for at in places)
+        return not places or any(mended)
+
+    def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
+        wrong = [*islice(self.wrong(shot), MOST_NAMED)]
+        at = max(wrong, key=lambda at: distance(shot.view.pixel(*at), shot.got.pixel(*at)))
+        count = "at least " * (len(wrong) == MOST_NAMED) + pixels_in_words(len(wrong))
+        return f"{at_pixel(f'pixel {at}', shot, at, shot.got.pixel(*at))} It is wrong in {count}."
 
 
 class Written(Look):
-    """Only that there is a picture."""
-
     is_costly, stands_alone, can_replay = False, True, False
 
     def places(self, size: Size) -> Sequence[At]:
         return ()
-
-    def wrong(self, shot: Shot) -> Iterator[At]:
-        return iter(())
 
     def shows(self, before: View, after: View) -> bool:
         return False
@@ -198,7 +199,7 @@ class Alpha(Written):
         return f"look at its alpha. {self._problem(shot)}"
 
 
-class Even(Look):
+class Even(Pixels):
     """That no pixel stands out."""
 
     blind = COLOURING - {"shadow", "bytes"} | {"camera"}
@@ -228,25 +229,32 @@ class Even(Look):
         return False
 
 
-class Outline(Look):
+class Outline(Pixels):
     """Which pixels are drawn, whatever their colours."""
 
     blind = COLOURING | {"reflection", "own-material", "triangle-material", "plane-material"}
 
-    def wrong(self, shot: Shot) -> Iterator[At]:
-        view = shot.view
-        for x, y, right, own in view.differing(shot.got):
-            if view.is_empty(right) != view.is_empty(own) and not _is_on_an_edge(view, x, y):
-                yield x, y
+    def agrees(self, view: View, right: Pixel, own: Pixel) -> bool:
+        return self.is_object(view, right) == self.is_object(view, own)
 
-    def allowed(self, view: View) -> int:
-        return view.judge.terms.allow + STRAY_PIXELS
+    def is_object(self, view: View, pixel: Pixel) -> bool:
+        return shows_an_object(view, pixel)
+
+    def excuses(self, view: View, x: int, y: int, own: Pixel) -> bool:
+        """Rounding, or a dim rim, could make the pixel drawn or empty."""
+        reach = 0.5 if view.judge.scene.conventions.samples == "any" else NEARBY
+        is_dim = not view.backdrop and 0 < max(view.pixel(x, y)) < BRIGHT
+        return is_dim or self.is_near_an_edge(view, x, y, reach)
+
+    def is_near_an_edge(self, view: View, x: int, y: int, reach: float) -> bool:
+        near = (view.pixel(x + a, y + b) for a, b in product((-reach, 0, reach), repeat=2))
+        return len({self.is_object(view, each) for each in near}) > 1
 
     def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
         wrong = sorted(self.wrong(shot), key=lambda at: at[::-1])
         at = wrong[len(wrong) // 2]
         right, own = shot.view.pixel(*at), shot.got.pixel(*at)
-        is_object = shows_an_object(shot.view, right)
+        is_object = self.is_object(shot.view, right)
         return (
             f"pixel {at} should show {'an object' if is_object else 'the background'}, which is "
             f"{levels(right)}. Yours is {levels(own)}, and its outline is wrong in "
@@ -257,14 +265,6 @@ class Outline(Look):
 def shows_an_object(view: View, pixel: Pixel) -> bool:
     """Before a bright background, it is the objects that are empty."""
     return view.is_empty(pixel) == any(getattr(view.judge.scene, "background", ()))
-
-
-def _is_on_an_edge(view: View, x: int, y: int) -> bool:
-    """Whether rounding, or a dim rim, could make the pixel drawn or empty."""
-    reach = 0.5 if view.judge.scene.conventions.samples == "any" else NEARBY
-    near = [view.pixel(x + a, y + b) for a, b in product((-reach, 0.0, reach), repeat=2)]
-    is_dim = not view.backdrop and 0 < max(near[4]) < BRIGHT
-    return is_dim or len(set(map(view.is_empty, near))) > 1
 
 
 class Timed(Outline):
@@ -290,10 +290,13 @@ class Timed(Outline):
         )
 
 
-class Sampled(Look):
+class Sampled(Pixels):
     """Every pixel, by statistics. A change that is ignored is not worth the reference's rays."""
 
     needs_a_clear_run, compares, can_replay = True, True, False
+
+    def is_promising(self, wrong: Shot, guess: Shot) -> bool:
+        return True
 
     def is_right(self, shot: Shot, others: Sequence[Shot]) -> bool:
         judge = shot.view.judge
@@ -331,5 +334,5 @@ def middle_of(size: Size, reach: int = 2) -> list[At]:
     return [(x, y) for y in down for x in across]
 
 
-WHOLE, WRITTEN, ALPHA, EVEN = Look(), Written(), Alpha(), Even()
-OUTLINE, TIMED, SAMPLED, SCENE = Outline(), Timed(), Sampled(), WholeScene()
+WHOLE, SCENE, SAMPLED, EVEN = Pixels(), Pixels(STRAY_PIXELS), Sampled(), Even()
+OUTLINE, TIMED, WRITTEN, ALPHA = Outline(STRAY_PIXELS), Timed(STRAY_PIXELS), Written(), Alpha()

@@ -7,8 +7,8 @@ from math import sqrt
 from statistics import fmean, pstdev
 
 from purert.physics import Colour, Vector, add_scaled
-from purert.pictures.film import uncorrected
-from purert.rules.looks import CHANNELS, Look, Sampled, Shot, View, levels, pixels_in_words
+from purert.pictures.film import Pixel, uncorrected
+from purert.rules.looks import CHANNELS, Look, Outline, Sampled, Shot, View
 from purert.tracer.paths import aim_of, encode, steps_for
 from purert.tracer.scattering import T_MIN
 from purert.verdict.marks import At
@@ -23,29 +23,16 @@ Formula = Callable[
 ]  # for an eye ray and the normal that it meets
 
 
-class Covered(Look):
-    """Which pixels show the sky. Those on an edge may do either."""
+class Covered(Outline):
+    """Which pixels show the sky. Those that an edge crosses may do either."""
 
     blind, can_replay = SHADING, False
 
-    def wrong(self, shot: Shot) -> Iterator[At]:
-        view = shot.view
-        for x, y, right, own in view.differing(shot.got):
-            if (is_sky := right[2] >= SKY_BLUE) != (own[2] >= SKY_BLUE):
-                near = product((-0.55, 0.0, 0.55), repeat=2)
-                if all((view.pixel(x + a, y + b)[2] >= SKY_BLUE) == is_sky for a, b in near):
-                    yield x, y
+    def is_object(self, view: View, pixel: Pixel) -> bool:
+        return pixel[2] < SKY_BLUE
 
-    def allowed(self, view: View) -> int:
-        return view.judge.terms.allow + 1
-
-    def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
-        at, *_ = wrong = list(self.wrong(shot))
-        what = "the sky" if shot.view.pixel(*at)[2] >= SKY_BLUE else "an object, with no blue"
-        return (
-            f"pixel {at} should show {what}. Yours is {levels(shot.got.pixel(*at))}, and its "
-            f"outline is wrong in {pixels_in_words(len(wrong))}."
-        )
+    def excuses(self, view: View, x: int, y: int, own: Pixel) -> bool:
+        return self.is_near_an_edge(view, x, y, 0.55)
 
 
 class Counted(Look):
@@ -129,6 +116,6 @@ class Statistical(Sampled):
     compares, needs_a_clear_run, can_replay = False, True, True
 
 
-COVERED, STATISTICAL = Covered(), Statistical()
+COVERED, STATISTICAL = Covered(strays=1), Statistical()
 BLENDED = Counted(_blends, 8, "be part sky and part sphere")
 GRAINY = Counted(_grains, 100, "differ plainly from their neighbours")

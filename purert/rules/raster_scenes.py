@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import product
 
 from attrs import evolve
 
 from purert.conventions import Stage
 from purert.physics import Texture
+from purert.pictures.film import Pixel
 from purert.pictures.image import Image
 from purert.pictures.png import png_of
 from purert.raster.model import Primitive, RasterScene, Vertex
-from purert.rules.looks import SCENE, Look, Shot, levels, pixels_in_words
+from purert.rules.looks import SCENE, Outline, View
 from purert.rules.net import Net, Option
 from purert.rules.setup import Setup
 from purert.scene_parser import Document, Statement
-from purert.verdict.marks import At
 
 Numbers = Sequence[float]
 RED, GREEN, BLUE, YELLOW = (0.9, 0.1, 0.2), (0.1, 0.9, 0.3), (0.2, 0.3, 0.9), (0.9, 0.8, 0.1)
@@ -28,33 +27,24 @@ PATCHES, PATCH = (
 )  # a texture has so many flat patches down, and one more across, of so many texels
 
 
-class Drawn(Look):
-    """Which pixels are drawn, whatever their colours. With `slack`, one beside an edge may be either."""
+class Drawn(Outline):
+    """To the very sample."""
 
     blind = frozenset(("interpolation", "texture", "blending", "depth", "colour", "srgb"))
 
-    def __init__(self, slack: int) -> None:
-        self.slack = slack
-
-    def wrong(self, shot: Shot) -> Iterator[At]:
-        view, reach = shot.view, range(-self.slack, self.slack + 1)
-        for x, y, right, own in view.differing(shot.got):
-            near = ((x + a, y + b) for a, b in product(reach, reach))
-            inside = (at for at in near if 0 <= at[0] < view.size[0] and 0 <= at[1] < view.size[1])
-            if all(view.is_empty(view.pixel(*at)) != view.is_empty(own) for at in inside):
-                yield from [(x, y)] * (
-                    not view.tolerates(x, y, own if view.is_empty(right) else view.backdrop or own)
-                )
-
-    def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
-        at, *_ = wrong = list(self.wrong(shot))
-        return (
-            f"pixel {at} should be {levels(shot.view.pixel(*at))}. Yours is {levels(shot.got.pixel(*at))}, "
-            f"and its outline is wrong in {pixels_in_words(len(wrong))}."
-        )
+    def excuses(self, view: View, x: int, y: int, own: Pixel) -> bool:
+        return view.tolerates(x, y, own)
 
 
-ROUGHLY, EXACTLY = Drawn(1), Drawn(0)
+class RoughlyDrawn(Drawn):
+    """A pixel beside an edge may be either."""
+
+    def excuses(self, view: View, x: int, y: int, own: Pixel) -> bool:
+        x, y = (min(max(at, 1), side - 2) for at, side in zip((x, y), view.size, strict=True))
+        return self.is_near_an_edge(view, x, y, 1)
+
+
+ROUGHLY, EXACTLY = RoughlyDrawn(), Drawn()
 
 
 def vertex(place: Numbers, colour: Numbers = RED, st: Numbers = (0.0, 0.0)) -> Vertex:

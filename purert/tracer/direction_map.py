@@ -14,7 +14,7 @@ from attrs import evolve
 from purert.physics import Point, magnitude
 from purert.shapes import Patch, Polygon, Sphere
 from purert.world import indexed
-from purert.world_base import MARGIN, DirectionMap, Face, Object, Outline, Scene
+from purert.world_base import MARGIN, DirectionMap, Face, Footprint, Object, Scene
 
 CELLS_PER_OBJECT = 4
 LEAST_CELLS = 256  # on a face; among a few objects, finer cells still spare tests
@@ -48,14 +48,14 @@ def with_maps_from(scene: Scene, points: Sequence[Point]) -> Scene:
 
 
 def _map_from(point: Point, objects: Sequence[Object]) -> DirectionMap:
-    faces: list[list[Outline]] = [[] for _ in range(6)]
+    faces: list[list[Footprint]] = [[] for _ in range(6)]
     for obj in objects:
-        for face, outline in _outlines(point, obj):
-            faces[face].append(outline)
+        for face, footprint in _footprints(point, obj):
+            faces[face].append(footprint)
     return tuple(map(_face, faces))
 
 
-def _outlines(point: Point, obj: Object) -> Iterator[tuple[int, Outline]]:
+def _footprints(point: Point, obj: Object) -> Iterator[tuple[int, Footprint]]:
     """Each face on which an object may show, and a rectangle around it there."""
     px, py, pz = point
     (x0, y0, z0), (x1, y1, z1) = obj.box
@@ -72,13 +72,13 @@ def _outlines(point: Point, obj: Object) -> Iterator[tuple[int, Outline]]:
             if farthest < widest_gap:  # another coordinate is the larger one all over the box
                 continue
             if gaps[ahead] <= 1e3 * MARGIN * obj.reach:  # it reaches round beside the point
-                yield face, Outline(nearest, -_WIDEST, _WIDEST, -_WIDEST, _WIDEST, obj)
+                yield face, Footprint(nearest, -_WIDEST, _WIDEST, -_WIDEST, _WIDEST, obj)
                 continue
             slack = 4.0 * MARGIN * obj.reach / gaps[ahead]
             left, right = _slopes(point, obj, across, ahead, slack)
             bottom, top = _slopes(point, obj, up, ahead, slack)
             if left <= right and bottom <= top:
-                yield face, Outline(nearest, left, right, bottom, top, obj)
+                yield face, Footprint(nearest, left, right, bottom, top, obj)
 
 
 def _slopes(
@@ -99,30 +99,33 @@ def _slopes(
     return max(min(slopes) - slack, -_WIDEST), min(max(slopes) + slack, _WIDEST)
 
 
-def _face(outlines: list[Outline]) -> Face:
-    if not outlines:
+def _face(footprints: list[Footprint]) -> Face:
+    if not footprints:
         return _NO_FACE
-    left, right = min(o.left for o in outlines), max(o.right for o in outlines)
-    bottom, top = min(o.bottom for o in outlines), max(o.top for o in outlines)
+    left, right = min(o.left for o in footprints), max(o.right for o in footprints)
+    bottom, top = min(o.bottom for o in footprints), max(o.top for o in footprints)
     width, height = right - left + MARGIN, top - bottom + MARGIN
-    cells = max(LEAST_CELLS, CELLS_PER_OBJECT * len(outlines))
+    cells = max(LEAST_CELLS, CELLS_PER_OBJECT * len(footprints))
     side = int(sqrt(cells))
-    # An outline is copied into a cell more than its width, times a cell more than its height.
+    # A footprint is copied into a cell more than its width, times a cell more than its height.
     areas = spans = 0.0
-    for outline in outlines:
-        across, up = (outline.right - outline.left) / width, (outline.top - outline.bottom) / height
+    for footprint in footprints:
+        across, up = (
+            (footprint.right - footprint.left) / width,
+            (footprint.top - footprint.bottom) / height,
+        )
         areas, spans = areas + across * up, spans + across + up
-    while side > 1 and (areas * side + spans) * side > COPIES_PER_OBJECT * len(outlines) + cells:
+    while side > 1 and (areas * side + spans) * side > COPIES_PER_OBJECT * len(footprints) + cells:
         side = side * 3 // 4
     per_u, per_v = side / width, side / height
-    rows: list[list[list[Outline]]] = [[[] for _ in range(side + 1)] for _ in range(side + 1)]
-    for outline in sorted(outlines, key=attrgetter("nearest")):
-        first, last = int((outline.left - left) * per_u), int((outline.right - left) * per_u)
+    rows: list[list[list[Footprint]]] = [[[] for _ in range(side + 1)] for _ in range(side + 1)]
+    for footprint in sorted(footprints, key=attrgetter("nearest")):
+        first, last = int((footprint.left - left) * per_u), int((footprint.right - left) * per_u)
         for row in rows[
-            int((outline.bottom - bottom) * per_v) : int((outline.top - bottom) * per_v) + 1
+            int((footprint.bottom - bottom) * per_v) : int((footprint.top - bottom) * per_v) + 1
         ]:
             for cell in row[first : last + 1]:
-                cell.append(outline)
+                cell.append(footprint)
     return Face(left, right, bottom, top, per_u, per_v, tuple(tuple(map(tuple, r)) for r in rows))
 
 

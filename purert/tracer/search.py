@@ -96,11 +96,11 @@ def _seen_in_map(
     found, t_max = [], inf
     if face.left <= u <= face.right and face.bottom <= v <= face.top:
         row = face.rows[floor((v - face.bottom) * face.rows_per_slope)]
-        for outline in row[floor((u - face.left) * face.columns_per_slope)]:
-            if outline.left <= u <= outline.right and outline.bottom <= v <= outline.top:
-                if outline.nearest > t_max + t_min:
+        for footprint in row[floor((u - face.left) * face.columns_per_slope)]:
+            if footprint.left <= u <= footprint.right and footprint.bottom <= v <= footprint.top:
+                if footprint.nearest > t_max + t_min:
                     break
-                obj = outline.obj
+                obj = footprint.obj
                 for time in obj.shape.crossings(origin, direction, t_min, t_max):
                     if time <= t_max and not (
                         hides_backs and is_opaque_back(obj, origin, direction, time)
@@ -152,11 +152,11 @@ def shadow_crossings(
     found = []
     if face.left <= u <= face.right and face.bottom <= v <= face.top:
         row = face.rows[floor((v - face.bottom) * face.rows_per_slope)]
-        for outline in row[floor((u - face.left) * face.columns_per_slope)]:
-            if outline.nearest > distance:
+        for footprint in row[floor((u - face.left) * face.columns_per_slope)]:
+            if footprint.nearest > distance:
                 break
-            if outline.left <= u <= outline.right and outline.bottom <= v <= outline.top:
-                obj = outline.obj
+            if footprint.left <= u <= footprint.right and footprint.bottom <= v <= footprint.top:
+                obj = footprint.obj
                 for time in obj.shape.crossings(origin, direction, t_min, t_max):
                     if obj.material.transmit == BLACK:
                         return [(time, obj)]

@@ -29,7 +29,7 @@ def test_nearly_every_pair_is_covered():
 def test_a_reported_bug_is_narrowed_to_its_features(name):
     format, features, pieces, _ = COMBINED[name]
     changes = list(zip(pieces[::2], pieces[1::2], strict=True))
-    (bug,) = with_changes(format, changes).bugs
+    (bug,) = with_changes(format, changes, seed=1).bugs
     assert features in bug.finding.rule.split("+") and bug.before
 
 
