@@ -29,86 +29,13 @@ class View:
     selected: int = 0
 
 
-@frozen
-class Turn:
-    """The near side of the model moves right and down by these many degrees."""
-
-    right: float
-    down: float
-
-
-@frozen
-class SetAmbient:
-    levels: Levels
-
-
-@frozen
-class SetShading:
-    shading: str
-
-
-@frozen
-class AddLight:
-    pass
-
-
-@frozen
-class RemoveLight:
-    pass
-
-
-@frozen
-class SelectLight:
-    number: int
-
-
-@frozen
-class AimLight:
-    """Degrees to the right of the viewer, and above, before the model is turned."""
-
-    azimuth: float
-    elevation: float
-
-
-@frozen
-class ColourLight:
-    levels: Levels
-
-
-@frozen
-class Open:
-    path: str
-    model: TriangleScene
-
-
-@frozen
-class Reset:
-    pass
-
-
-Event = (
-    Turn
-    | SetAmbient
-    | SetShading
-    | AddLight
-    | RemoveLight
-    | SelectLight
-    | AimLight
-    | ColourLight
-    | Open
-    | Reset
-)
-
+# The degrees by which each key moves the near side of the model, right and down.
 KEYS = MappingProxyType(
     {
-        key: turn
-        for keys, turn in (
-            (("left", "a"), Turn(-5.0, 0.0)),
-            (("right", "d"), Turn(5.0, 0.0)),
-            (("up", "w"), Turn(0.0, -5.0)),
-            (("down", "s"), Turn(0.0, 5.0)),
-        )
-        for key in keys
+        **dict.fromkeys(("left", "a"), (-5.0, 0.0)),
+        **dict.fromkeys(("right", "d"), (5.0, 0.0)),
+        **dict.fromkeys(("up", "w"), (0.0, -5.0)),
+        **dict.fromkeys(("down", "s"), (0.0, 5.0)),
     }
 )
 
@@ -120,53 +47,52 @@ def first_view(path: str, model: TriangleScene, start: Settings) -> View:
     return View(path, model, start, rotation, conventions.ambient, lights, conventions.shading)
 
 
-def update(view: View, event: Event) -> View:
+def reset(view: View) -> View:
+    return first_view(view.path, view.model, view.start)
+
+
+def opened(view: View, path: str, model: TriangleScene) -> View:
+    """A placement was made for the old model, and may put the new one out of sight."""
+    return first_view(path, model, evolve(view.start, place=None))
+
+
+def turned(view: View, right: float, down: float) -> View:
+    about_x, about_y = view.rotation
+    return evolve(view, rotation=(_wrapped(about_x + down), _wrapped(about_y - right)))
+
+
+def with_new_light(view: View) -> View:
+    return evolve(view, lights=(*view.lights, NEW_LIGHT), selected=len(view.lights))
+
+
+def without_light(view: View) -> View:
     lights, at = view.lights, view.selected
-    match event:
-        case Turn(right, down):
-            about_x, about_y = view.rotation
-            return evolve(view, rotation=(_wrapped(about_x + down), _wrapped(about_y - right)))
-        case SetAmbient(levels):
-            return evolve(view, ambient=levels)
-        case SetShading(shading):
-            return evolve(view, shading=shading)
-        case AddLight():
-            return evolve(view, lights=(*lights, NEW_LIGHT), selected=len(lights))
-        case RemoveLight():
-            return evolve(view, lights=lights[:at] + lights[at + 1 :], selected=max(0, at - 1))
-        case SelectLight(number) if 0 <= number < len(lights):
-            return evolve(view, selected=number)
-        case AimLight(azimuth, elevation) if lights:
-            return _with_light(view, evolve(lights[at], direction=_direction(azimuth, elevation)))
-        case ColourLight(levels) if lights:
-            return _with_light(view, evolve(lights[at], colour=levels))
-        case Open(path, model):
-            # A placement was made for the old model, and may put the new one out of sight.
-            return first_view(path, model, evolve(view.start, place=None))
-        case Reset():
-            return first_view(view.path, view.model, view.start)
-    return view
+    return evolve(view, lights=lights[:at] + lights[at + 1 :], selected=max(0, at - 1))
+
+
+def with_light(view: View, **changes: Vector) -> View:
+    """With the selected one changed, if there is any."""
+    lights = (
+        evolve(light, **changes) if at == view.selected else light
+        for at, light in enumerate(view.lights)
+    )
+    return evolve(view, lights=tuple(lights))
 
 
 def _wrapped(angle: float) -> float:
     return round((angle + 180.0) % 360.0 - 180.0, 6)
 
 
-def _with_light(view: View, light: DistantLight) -> View:
-    return evolve(
-        view, lights=(*view.lights[: view.selected], light, *view.lights[view.selected + 1 :])
-    )
-
-
-def _direction(azimuth: float, elevation: float) -> Vector:
+def direction_of(azimuth: float, elevation: float) -> Vector:
+    """From degrees to the right of the viewer, and above, before the model is turned."""
     (ahead, right), (level, up) = cos_sin(azimuth), cos_sin(elevation)
     x, y, z = (round(part, 3) + 0.0 for part in (level * right, -up, -level * ahead))
     return x, y, z
 
 
-def aim_of(light: DistantLight) -> AimLight:
+def aim_of(light: DistantLight) -> tuple[float, float]:
     x, y, z = light.direction
-    return AimLight(degrees(atan2(x, -z)), degrees(atan2(-y, hypot(x, z))))
+    return degrees(atan2(x, -z)), degrees(atan2(-y, hypot(x, z)))
 
 
 def settings_of(view: View) -> Settings:

@@ -1,9 +1,12 @@
-"""The Tk window: it turns input into events, and shows the view that they lead to."""
+"""The Tk window: it turns input into changes of the view, and shows the result."""
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from tkinter import filedialog, messagebox, ttk
+
+from attrs import evolve
 
 from purert.conventions import CONVENTIONS
 from purert.errors import PurertError
@@ -89,36 +92,37 @@ class Window:
                 self.buttons[text] = ttk.Button(row, text=text, command=action, takefocus=False)
                 self.buttons[text].pack(side="left", expand=True, fill="x")
 
-        send = self.send
+        change = self.change
         buttons(
-            panel, {"Open": self._open, "Save": self._save, "Reset": lambda: send(state.Reset())}
+            panel, {"Open": self._open, "Save": self._save, "Reset": lambda: change(state.reset)}
         )
         frame = section("Shading")
         for name in CONVENTIONS["shading"].words:
             choice = ttk.Radiobutton(frame, text=name.title(), value=name, variable=self._shading)
-            choice.configure(command=lambda: send(state.SetShading(self._shading.get())))
+            choice.configure(command=lambda: change(evolve, shading=self._shading.get()))
             choice.pack(side="left", expand=True)
-        self.ambient = Sliders(section("Ambient"), _CHANNELS, lambda *c: send(state.SetAmbient(c)))
+        self.ambient = Sliders(section("Ambient"), _CHANNELS, lambda *c: change(evolve, ambient=c))
         frame = section("Lights")
         self.lights = tk.Listbox(frame, height=5, exportselection=False, takefocus=False)
         self.lights.pack(fill="x")
         self.lights.bind("<<ListboxSelect>>", self._select)
-        buttons(
-            frame,
-            {"Add": lambda: send(state.AddLight()), "Remove": lambda: send(state.RemoveLight())},
-        )
+        actions = {"Add": state.with_new_light, "Remove": state.without_light}
+        buttons(frame, {name: partial(change, action) for name, action in actions.items()})
         angles = (("Azimuth", -180, 180), ("Elevation", -90, 90))
-        self.aim = Sliders(frame, angles, lambda *aim: send(state.AimLight(*aim)))
-        self.colour = Sliders(frame, _CHANNELS, lambda *c: send(state.ColourLight(c)))
+        self.aim = Sliders(frame, angles, self._aim)
+        self.colour = Sliders(frame, _CHANNELS, lambda *c: change(state.with_light, colour=c))
         ttk.Label(panel, text="Turn with the arrows, WASD or the mouse.").pack(pady=6)
 
-    def send(self, event: state.Event) -> None:
-        self.view = state.update(self.view, event)
-        # An aim is read back from a rounded direction, which would make its slider jitter.
-        self._show_view(event if isinstance(event, state.AimLight) else None)
+    def change(self, how: Callable[..., state.View], *given: object, **named: object) -> None:
+        self.view = how(self.view, *given, **named)
+        self._show_view()
         self.canvas.focus_set()
 
-    def _show_view(self, aim: state.AimLight | None = None) -> None:
+    def _aim(self, azimuth: float, elevation: float) -> None:
+        self.change(state.with_light, direction=state.direction_of(azimuth, elevation))
+        self.aim.show((azimuth, elevation))  # read back from a rounded direction, they would jitter
+
+    def _show_view(self) -> None:
         view = self.view
         self._painter.want(view)
         self.root.title(f"purert: {Path(view.path).name}")
@@ -133,8 +137,7 @@ class Window:
         if view.lights:
             self.lights.selection_set(view.selected)
             self.lights.see(view.selected)
-            aim = aim or state.aim_of(view.lights[view.selected])
-            self.aim.show((aim.azimuth, aim.elevation))
+            self.aim.show(state.aim_of(view.lights[view.selected]))
             self.colour.show(view.lights[view.selected].colour)
 
     def _poll(self) -> None:
@@ -151,19 +154,19 @@ class Window:
 
     def _key(self, event: "tk.Event[tk.Canvas]") -> None:
         if turn := state.KEYS.get(event.keysym.lower()):
-            self.send(turn)
+            self.change(state.turned, *turn)
 
     def _press(self, event: "tk.Event[tk.Canvas]") -> None:
         self._pointer = event.x, event.y
 
     def _drag(self, event: "tk.Event[tk.Canvas]") -> None:
         (x, y), self._pointer = self._pointer, (event.x, event.y)
-        self.send(state.Turn(DEGREES_PER_PIXEL * (event.x - x), DEGREES_PER_PIXEL * (event.y - y)))
+        self.change(state.turned, *(DEGREES_PER_PIXEL * n for n in (event.x - x, event.y - y)))
 
     def _select(self, _: object) -> None:
         for number in range(len(self.view.lights)):
             if self.lights.selection_includes(number):
-                self.send(state.SelectLight(number))
+                self.change(evolve, selected=number)
                 return
 
     def _copy(self) -> None:
@@ -173,7 +176,7 @@ class Window:
     def _open(self) -> None:
         if path := filedialog.askopenfilename(initialdir=Path(self.view.path).parent):
             try:
-                self.send(state.Open(path, self._load(path)))
+                self.change(state.opened, path, self._load(path))
             except PurertError as error:
                 messagebox.showerror("Cannot open it", str(error))
 

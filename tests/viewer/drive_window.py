@@ -5,6 +5,8 @@ import time
 import tkinter
 from tkinter import filedialog, messagebox
 
+from attrs import evolve
+
 from purert import load_scene, render
 from purert.loading.settings import Settings
 from purert.viewer import state
@@ -40,7 +42,7 @@ def main(first, second, saved):
     window.buttons["Add"].invoke()
     window.aim.scales[0].set(-90)
     window.colour.scales[2].set(255)
-    window.send(state.SetShading("phong"))
+    window.change(evolve, shading="phong")
     settle()
     print(window.command.get())
 

@@ -1,6 +1,7 @@
 import shlex
 
 import pytest
+from attrs import evolve
 
 from purert import load_scene, render
 from purert.loading.settings import Settings
@@ -13,11 +14,11 @@ PATH = str(SCENES / "solids.txt")
 START = state.first_view(PATH, load_scene(PATH), Settings(size=(40, 30)))
 
 
-def after(*events):
-    view = START
-    for event in events:
-        view = state.update(view, event)
-    return view
+ADDED = state.with_new_light(START)
+
+
+def aimed(view, *angles):
+    return state.with_light(view, direction=state.direction_of(*angles))
 
 
 @pytest.mark.parametrize(
@@ -26,35 +27,32 @@ def after(*events):
 )
 def test_keys_move_the_near_side_their_own_way(keys, axis, sign):
     for key in keys.split():
-        assert rotate((0, 0, -1), *after(state.KEYS[key]).rotation)[axis] * sign > 0
+        assert rotate((0, 0, -1), *state.turned(START, *state.KEYS[key]).rotation)[axis] * sign > 0
 
 
 @pytest.mark.parametrize(
-    "events",
+    "view",
     [
-        [],
-        [state.Turn(200.5, -30), state.SetAmbient((10.0, 200.0, 30.0)), state.SetShading("phong")],
-        [state.AddLight(), state.ColourLight((255.0, 0.0, 0.0)), state.AimLight(-60, 20)],
-        [state.AimLight(30, 10), state.AddLight()],
-        [state.ColourLight((0.0, 99.0, 0.0))],
-        [state.RemoveLight(), state.RemoveLight(), state.AimLight(1, 1), state.SelectLight(4)],
+        START,
+        evolve(state.turned(START, 200.5, -30), ambient=(10.0, 200.0, 30.0), shading="phong"),
+        aimed(state.with_light(ADDED, colour=(255.0, 0.0, 0.0)), -60, 20),
+        state.with_new_light(aimed(START, 30, 10)),
+        state.with_light(START, colour=(0.0, 99.0, 0.0)),
+        aimed(state.without_light(state.without_light(START)), 1, 1),
     ],
 )
-def test_the_command_line_draws_the_view(events, purert_command, folder):
-    view = after(*events)
+def test_the_command_line_draws_the_view(view, purert_command, folder):
     assert purert_command(*shlex.split(state.command_of(view))[1:]) == (0, "", "")
     image = render(state.scene_of(view))
     assert (folder / "solids.ppm").read_bytes() == b"".join(ppm_parts(image))
-    assert (image == render(state.scene_of(START))) == (not events)
+    assert (image == render(state.scene_of(START))) == (view is START)
 
 
 def test_lights_are_added_aimed_and_removed():
-    view = after(state.AddLight(), state.AimLight(90, 0), state.SelectLight(0), state.RemoveLight())
+    view = state.without_light(evolve(aimed(ADDED, 90, 0), selected=0))
     assert [light.direction for light in view.lights] == [(1, 0, 0)]
-    assert state.aim_of(view.lights[0]) == state.AimLight(90, 0)
+    assert state.aim_of(view.lights[0]) == (90, 0)
 
 
 def test_reset_undoes_everything():
-    assert (
-        after(state.Turn(5, 5), state.AddLight(), state.SetShading("phong"), state.Reset()) == START
-    )
+    assert state.reset(evolve(state.turned(ADDED, 5, 5), shading="phong")) == START
