@@ -5,7 +5,7 @@ from importlib import import_module
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from attrs import asdict, evolve, frozen
+from attrs import evolve, frozen
 
 from purert.conventions import CONVENTIONS, Stage, Value, choose
 from purert.pictures.film import Pixel
@@ -68,9 +68,9 @@ class Pipeline:
     name: str  # for people, such as "ray tracers"
     module: str  # that has it as PIPELINE
     # Drawing
-    flags: tuple[str, ...]  # the settings that it has besides those of every scene
-    configured: "Callable[[Any, Settings], Any]"
-    settings_behind: Callable[[Any], Mapping[str, Any]]  # the reverse of that
+    # The settings that it has besides those of every scene, each with the scene's field for it.
+    settings: Mapping[str, str]
+    check: Callable[[Any], object] = bool  # raises if a scene, with its settings, is past a limit
     under: Callable[[Any, Choices], Any] = _with_conventions
     prepare: Callable[[Any], Any] = lambda scene: scene
     draw: "Callable[[Any, int | None, Progress, str | None], Image]"
@@ -82,7 +82,6 @@ class Pipeline:
     # Explaining a pixel
     trace: Callable[[Any, int, int], Explanation]
     describe: Callable[[Any], Iterable[str]]
-    record: Callable[[Any], dict[str, Any]] = asdict
     working: Callable[[Any, int, int, int], str] = lambda *_: ""  # the sum for one channel
     # Judging a picture
     framed: "Callable[[Any, Image], tuple[Any, Broken | None]]" = lambda scene, _: (scene, None)

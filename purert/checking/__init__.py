@@ -115,5 +115,5 @@ def _settings_behind(scene: AnyScene) -> Settings:
     """Settings that turn a scene's file into this scene."""
     usual = asdict(FORMATS[scene.format].conventions, recurse=False)
     chosen = {k: v for k, v in asdict(scene.conventions, recurse=False).items() if v != usual[k]}
-    shared = Settings(format=scene.format, size=scene.size, conventions=chosen, show=scene.show)
-    return evolve(shared, **pipeline_of(scene).settings_behind(scene))
+    own = {name: getattr(scene, field) for name, field in pipeline_of(scene).settings.items()}
+    return Settings(format=scene.format, size=scene.size, conventions=chosen, **own)

@@ -1,1 +1,1 @@
-"""How one pixel comes about, as plain data. `purert.reports.explanation` puts it into words."""
+"""How one pixel comes about, as plain data and in words. The fields' names are the JSON's keys."""

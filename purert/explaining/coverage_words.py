@@ -1,9 +1,9 @@
-"""The triangles that cover a pixel as text, as a sum, and as JSON."""
+"""The triangles that cover a pixel as text, and as a sum."""
 
 from collections.abc import Iterator
 
 from purert.explaining.coverage import Cover, CoveredPixel, cover_pixel
-from purert.explaining.words import Record, at_line, in_brackets
+from purert.explaining.words import at_line, in_brackets
 from purert.zbuffer import TriangleScene
 
 _STATES = {"shown": "shown", "behind": "behind another", "hidden": "hidden, as it faces away"}
@@ -41,30 +41,3 @@ def working(scene: TriangleScene, x: int, y: int, channel: int) -> str:
         light = " + ".join([f"{pixel.ambient[channel]:g}", *lit])
         return f"{face.reflectance[channel]:g} × ({light}) ÷ 255, or"
     return ""
-
-
-def record(pixel: CoveredPixel) -> Record:
-    place = pixel.placement
-    return {
-        "placement": {"scale": place.scale, "x": place.x, "y": place.y},
-        "shading": pixel.shading,
-        "ambient": pixel.ambient,
-        "triangles": [_cover(cover) for cover in pixel.triangles],
-    }
-
-
-def _cover(cover: Cover) -> Record:
-    return {
-        "file": cover.file,
-        "line": cover.line,
-        "state": cover.state,
-        "depth": cover.depth,
-        "normal": cover.normal,
-        "reflectance": cover.reflectance,
-        "lights": [
-            {"to_light": share.to_light, "light": share.light, "cosine": share.cosine}
-            for share in cover.lights
-        ],
-        "corner_colours": cover.corner_colours,
-        "colour": cover.colour,
-    }

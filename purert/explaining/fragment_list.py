@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from purert.explaining.words import in_brackets
 from purert.pictures.film import Pixel
 from purert.pipeline import Fact, Facts
 from purert.raster.bands import ROWS, Band, bands_of
@@ -82,18 +83,14 @@ def trace_pixel(scene: RasterScene, x: int, y: int) -> RasterPixel:
     return RasterPixel(tuple(steps), alpha[0], (colour[0], colour[1], colour[2]))
 
 
-def _spelt(numbers: Sequence[float]) -> str:
-    return "(" + ", ".join(f"{number:.4g}" for number in numbers) + ")"
-
-
 def describe(pixel: RasterPixel) -> Iterator[str]:
     for step in pixel.fragments:
         where = f"sample {step.sample}, line {step.line}"
-        yield f"{where}: weights {_spelt(step.weights)}, depth {step.depth:.6g}"
-        textured = f", (s, t) {_spelt(step.st)}" if step.st else ""
-        yield f"  colour {_spelt(step.colour)}{textured}"
+        yield f"{where}: weights {in_brackets(step.weights)}, depth {step.depth:.6g}"
+        textured = f", (s, t) {in_brackets(step.st)}" if step.st else ""
+        yield f"  colour {in_brackets(step.colour)}{textured}"
         if step.painted:
-            yield f"  {_spelt(step.painted)} over what is there gives {_spelt(step.result)}"
+            yield f"  {in_brackets(step.painted)} over what is there gives {in_brackets(step.result)}"
         else:
             yield "  fails the depth test"
     yield f"{'' if pixel.fragments else 'nothing covers it; '}alpha {pixel.alpha}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from purert.conventions import CONVENTIONS
+from purert.explaining.words import in_brackets
 from purert.physics import Colour, Point, Vector, add_scaled
 from purert.pictures.film import Pixel
 from purert.pipeline import Fact, Facts
@@ -69,21 +70,17 @@ def trace_pixel(scene: PathScene, x: int, y: int) -> PathPixel:
     return PathPixel(x, y, scene.rays, mean, (red, green, blue), first, tuple(path))
 
 
-def _spelt(triple: Vector | None) -> str:
-    return "({:.4g}, {:.4g}, {:.4g})".format(*triple or ())
-
-
 def describe(pixel: PathPixel) -> Iterator[str]:
-    yield f"Pixel ({pixel.x}, {pixel.y}) is the mean of {pixel.samples} random paths. The first:"
+    yield f"it is the mean of {pixel.samples} random paths; here is the first of them"
     for each in pixel.path:
-        yield f"  from {_spelt(each.origin)} along {_spelt(each.direction)}"
-        yield (
-            f"    hits {each.surface} on line {each.line} at {_spelt(each.point)}: × {_spelt(each.colour)}"
-            if each.surface
-            else "    hits nothing: × the background"
-        )
-    yield f"  which gives {_spelt(pixel.first)}"
-    yield "The mean is {}, or in bytes {} {} {}".format(_spelt(pixel.colour), *pixel.bytes)
+        yield f"  from {in_brackets(each.origin)} along {in_brackets(each.direction)}"
+        if each.point and each.colour:
+            where = f"on line {each.line} at {in_brackets(each.point)}"
+            yield f"    hits {each.surface} {where}: × {in_brackets(each.colour)}"
+        else:
+            yield "    hits nothing: × the background"
+    yield f"  which gives {in_brackets(pixel.first)}"
+    yield f"colour {in_brackets(pixel.colour)}, from all of its paths"
 
 
 def facts_of(scene: PathScene, backdrop: Pixel | None) -> Facts:

@@ -1,7 +1,6 @@
-"""A pixel's rays as text, as a sum, and as JSON, whose keys no renamed field can change."""
+"""A pixel's rays as text, and as a sum."""
 
 from collections.abc import Iterator
-from math import isfinite
 
 from purert.explaining.ray_tree import (
     LightTerm,
@@ -11,7 +10,7 @@ from purert.explaining.ray_tree import (
     TracedRay,
     trace_pixel,
 )
-from purert.explaining.words import Record, at_line, in_brackets
+from purert.explaining.words import at_line, in_brackets
 from purert.physics import BLACK
 from purert.world_base import Scene
 
@@ -114,63 +113,3 @@ def _terms(ray: TracedRay, channel: int) -> Iterator[str]:
     for bounce in ray.bounces:
         if bounce.ray and bounce.colour[channel]:
             yield product(bounce.weight[channel], bounce.ray.colour[channel])
-
-
-def record(pixel: TracedPixel) -> Record:
-    body: Record = {"rays": [_ray_record(ray) for ray in pixel.rays], "colour": pixel.colour}
-    if n := pixel.noise:
-        body["noise"] = {"samples": n.samples, "mean": n.mean, "spread": n.spread, "hits": n.hits}
-    return body
-
-
-def _ray_record(ray: TracedRay) -> Record:
-    return {
-        "origin": ray.origin,
-        "direction": ray.direction,
-        "bounces_left": ray.bounces_left,
-        "hit": ray.hit and _surface(ray.hit),
-        "lights": [_light_record(term) for term in ray.lights],
-        "bounces": [
-            {
-                "kind": b.kind,
-                "weight": b.weight,
-                "ray": b.ray and _ray_record(b.ray),
-                "colour": b.colour,
-            }
-            for b in ray.bounces
-        ],
-        "colour": ray.colour,
-    }
-
-
-def _surface(hit: Surface) -> Record:
-    return {
-        "object": _meeting(hit.object),
-        "point": hit.point,
-        "normal": hit.normal,
-        "front": hit.front,
-        "ambient": hit.ambient,
-        "diffuse": hit.diffuse,
-        "highlight": hit.highlight,
-    }
-
-
-def _meeting(met: Meeting) -> Record:
-    return {"shape": met.shape, "file": met.file, "line": met.line, "time": met.time}
-
-
-def _light_record(term: LightTerm) -> Record:
-    return {
-        "file": term.file,
-        "line": term.line,
-        "light": term.light,
-        "to_light": term.to_light,
-        "distance": term.distance if isfinite(term.distance) else None,
-        "cosine": term.cosine,
-        "highlight": term.highlight,
-        "spot": term.spot,
-        "fading": term.fading,
-        "blocked_by": [_meeting(met) for met in term.blocked_by],
-        "shadow": term.shadow,
-        "colour": term.colour,
-    }

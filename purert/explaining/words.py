@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import PurePath
-from typing import Any
-
-Record = dict[str, Any]
 
 
 def in_brackets(numbers: Iterable[float]) -> str:

@@ -122,20 +122,23 @@ def apply_settings(settings: Settings, scene: OneKind) -> OneKind:
         for key, value in choices
         if key not in fitting and value != getattr(scene.conventions, key)
     ]
-    given = (name for name in _OWN_FLAGS if getattr(settings, name) != getattr(Settings(), name))
-    idle += [_OWN_FLAGS[name] for name in given if name not in pipeline.flags]
+    given = [name for name in _OWN_FLAGS if getattr(settings, name) != getattr(Settings(), name)]
+    idle += [_OWN_FLAGS[name] for name in given if name not in pipeline.settings]
     notes = (
         f"{scene.place.file}: {name} has no effect on the {scene.format} format" for name in idle
     )
-    shared = evolve(
+    settled = {*fitting, *["default_depth"] * ("depth" in given)}
+    configured: OneKind = evolve(
         pipeline.under(scene, fitting),
-        show=settings.show if "show" in pipeline.flags else scene.show,
-        left_open=tuple(key for key in format.left_open if key not in fitting),
+        left_open=tuple(key for key in format.left_open if key not in settled),
         warnings=(*scene.warnings, *notes),
         size=settings.size or scene.size,
         size_is_free=scene.size_is_free and not settings.size,
+        **{
+            own: getattr(settings, name) for name, own in pipeline.settings.items() if name in given
+        },
     )
-    configured: OneKind = pipeline.configured(shared, settings)
+    pipeline.check(configured)
     return configured
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -20,15 +19,7 @@ from purert.verdict.marks import is_between
 from purert.world import indexed
 from purert.world_base import PathScene
 
-if TYPE_CHECKING:
-    from purert.loading.settings import Settings
-
 ACROSS = [k / 6 for k in range(7)]  # of a pixel
-
-
-def _configured(scene: PathScene, settings: "Settings") -> PathScene:
-    check_paths(scene.size, scene.rays)
-    return scene if settings.depth is None else evolve(scene, depth=settings.depth)
 
 
 def _draw(scene: PathScene, jobs: int | None, progress: Progress, method: str | None) -> Image:
@@ -64,9 +55,8 @@ def _decoded(scene: PathScene, level: float) -> float:
 PIPELINE = Pipeline(
     name="path tracers",
     module=__name__,
-    flags=("depth",),
-    configured=_configured,
-    settings_behind=lambda scene: {"depth": scene.depth},
+    settings={"depth": "depth"},
+    check=lambda scene: check_paths(scene.size, scene.rays),
     prepare=indexed,
     draw=_draw,
     census=lambda scene: {"object": len(scene.objects)},

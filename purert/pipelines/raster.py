@@ -13,7 +13,7 @@ from purert.pipeline import Pipeline
 from purert.raster.bands import Band, bands_of
 from purert.raster.fragments import paint, steps_for
 from purert.raster.model import RasterScene
-from purert.scene_parser.illinois_raster import checked
+from purert.scene_parser.illinois_raster import check_samples
 from purert.system.pool import Progress, gathered
 from purert.verdict.raster import reference
 
@@ -53,9 +53,8 @@ def _with_textures(scene: RasterScene, change: Callable[[Texture], Texture]) -> 
 PIPELINE = Pipeline(
     name="rasterisers with perspective",
     module=__name__,
-    flags=(),
-    configured=lambda scene, _: checked(scene),
-    settings_behind=lambda _: {},
+    settings={},
+    check=check_samples,
     draw=_draw,
     census=lambda scene: {"primitive": len(scene.primitives)},
     with_textures=_with_textures,

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -25,19 +24,7 @@ from purert.verdict.tracer import sampling_of
 from purert.world import indexed
 from purert.world_base import Object, Scene
 
-if TYPE_CHECKING:
-    from purert.loading.settings import Settings
-
 POOL_SAMPLES = 2_000  # with fewer, starting workers costs more than it saves
-
-
-def _configured(scene: Scene, settings: "Settings") -> Scene:
-    if check := FORMATS[scene.format].check:
-        check(scene)
-    if settings.depth is None:
-        return scene
-    left_open = tuple(key for key in scene.left_open if key != "default_depth")
-    return evolve(scene, depth=settings.depth, left_open=left_open)
 
 
 def _draw(scene: Scene, jobs: int | None, progress: Progress, method: str | None) -> Image:
@@ -88,9 +75,8 @@ def _with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
 PIPELINE = Pipeline(
     name="ray tracers",
     module=__name__,
-    flags=("depth", "show"),
-    configured=_configured,
-    settings_behind=lambda scene: {"depth": scene.depth},
+    settings={"depth": "depth", "show": "show"},
+    check=lambda scene: FORMATS[scene.format].check(scene),
     under=rereading.under,
     prepare=indexed,
     draw=_draw,
@@ -99,7 +85,6 @@ PIPELINE = Pipeline(
     with_textures=_with_textures,
     trace=trace_pixel,
     describe=ray_words.describe,
-    record=ray_words.record,
     working=ray_words.working,
     reference=rays.reference,
     objection=shifted,

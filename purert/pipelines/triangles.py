@@ -24,16 +24,6 @@ if TYPE_CHECKING:
 POOL_PIXELS_SMOOTH, POOL_PIXELS_FLAT = 200_000, 1_000_000
 
 
-def _configured(scene: TriangleScene, settings: "Settings") -> TriangleScene:
-    return evolve(
-        scene,
-        rotation=settings.rotate or (0.0, 0.0),
-        placement=settings.place,
-        background=settings.background,
-        more_lights=settings.lights,
-    )
-
-
 def _turned_back(model: TriangleScene, settings: "Settings") -> TriangleScene:
     """So that it looks as it was meant to, once the program has turned it."""
     about_x, about_y = settings.rotate or (0.0, 0.0)
@@ -63,14 +53,17 @@ def _band_task(frame: Frame) -> Callable[[Band], list[bytes]]:
 PIPELINE = Pipeline(
     name="the triangle pipeline",
     module=__name__,
-    flags=("rotate", "place", "background", "lights", "show"),
-    configured=_configured,
-    settings_behind=lambda scene: {"rotate": scene.rotation, "lights": scene.more_lights},
+    settings={
+        "show": "show",
+        "rotate": "rotation",
+        "place": "placement",
+        "background": "background",
+        "lights": "more_lights",
+    },
     draw=_draw,
     census=lambda scene: {"triangle": len(scene.triangles)},
     trace=cover_pixel,
     describe=coverage_words.describe,
-    record=coverage_words.record,
     working=coverage_words.working,
     framed=framing.recover,
     framing=lambda scene: {"place": scene.placement, "background": scene.background},

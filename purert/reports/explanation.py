@@ -1,6 +1,9 @@
 """A pixel's explanation as text and as JSON."""
 
+from math import inf
 from typing import Any
+
+from attrs import asdict
 
 from purert.checking import explain
 from purert.pipelines import pipeline_of
@@ -16,5 +19,5 @@ def describe_pixel(scene: AnyScene, x: int, y: int) -> str:
 
 
 def pixel_record(scene: AnyScene, x: int, y: int) -> dict[str, Any]:
-    pixel = explain(scene, x, y)
-    return {"x": x, "y": y, **pipeline_of(scene).record(pixel), "bytes": pixel.bytes}
+    record = asdict(explain(scene, x, y), value_serializer=lambda _, __, n: None if n == inf else n)
+    return {"x": x, "y": y, **record}

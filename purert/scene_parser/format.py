@@ -35,7 +35,7 @@ class Format:
     parse: Parse
     parse_any_dialect: Parse | None = None  # for a file whose format the user did not give
     build: Callable[[Document], tuple[Any, ...]]
-    check: Callable[[Scene], None] | None = None  # the course's own rules, under the conventions
+    check: Callable[[Scene], object] = bool  # the course's own rules, under the conventions
     write: Callable[[Document], str] = write_lines
     # A scene in its own words, as nearly as it can. Inexpressible if it lacks a shape or a light.
     express: Callable[[Any], Iterable[Statement]]
@@ -54,9 +54,8 @@ class Format:
     # For a convention that changes how a file is read: the file that says the same without it.
     rereadings: Mapping[str, Callable[[Document, Value], Document]] = Factory(dict)
     remarks: Mapping[str, str] = Factory(dict)  # on some of those readings, by `key=value`
-    shipped: Mapping[str, str] = Factory(
-        dict
-    )  # the text of each scene that `FORMAT:NAME` stands for
+    shipped: Mapping[str, str] = Factory(dict)  # the text of each scene `FORMAT:NAME`
+    edition_of: Callable[[str], str] = lambda _: ""  # what to add of such a name
     unshipped: Mapping[str, str] = Factory(dict)  # why there is none of some other name
     fixed: tuple[str, ...] = ()  # the conventions whose other values its handout forbids
     small_size: Size = (64, 48)  # asked of a program where a random scene cannot give one

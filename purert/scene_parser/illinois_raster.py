@@ -174,12 +174,11 @@ def build(document: Document) -> tuple[RasterScene]:
     return (scene,)
 
 
-def checked(scene: RasterScene) -> RasterScene:
+def check_samples(scene: RasterScene) -> None:
     if scene.size[0] * scene.size[1] * scene.fsaa**2 > limits.MAX_PIXELS:
         raise SceneError(
             scene.place, f"with fsaa, this is past the limit of {limits.MAX_PIXELS:,} samples"
         )
-    return scene
 
 
 def _buffer(name: str, vertices: Sequence[Sequence[float]], start: int, size: int) -> Statement:
