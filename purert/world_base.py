@@ -85,6 +85,11 @@ class Object:
         return (*centre, radius * radius)
 
 
+def made_of(obj: Object, **changes: Any) -> Object:
+    """The object with some of its material changed."""
+    return evolve(obj, material=evolve(obj.material, **changes))
+
+
 @frozen
 class Leaf:
     voxel: Voxel

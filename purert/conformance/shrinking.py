@@ -29,7 +29,7 @@ def shrink(
 
     @cache
     def holds(statements: Statements) -> bool:
-        smaller = evolve(document, statements=statements)
+        smaller = document.saying(statements)
         if (still := fails(smaller)) and passed:
             passed(smaller)
         return still
@@ -37,9 +37,7 @@ def shrink(
     statements, format = document.statements, FORMATS[document.format]
 
     def tidied(statements: Statements, roles: Roles, holds: Holds) -> Statements:
-        fewer = (
-            format.tidy(evolve(document, statements=statements)).statements if format.tidy else ()
-        )
+        fewer = format.tidy(document.saying(statements)).statements if format.tidy else ()
         return fewer if fewer and holds(fewer) else statements
 
     while True:
@@ -54,7 +52,7 @@ def shrink(
         ):
             statements = step(statements, format.roles, holds)
         if statements == before:
-            return evolve(document, statements=statements)
+            return document.saying(statements)
 
 
 def _with_numbers(statements: Statements, at: int, numbers: Sequence[float]) -> Statements:

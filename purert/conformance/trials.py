@@ -81,10 +81,10 @@ class Trials:
         """Those of the choices that change how scenes are written."""
         return {key: value for key, value in under.items() if CONVENTIONS[key].rewrites}
 
-    def setup(self, name: str, made_of: MadeOf, written: Choices) -> Setup:
+    def setup(self, name: str, parts: MadeOf, written: Choices) -> Setup:
         choices = applying({**self.settings.conventions, **written}, self.format.features)
         conventions = choose(self.format.conventions, choices)
-        return Setup(self.format, f"{self.seed} {name}", *made_of, conventions)
+        return Setup(self.format, f"{self.seed} {name}", *parts, conventions)
 
     def _pair(
         self,
@@ -92,13 +92,13 @@ class Trials:
         number: int,
         name: str,
         tests: tuple[str, ...],
-        made_of: MadeOf,
+        parts: MadeOf,
         written: Choices,
     ) -> ScenePair:
         """Numbers that happen to make an invalid scene, or a change that hardly shows, are drawn again."""
         pair, uses = None, frozenset(id for test in tests for id in self.rules[test].uses)
         for attempt in range(MOST_TRIES):
-            setup, look = self.setup(f"{name} {attempt}", made_of, written), experiment.look
+            setup, look = self.setup(f"{name} {attempt}", parts, written), experiment.look
             with suppress(SceneError):
                 before = self.exercise(start := experiment.start(setup), f"{name}-before", setup)
                 changed = experiment.changes[number](start, setup)

@@ -7,7 +7,7 @@ from itertools import product
 from attrs import evolve
 
 from purert.limits import MAX_DEPTH, MAX_RAYS_PER_PIXEL
-from purert.mistakes.mistake import Mistake, rewiring
+from purert.mistakes.mistake import Mistake, rewired, rewiring
 from purert.physics import (
     BLACK,
     WHITE,
@@ -38,7 +38,7 @@ def _with_depth(change: int, most: int, scene: Scene) -> Scene:
     budget = min(MAX_RAYS_PER_PIXEL, max(LEAST_BUDGET, 2 << scene.depth))
     limited = partial(budgeted, budget=budget, when_spent=lambda _: BLACK)
     depth = max(0, min(most, scene.depth + change))
-    return evolve(scene, depth=depth, rewiring=(*scene.rewiring, limited))
+    return rewired(evolve(scene, depth=depth), limited)
 
 
 def _depth(change: int, most: int = MAX_DEPTH) -> Callable[[Scene], Scene]:

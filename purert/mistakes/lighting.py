@@ -7,7 +7,7 @@ from math import inf
 
 from attrs import evolve
 
-from purert.mistakes.mistake import Mistake, Replay, rewiring
+from purert.mistakes.mistake import Mistake, Replay, rewired, rewiring
 from purert.mistakes.signs import acne
 from purert.physics import (
     BLACK,
@@ -51,7 +51,7 @@ def _ambient_for_each_light(coloured: bool, scene: Scene) -> Scene:
     def change(obj: Object, material: Material) -> Material:
         return evolve(material, ambient=multiply(total, material.ambient))
 
-    return evolve(scene, rewiring=(*scene.rewiring, partial(changing_materials, change=change)))
+    return rewired(scene, partial(changing_materials, change=change))
 
 
 def _faces(hit: Hit, light: Light) -> bool:

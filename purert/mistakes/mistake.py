@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
 from purert.conventions import CONVENTIONS, Stage, Value, spell_choice
 from purert.pictures.film import Pixel
 from purert.pictures.image import Image
+from purert.scene_parser.format import AnyScene
 from purert.verdict.marks import Marking
 
+AScene = TypeVar("AScene", bound=AnyScene)
 Replay = Callable[[Any], Any]  # from a scene to one that purert draws as such a program would
 Sign = Callable[[Any, Marking, Pixel | None], str]  # what a picture shows of it, or nothing
 
@@ -41,10 +43,10 @@ def by_id(*mistakes: Mistake) -> Mapping[str, Mistake]:
 
 def rewiring(change: Callable[..., Any], *arguments: object) -> Replay:
     """The replay that changes a pipeline's steps. `change` is given them after the arguments."""
-    return partial(_rewired, partial(change, *arguments))
+    return partial(rewired, change=partial(change, *arguments))
 
 
-def _rewired(change: Callable[[Any], Any], scene: Any) -> Any:
+def rewired(scene: AScene, change: Callable[[Any], Any]) -> AScene:
     return evolve(scene, rewiring=(*scene.rewiring, change))
 
 

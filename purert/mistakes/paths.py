@@ -7,11 +7,11 @@ from math import inf, sqrt
 from attrs import evolve
 
 from purert.camera import Chance
-from purert.mistakes.mistake import Mistake, by_id, rewiring
+from purert.mistakes.mistake import Mistake, by_id, rewired, rewiring
 from purert.physics import WHITE, Material, Point, Vector, add, dot, mirror, refract, subtract
 from purert.shapes import Sphere
 from purert.tracer.scattering import PathSteps, Scatter, dielectric, on_sphere
-from purert.world_base import Crossing, PathScene
+from purert.world_base import Crossing, PathScene, made_of
 
 
 def _scattering(kind: str, scatter: Scatter, steps: PathSteps) -> PathSteps:
@@ -52,16 +52,12 @@ def _by_the_formula(least: float, ways: tuple[int, ...], scene: PathScene) -> Pa
                 best = (time, obj) if least < time < (best[0] if best else inf) else best
         return best
 
-    return evolve(scene, rewiring=(*scene.rewiring, partial(evolve, nearest=nearest)))
+    return rewired(scene, partial(evolve, nearest=nearest))
 
 
 def _recoloured(kind: str, level: float, scene: PathScene) -> PathScene:
-    objects = (
-        evolve(obj, material=evolve(obj.material, diffuse=(level,) * 3))
-        if obj.material.scatter == kind
-        else obj
-        for obj in scene.objects
-    )
+    grey = (level, level, level)
+    objects = (made_of(o, diffuse=grey) if o.material.scatter == kind else o for o in scene.objects)
     return evolve(scene, objects=objects)
 
 

@@ -16,14 +16,7 @@ from purert.world_base import Scene
 def _each(keyword: str, change: Callable[[Statement, Document], tuple[float, ...]]) -> Replay:
     """The replay in which every such line has other numbers."""
 
-    def changed(document: Document) -> Document:
-        statements = (
-            evolve(s, numbers=change(s, document)) if s.keyword == keyword else s
-            for s in document.statements
-        )
-        return evolve(document, statements=tuple(statements))
-
-    return partial(misread, changed)
+    return partial(misread, lambda own: own.changed(keyword, lambda line: change(line, own)))
 
 
 def _normal_as_given(plane: Statement, _: Document) -> tuple[float, ...]:
@@ -42,7 +35,7 @@ def _faded(light: Statement, document: Document) -> tuple[float, ...]:
 def _starting_black(document: Document) -> Document:
     if "emission" not in FORMATS[document.format].keywords:
         return document
-    return evolve(document, statements=(Statement("ambient", BLACK), *document.statements))
+    return document.inserted(0, Statement("ambient", BLACK))
 
 
 def _all_like_the_last(scene: Scene) -> Scene:

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from purert.conventions import Levels
 from purert.mistakes import lighting, output
-from purert.mistakes.mistake import Mistake, by_id, rewiring
+from purert.mistakes.mistake import Mistake, by_id, rewired, rewiring
 from purert.physics import Vector, add_scaled, as_triple, length, multiply, negate, subtract
 from purert.pictures.film import Pixel
 from purert.verdict.marks import Marking, alike
@@ -31,8 +31,7 @@ def _with_lit_part(part: str, factor: float, plain: Shader) -> Shader:
 
 
 def _light_as_given(scene: TriangleScene) -> TriangleScene:
-    longer: TriangleScene = rewiring(_with_lit_part, "front", length(scene.light) - 1.0)(scene)
-    return longer
+    return rewired(scene, partial(_with_lit_part, "front", length(scene.light) - 1.0))
 
 
 def _tinted(plain: Shader) -> Shader:
@@ -48,7 +47,7 @@ def _wrapping(scene: TriangleScene) -> TriangleScene:
         wrap = partial(output.wrapped, gamma=scene.conventions.gamma, white=255.0)
         return lambda normal, reflectance: as_triple(map(wrap, plain(normal, reflectance)))
 
-    return evolve(scene, rewiring=(*scene.rewiring, change))
+    return rewired(scene, change)
 
 
 def _light_not_turned(scene: TriangleScene) -> TriangleScene:

@@ -22,7 +22,7 @@ from purert.verdict import rays
 from purert.verdict.shift import shifted
 from purert.verdict.tracer import sampling_of
 from purert.world import indexed
-from purert.world_base import Object, Scene
+from purert.world_base import Object, Scene, made_of
 
 POOL_SAMPLES = 2_000  # with fewer, starting workers costs more than it saves
 
@@ -67,7 +67,7 @@ def _with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
     def changed(obj: Object) -> Object:
         if not isinstance(texture := obj.material.texture, Texture):
             return obj
-        return evolve(obj, material=evolve(obj.material, texture=change(texture)))
+        return made_of(obj, texture=change(texture))
 
     return evolve(scene, objects=map(changed, scene.objects))
 

@@ -20,7 +20,7 @@ from purert.physics import (
     subtract,
 )
 from purert.rules.looks import WHOLE
-from purert.rules.rule import Change, Experiment, Rule, probing
+from purert.rules.rule import Change, Experiment, Rule, probing, showing
 from purert.rules.setup import (
     SHAPES,
     TOWARDS_EYE,
@@ -31,7 +31,7 @@ from purert.rules.setup import (
     with_objects,
 )
 from purert.shapes import Sphere
-from purert.world_base import Object, Scene
+from purert.world_base import Object, Scene, made_of
 
 NO_GLEAM = 900.0  # so large a shine keeps a highlight out of the way, where a mirror must have one
 
@@ -62,7 +62,7 @@ def with_target(
         1.0 if kind == "sphere" else 1.5
     )
     target = setup.painted(setup.surface(kind, point, normal, size), setup.other_colour)
-    target = evolve(target, material=evolve(target.material, shine=NO_GLEAM))
+    target = made_of(target, shine=NO_GLEAM)
     lights = (
         [setup.light(way=sideways, reach=2.0, at=point)] if not any(target.material.ambient) else []
     )
@@ -99,7 +99,7 @@ def _wide_mirror(setup: Setup) -> Scene:
     """A wide view of a large black ball, with another beside the eye for it to show."""
     ball, behind = Sphere(setup.in_view(0.1, 0.1, 9.0), 6.0), Sphere((2.6, 1.4, 1.5), 2.2)
     own = setup.painted(behind, setup.other_colour)
-    objects = [evolve(o, material=evolve(o.material, shine=NO_GLEAM)) for o in (Object(ball), own)]
+    objects = [made_of(o, shine=NO_GLEAM) for o in (Object(ball), own)]
     lights = [setup.light(way=negate(TOWARDS_EYE), reach=2.0, at=(0.0, 0.0, 0.0))]
     return setup.scene(objects, lights * (not any(own.material.ambient)), wide=True)
 
@@ -127,10 +127,7 @@ def hall(setup: Setup, depth: int = 1) -> Scene:
     gap, radius = (0.5, 3.0) if is_lit else (1.0, 60.0)
     balls = [Sphere((0.0, 0.0, way * (gap + radius)), radius) for way in (-1, 1)]
     own = scale(0.33 if is_lit else 0.16, setup.colour)
-    objects = [
-        evolve(o, material=evolve(o.material, reflect=grey(weight), shine=NO_GLEAM))
-        for o in (setup.painted(b, own) for b in balls)
-    ]
+    objects = [made_of(setup.painted(b, own), reflect=grey(weight), shine=NO_GLEAM) for b in balls]
     way = add_scaled(scale(0.87, setup.across(TOWARDS_EYE)), 0.5, TOWARDS_EYE)
     scene = setup.scene(
         objects, [setup.light(way=way, reach=1.0, at=(0.0, 0.0, -gap))] if is_lit else []
@@ -208,7 +205,7 @@ def _alone(scene: Scene) -> Scene:
 
 def _aimed_at(made: Callable[[Setup], Scene]) -> Experiment:
     """From a surface alone to the same with something that its ray would show, if it cast one."""
-    return probing(lambda setup: _alone(made(setup)), lambda _, setup: made(setup))
+    return showing(lambda setup: _alone(made(setup)), made)
 
 
 NO_BOUNCES = (

@@ -7,10 +7,9 @@ from attrs import evolve
 
 from purert.camera import Lens
 from purert.physics import WHITE, Chequer, Light, Material, Texture, normalise, scale
-from purert.pictures.image import Image
-from purert.pictures.png import png_of
 from purert.rules.geometry import crowd, outline_of, with_camera
 from purert.rules.looks import OUTLINE, SAMPLED, TIMED, WHOLE
+from purert.rules.patchwork import patchwork
 from purert.rules.rule import Change, Experiment, Rule, probing
 from purert.rules.setup import TOWARDS_EYE, Setup, grey, with_material
 from purert.shapes import Sphere
@@ -32,17 +31,8 @@ def _balls_all_round(setup: Setup) -> Scene:
     return evolve(scene, size=(40, 40), lights=suns if is_dark else scene.lights)
 
 
-def patchwork(setup: Setup, is_plain: bool = False) -> Texture:
-    """Its patches are so large that it does not matter how a texel is picked."""
-    levels = range(90, 250, 22)
-    plain = bytes(setup.sample(levels, 3))
-    rows = []
-    for _ in range(PATCHES):
-        patches = (plain if is_plain else bytes(setup.sample(levels, 3)) for _ in range(PATCHES))
-        rows += [b"".join(patch * PATCH for patch in patches)] * PATCH
-    image = Image((PATCHES * PATCH,) * 2, rows)
-    name = f"patches-{setup.randrange(16**6):06x}.png"
-    return Texture(name, image.size, b"".join(rows), png_of(image, level=0))
+def square_texture(setup: Setup, is_plain: bool = False) -> Texture:
+    return patchwork(setup, (PATCHES, PATCHES), PATCH, is_plain=is_plain)
 
 
 def _globe(setup: Setup) -> Scene:
@@ -51,7 +41,7 @@ def _globe(setup: Setup) -> Scene:
 
 def _papered(scene: Scene, setup: Setup, is_plain: bool = True) -> Scene:
     """The colour is left as it was, and must make no difference."""
-    (obj,) = with_material(scene, diffuse=WHITE, texture=patchwork(setup, is_plain)).objects
+    (obj,) = with_material(scene, diffuse=WHITE, texture=square_texture(setup, is_plain)).objects
     return evolve(scene, objects=[evolve(obj, colour=setup.colour)])
 
 

@@ -5,14 +5,14 @@ from math import asin, cos, sin
 
 from attrs import evolve
 
-from purert.physics import BLACK, Light, Material, add_scaled, cross, negate, scale
+from purert.physics import BLACK, Light, add_scaled, cross, negate, scale
+from purert.rules.geometry import nothing_in_view
 from purert.rules.looks import ALPHA, EVEN, WHOLE, WRITTEN
-from purert.rules.rule import Change, Draft, Experiment, Rule, probing
+from purert.rules.rule import Change, Draft, Experiment, Rule, probing, showing
 from purert.rules.setup import PAINTS, SHAPES, TOWARDS_EYE, Setup, grey, with_lights, with_material
 from purert.rules.spots import SEEN
-from purert.scene_parser.expressing import ratio
 from purert.shapes import Polygon, Sphere
-from purert.world_base import Object, Scene
+from purert.world_base import Object, Scene, made_of
 
 
 def unchanged(scene: Draft, setup: Setup) -> Draft:
@@ -62,15 +62,8 @@ def _sized(width: int, height: int) -> Change:
 def _too_bright(scene: Scene, setup: Setup) -> Scene:
     if not setup.has("AMBIENT"):
         return with_material(scene, diffuse=scale(setup.between(1.7, 2.0), setup.colour))
-    return evolve(
-        scene,
-        objects=[
-            evolve(
-                setup.glowing(scene.objects[0].shape, setup.colour),
-                material=Material(setup.colour, ratio(setup.colour, setup.glow)),
-            )
-        ],
-    )
+    glowing = setup.glowing(scene.objects[0].shape, setup.colour)
+    return evolve(scene, objects=[made_of(glowing, diffuse=glowing.colour)])
 
 
 def _coloured(scene: Scene, setup: Setup) -> Scene:
@@ -147,9 +140,9 @@ OPENING = (
     ),
     Rule(
         "alpha", "output", "Alpha is 255 where the eye ray hits something, and 0 elsewhere.",
-        probing(
-            lambda setup: setup.silhouettes(wide=True),
-            lambda _, setup: setup.silhouettes(Sphere(setup.in_view(0.2, 0.1), 2.0), wide=True),
+        showing(
+            nothing_in_view,
+            lambda setup: setup.silhouettes(Sphere(setup.in_view(0.2, 0.1), 2.0), wide=True),
             look=ALPHA,
         ),
         needs="sphere", when="ALPHA",

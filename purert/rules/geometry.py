@@ -20,7 +20,7 @@ from purert.physics import (
     subtract,
 )
 from purert.rules.looks import OUTLINE
-from purert.rules.rule import Experiment, Rule, probing
+from purert.rules.rule import Experiment, Rule, probing, showing
 from purert.rules.setup import SHAPES, TOWARDS_EYE, Setup, mesh, with_objects
 from purert.rules.spots import CHANGED, SEEN
 from purert.scene_parser.document import Document
@@ -41,19 +41,18 @@ def outline_of(setup: Setup, kind: str = "", across: float = 0.25, up: float = 0
     return setup.surface(kind, setup.in_view(across, up), size=2.2 * size)
 
 
+def nothing_in_view(setup: Setup) -> Scene:
+    return setup.silhouettes(wide=True)
+
+
 def outlined(setup: Setup) -> Scene:
     return setup.silhouettes(outline_of(setup), wide=True)
 
 
 def outlining(
-    shapes: Callable[[Setup], Iterable[Shape]], start: Callable[[Setup], Scene] | None = None
+    shapes: Callable[[Setup], Iterable[Shape]], start: Callable[[Setup], Scene] = nothing_in_view
 ) -> Experiment:
-    """From an empty view to one of these shapes."""
-    return probing(
-        start or (lambda setup: setup.silhouettes(wide=True)),
-        lambda _, setup: setup.silhouettes(*shapes(setup), wide=True),
-        look=OUTLINE,
-    )
+    return showing(start, lambda setup: setup.silhouettes(*shapes(setup), wide=True), look=OUTLINE)
 
 
 def with_camera(scene: Scene, **changes: Any) -> Scene:
@@ -66,9 +65,7 @@ def _turned(rolled: bool, scene: Scene, setup: Setup) -> Document:
     up = (setup.choice((-1, 1)) * setup.between(0.5, 0.9), 1.0, 0.0) if rolled else (0.0, 1.0, 0.0)
     right, top, forward = view_axes(ORIGIN, (0.0, 0.0, -1.0) if rolled else target, up)
     document = setup.document(with_camera(scene, right=right, up=top, forward=forward))
-    unsaid = ("forward" if rolled else "up") * setup.has("forward")
-    kept = (s for s in document.statements if s.keyword != unsaid)
-    return evolve(document, statements=tuple(kept))
+    return document.without("forward" if rolled else "up") if setup.has("forward") else document
 
 
 def _concave(setup: Setup) -> Iterator[Shape]:
@@ -132,7 +129,7 @@ def _stretched_before(size: float, gap: float, scene: Scene, setup: Setup) -> Sc
 
 
 VIEW = Experiment(
-    lambda setup: setup.silhouettes(wide=True),
+    nothing_in_view,
     (
         lambda _, setup: outlined(setup),
         lambda _, setup: setup.silhouettes(outline_of(setup, "", -0.5, -0.2), wide=True),

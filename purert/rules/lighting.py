@@ -36,9 +36,8 @@ from purert.rules.setup import (
     with_objects,
     with_shape,
 )
-from purert.scene_parser.expressing import ratio
 from purert.shapes import Cylinder, Patch, Polygon, Shape, Sphere
-from purert.world_base import Object, Scene
+from purert.world_base import Object, Scene, made_of
 
 
 def glossy(setup: Setup, shape: Shape | None = None) -> Object:
@@ -92,23 +91,15 @@ def _from_behind(setup: Setup, colour: Colour = WHITE) -> Light:
 
 def _half_lit(setup: Setup) -> Scene:
     """On a triangle if there is one, since a sphere would hide the mistake in its own shadow."""
-    scene = setup.lit(
-        setup.pick("triangle-normal", "plane-normal", "sphere-normal").removesuffix("-normal")
-    )
+    scene = setup.lit(setup.lit_shape("triangle", "plane", "sphere"))
     if setup.pick("ambient", "lit") == "ambient":
-        return with_lights(
-            with_material(
-                evolve(
-                    scene, objects=[setup.glowing(scene.objects[0].shape, scale(0.5, setup.colour))]
-                ),
-                diffuse=scale(0.9, ratio(scale(0.5, setup.colour), setup.glow)),
-            )
-        )
+        glowing = setup.glowing(scene.objects[0].shape, scale(0.5, setup.colour))
+        scene = evolve(scene, objects=[made_of(glowing, diffuse=scale(0.9, glowing.colour))])
     return with_lights(scene)
 
 
 def _grazing(kind: str, setup: Setup) -> Scene:
-    shape = setup.surface(setup.pick(f"{kind}-normal", "sphere-normal").removesuffix("-normal"))
+    shape = setup.surface(setup.lit_shape(kind, "sphere"))
     return with_material(setup.scene([glossy(setup, shape)], []), shine=1.0)
 
 
@@ -121,16 +112,9 @@ def _just_past_the_edge(kind: str, scene: Scene, setup: Setup) -> Scene:
     return with_lights(scene, setup.light(way=normalise(add_scaled(sideways, -0.06, setup.normal))))
 
 
-def _second_light(kind: int) -> Change:
-    def change(scene: Scene, setup: Setup) -> Scene:
-        other = setup.light(
-            scale(0.55, setup.other_colour),
-            setup.tilted(setup.normal, 10, 30),
-            kind=LIGHTS[kind] if kind >= 0 else "",
-        )
-        return with_lights(scene, *scene.lights, other)
-
-    return change
+def _second_light(scene: Scene, setup: Setup, kind: str = "") -> Scene:
+    colour, way = scale(0.55, setup.other_colour), setup.tilted(setup.normal, 10, 30)
+    return with_lights(scene, *scene.lights, setup.light(colour, way, kind=kind))
 
 
 def _dimly_lit(setup: Setup, kind: str = "") -> Scene:
@@ -138,13 +122,8 @@ def _dimly_lit(setup: Setup, kind: str = "") -> Scene:
 
 
 def _many_lights(scene: Scene, setup: Setup) -> Scene:
-    return with_lights(
-        scene,
-        *(
-            setup.light(setup.triple(0.04, 0.09), setup.tilted(setup.normal, 0, 40))
-            for _ in range(17)
-        ),
-    )
+    ways = (setup.tilted(setup.normal, 0, 40) for _ in range(17))
+    return with_lights(scene, *(setup.light(setup.triple(0.04, 0.09), way) for way in ways))
 
 
 def _fading(setup: Setup) -> Vector:
@@ -174,13 +153,8 @@ def _beam(off_axis: float, exponent: float, cutoff: float) -> Change:
 
 
 def _back_of(kind: str, scene: Scene, setup: Setup) -> Scene:
-    return with_shape(
-        scene,
-        setup.surface(
-            setup.pick(f"{kind}-normal", "triangle-normal").removesuffix("-normal"),
-            normal=negate(setup.normal),
-        ),
-    )
+    back = setup.surface(setup.lit_shape(kind, "triangle"), normal=negate(setup.normal))
+    return with_shape(scene, back)
 
 
 def _before_smoothing(setup: Setup) -> Scene:
@@ -280,7 +254,7 @@ LIGHTING = (
     ),
     Rule(
         "two-lights", "lights", "The terms of several lights add up.",
-        probing(_dimly_lit, _second_light(-1)), needs="diffuse", feature="lights",
+        probing(_dimly_lit, _second_light), needs="diffuse", feature="lights",
     ),
     Rule(
         "ambient-and-light", "ambient", "The ambient term is added once, whatever the lights are.",
@@ -291,12 +265,12 @@ LIGHTING = (
     ),
     Rule(
         "ambient-once", "ambient", "With two lights, the ambient term still counts once.",
-        probing(lambda setup: with_lights(_half_lit(setup), setup.light(grey(0.3))), _second_light(-1)),
+        probing(lambda setup: with_lights(_half_lit(setup), setup.light(grey(0.3))), _second_light),
         needs="ambient-and-light two-lights",
     ),
     Rule(
         "mixed-lights", "lights", "A point light and a distant one add up.",
-        probing(partial(_dimly_lit, kind="point-light"), _second_light(0)),
+        probing(partial(_dimly_lit, kind="point-light"), partial(_second_light, kind="distant-light")),
         needs="two-lights point-light distant-light",
     ),
     Rule(

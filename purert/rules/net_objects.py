@@ -25,14 +25,14 @@ from purert.physics import (
     subtract,
 )
 from purert.rules.bounces import NO_GLEAM
-from purert.rules.electives import patchwork
+from purert.rules.electives import square_texture
 from purert.rules.geometry import ellipsoid
 from purert.rules.net import Option
 from purert.rules.setup import TOWARDS_EYE, Setup, grey, with_material, with_objects
 from purert.rules.shadows import in_the_way
 from purert.shapes import Cone, Cylinder, Patch, Polygon, Shape, Sphere
 from purert.shapes import transform as maps
-from purert.world_base import Object, Scene
+from purert.world_base import Object, Scene, made_of
 
 Shapes = Callable[[Setup], Iterable[Shape]]
 GLOW = (0.2, 0.17, 0.23)
@@ -74,7 +74,7 @@ def _gleaming(scene: Scene, setup: Setup) -> Scene:
 
 
 def _textured(scene: Scene, setup: Setup) -> Scene:
-    return with_material(scene, diffuse=WHITE, texture=patchwork(setup))
+    return with_material(scene, diffuse=WHITE, texture=square_texture(setup))
 
 
 SURFACES = (
@@ -156,7 +156,7 @@ def _shaped(shapes: Shapes, scene: Scene, setup: Setup) -> Scene:
         if subject.material.texture and isinstance(shape, Polygon):
             return evolve(subject, shape=shape, coordinates=((0.1, 0.1), (0.6, 0.2), (0.3, 0.7)))
         texture = subject.material.texture if isinstance(shape, Sphere) else None
-        return evolve(subject, shape=shape, material=evolve(subject.material, texture=texture))
+        return made_of(evolve(subject, shape=shape), texture=texture)
 
     return evolve(scene, objects=(*map(part, shapes(setup)), *others))
 

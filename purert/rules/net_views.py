@@ -29,7 +29,7 @@ from purert.scene_parser import Document, Statement
 from purert.scene_parser.expressing import moved, resized, seen_by
 from purert.shapes import Polygon
 from purert.shapes import transform as maps
-from purert.world_base import Scene
+from purert.world_base import Scene, made_of
 
 SPECK, SPECK_DISTANCE = 8e-4, 0.012  # the side of a tiny triangle, and how near it is to the eye
 
@@ -137,8 +137,7 @@ def _seen_along(forward: Vector, up: Vector, scene: Scene, setup: Setup) -> Scen
 
 def _upright(document: Document, setup: Setup) -> Document:
     """Where `up` has a line of its own, the default one is left to the program."""
-    kept = (s for s in document.statements if s.keyword != "up" or not setup.has("forward"))
-    return evolve(document, statements=tuple(kept))
+    return document.without("up") if setup.has("forward") else document
 
 
 CAMERAS = (
@@ -205,18 +204,12 @@ TRANSFORMS = (
 
 def _cut_after_the_first(keyword: str, count: int, document: Document, setup: Setup) -> Document:
     first = document.only(keyword)
-    statements = (
-        evolve(each, numbers=each.numbers[:count])
-        if each.keyword == keyword and each is not first
-        else each
-        for each in document.statements
-    )
-    return evolve(document, statements=tuple(statements))
+    return document.changed(keyword, lambda line: line.numbers[: None if line is first else count])
 
 
 def _index_first(scene: Scene, setup: Setup) -> Scene:
     *others, last = scene.objects
-    return evolve(scene, objects=(evolve(last, material=evolve(last.material, index=1.8)), *others))
+    return evolve(scene, objects=(made_of(last, index=1.8), *others))
 
 
 ORDERS = (

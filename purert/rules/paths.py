@@ -33,11 +33,8 @@ GLASS = surface("dielectric", index=1.5)
 def _scattered(scene: PathScene, direction: Vector, normal: Vector) -> Colour:
     own = scene.objects[0].material
     is_metal = own.scatter == "metal"
-    height = (
-        mirror(direction, normal)[1]
-        if is_metal
-        else MEAN_HEIGHT[scene.conventions.lobe] * normal[1]
-    )
+    mean_height = MEAN_HEIGHT[scene.conventions.lobe] * normal[1]
+    height = mirror(direction, normal)[1] if is_metal else mean_height
     return multiply(own.diffuse, sky_colour(scene, height)) if scene.depth > 1 else BLACK
 
 
@@ -92,11 +89,7 @@ def _moved(scene: Scene, setup: Setup) -> Scene:
 def _tilted_up(scene: Scene, setup: Setup) -> Document:
     """The file's `up` is neither square to the view nor of length 1."""
     document = setup.document(_moved(scene, setup))
-    view = document.only("camera")
-    given = evolve(view, numbers=(*view.numbers[:6], 0.3, 1.0, 0.0, 90.0))
-    return evolve(
-        document, statements=tuple(given if s is view else s for s in document.statements)
-    )
+    return document.changed("camera", lambda view: (*view.numbers[:6], 0.3, 1.0, 0.0, 90.0))
 
 
 def _overlapping(order: int, setup: Setup) -> list[Object]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import cycle, product
 
 from attrs import evolve
 
@@ -24,12 +24,12 @@ from purert.rules.raster_scenes import (
     by_elements,
     drawing,
     papered,
-    patchwork,
     point,
     triangle,
+    wallpaper,
 )
 from purert.rules.reading import respelt
-from purert.rules.rule import Change, Experiment, Ladder, Rule, probing
+from purert.rules.rule import Change, Experiment, Ladder, Rule, probing, showing
 from purert.rules.setup import Setup
 from purert.scene_parser import Document, Statement
 from purert.scene_parser.format import Format
@@ -64,11 +64,7 @@ def _many(modes: str, primitives: Callable[[Setup], Iterator[Primitive]]) -> Mad
 
 
 def _shown(look: Look, *scenes: Made, start: Made | None = None) -> Experiment:
-    return probing(
-        start or _one("", WIDE),
-        *(lambda _, setup, own=own: own(setup) for own in scenes),
-        look=look,
-    )
+    return showing(start or _one("", WIDE), *scenes, look=look)
 
 
 def _switched(mode: str, start: Made, look: Look = WHOLE) -> Experiment:
@@ -76,14 +72,12 @@ def _switched(mode: str, start: Made, look: Look = WHOLE) -> Experiment:
 
 
 def _changed(
-    start: Made, *changes: Callable[[Primitive, Setup], Primitive], look: Look = WHOLE
+    start: Made, change: Callable[[Primitive, Setup], Primitive], look: Look = WHOLE
 ) -> Experiment:
-    def of_all(
-        change: Callable[[Primitive, Setup], Primitive], scene: RasterScene, setup: Setup
-    ) -> RasterScene:
+    def of_all(scene: RasterScene, setup: Setup) -> RasterScene:
         return evolve(scene, primitives=tuple(change(each, setup) for each in scene.primitives))
 
-    return probing(start, *(partial(of_all, change) for change in changes), look=look)
+    return probing(start, of_all, look=look)
 
 
 def _in_every_order(setup: Setup, colours: Sequence[Numbers] = ()) -> Iterator[Primitive]:
@@ -114,33 +108,19 @@ def _slivers(setup: Setup) -> Iterator[Primitive]:
 
 def _off_each_side(setup: Setup) -> Iterator[Primitive]:
     for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1)):
-        yield triangle(
-            [
-                (0.4 * x, 0.4 * y),
-                (1.6 * x + 0.5 * y, 1.6 * y - 0.5 * x),
-                (1.5 * x - 0.4 * y, 1.5 * y + 0.4 * x),
-            ],
-            setup=setup,
-        )
+        tips = [(1.6 * x + 0.5 * y, 1.6 * y - 0.5 * x), (1.5 * x - 0.4 * y, 1.5 * y + 0.4 * x)]
+        yield triangle([(0.4 * x, 0.4 * y), *tips], setup=setup)
 
 
 def _layered(modes: str, *layers: tuple[Numbers, Numbers]) -> Made:
     """Each layer is a triangle's three depths, and its colour."""
 
-    def made(setup: Setup) -> RasterScene:
-        outlines = (
-            [(*at, z) for at, z in zip(places, depths, strict=True)]
-            for places, (depths, _) in zip((WIDE, _OTHER) * 99, layers, strict=False)
-        )
-        return drawing(
-            modes,
-            *(
-                triangle(own, colour, setup=setup)
-                for own, (_, colour) in zip(outlines, layers, strict=True)
-            ),
-        )
+    def triangles(setup: Setup) -> Iterator[Primitive]:
+        for places, (depths, colour) in zip(cycle((WIDE, _OTHER)), layers, strict=False):
+            corners = [(*at, z) for at, z in zip(places, depths, strict=True)]
+            yield triangle(corners, colour, setup=setup)
 
-    return made
+    return _many(modes, triangles)
 
 
 def _crossing(setup: Setup) -> RasterScene:
@@ -150,23 +130,14 @@ def _crossing(setup: Setup) -> RasterScene:
 
 
 def _fan(setup: Setup) -> Iterator[Primitive]:
-    rim = (
-        (-0.75, -0.75),
-        (0.0, -0.75),
-        (0.75, -0.75),
-        (0.75, 0.0),
-        (0.75, 0.75),
-        (-0.75, 0.75),
-        (-0.75, 0.0),
-    )
+    steps = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (-1, 1), (-1, 0))
+    rim = [(0.75 * x, 0.75 * y) for x, y in steps]
     return (triangle([(0.0, 0.0), rim[k - 1], rim[k]], (*GREEN, 0.5)) for k in range(len(rim)))
 
 
 def _from_the_second(scene: RasterScene, setup: Setup) -> Document:
     document = setup.document(drawing("", *_in_every_order(setup)))
-    return evolve(
-        document, statements=(*document.statements[:-1], Statement("drawArraysTriangles", (3, 9)))
-    )
+    return document.changed("drawArraysTriangles", lambda _: (3, 9))
 
 
 def _indexed(scene: RasterScene, setup: Setup) -> Document:
@@ -175,26 +146,16 @@ def _indexed(scene: RasterScene, setup: Setup) -> Document:
 
 def _replaced(scene: RasterScene, setup: Setup) -> Document:
     """First both buffers, and then the positions alone."""
-    first, more = (
-        setup.document(scene),
-        setup.document(_one("", _OTHER, BLUE)(setup)).statements[1:],
-    )
+    more = setup.document(_one("", _OTHER, BLUE)(setup)).statements[1:]
     last = setup.document(_one("", [(0.3, 0.3), (0.9, 0.5), (0.6, 0.9)])(setup)).statements[1::2]
-    return evolve(first, statements=(*first.statements, *more, *last))
+    return (first := setup.document(scene)).saying((*first.statements, *more, *last))
 
 
 def _shortened(size: int) -> Change:
-    def change(scene: RasterScene, setup: Setup) -> Document:
-        document = setup.document(scene)
-        whole = document.only("position")
-        short = Statement(
-            "position", (size, *(n for k, n in enumerate(whole.numbers[1:]) if k % 4 < size))
-        )
-        return evolve(
-            document, statements=tuple(short if s is whole else s for s in document.statements)
-        )
+    def short(whole: Statement) -> tuple[float, ...]:
+        return size, *(n for k, n in enumerate(whole.numbers[1:]) if k % 4 < size)
 
-    return change
+    return lambda scene, setup: setup.document(scene).changed("position", short)
 
 
 def _two_matrices(scene: RasterScene, setup: Setup) -> RasterScene:
@@ -413,21 +374,21 @@ RULES = (
     Rule(
         "texture", "texture",
         "A fragment is the texel at (s·width, t·height), from the top left, made linear.",
-        _changed(_WITH_SRGB, lambda own, setup: papered(own, patchwork(setup))), needs="srgb", uses="smooth",
+        _changed(_WITH_SRGB, lambda own, setup: papered(own, wallpaper(setup))), needs="srgb", uses="smooth",
         feature="texture",
     ),
     Rule(
         "texture-wraps", "texture", "s and t wrap round, after they are blended.",
-        _changed(_WITH_SRGB, lambda own, setup: papered(own, patchwork(setup), -0.8, 1.7)), needs="texture",
+        _changed(_WITH_SRGB, lambda own, setup: papered(own, wallpaper(setup), -0.8, 1.7)), needs="texture",
     ),
     Rule(
         "texture-hyp", "interpolation", "With `hyp`, s/w and t/w are linear on the screen.",
-        _changed(_one("sRGB hyp", _UNEVEN), lambda own, setup: papered(own, patchwork(setup))),
+        _changed(_one("sRGB hyp", _UNEVEN), lambda own, setup: papered(own, wallpaper(setup))),
         needs="texture hyp",
     ),
     Rule(
         "texture-alpha", "texture", "A texel has its own alpha.",
-        _changed(_WITH_SRGB, lambda own, setup: papered(own, patchwork(setup, False))),
+        _changed(_WITH_SRGB, lambda own, setup: papered(own, wallpaper(setup, False))),
         needs="texture linear-alpha",
     ),
     Rule(
@@ -440,14 +401,14 @@ RULES = (
     ),
     Rule(
         "point-texture", "texture", "Across a point, s and t run from 0 at its top left to 1.",
-        _changed(_points("sRGB", *_FLAT), lambda own, setup: papered(own, patchwork(setup))),
+        _changed(_points("sRGB", *_FLAT), lambda own, setup: papered(own, wallpaper(setup))),
         needs="points texture",
     ),
     Rule(
         "decals", "texture", "With `decals`, the texel goes over the blended colour.",
         _changed(
             _one("sRGB decals", WIDE, RED, GREEN, BLUE),
-            lambda own, setup: papered(own, patchwork(setup, False)),
+            lambda own, setup: papered(own, wallpaper(setup, False)),
         ),
         needs="texture smooth", uses="texture-alpha linear-alpha", feature="decals", rivals=("blending",),
     ),

@@ -8,11 +8,10 @@ from attrs import evolve
 from purert.conventions import Stage
 from purert.physics import Texture
 from purert.pictures.film import Pixel
-from purert.pictures.image import Image
-from purert.pictures.png import png_of
 from purert.raster.model import Primitive, RasterScene, Vertex
 from purert.rules.looks import SCENE, Outline, View
 from purert.rules.net import Net, Option
+from purert.rules.patchwork import patchwork
 from purert.rules.setup import Setup
 from purert.scene_parser import Document, Statement
 
@@ -21,10 +20,6 @@ RED, GREEN, BLUE, YELLOW = (0.9, 0.1, 0.2), (0.1, 0.9, 0.3), (0.2, 0.3, 0.9), (0
 WIDE = ((-0.8, -0.7), (0.85, -0.4), (-0.2, 0.85))
 # A quarter turn with a stretch, a shift and some perspective, by columns.
 MATRIX = (0.1, 0.8, 0.0, 0.2, -0.9, 0.2, 0.1, -0.1, 0.2, 0.0, 0.7, 0.1, 0.15, -0.1, 0.1, 1.1)
-PATCHES, PATCH = (
-    4,
-    12,
-)  # a texture has so many flat patches down, and one more across, of so many texels
 
 
 class Drawn(Outline):
@@ -68,22 +63,8 @@ def drawing(modes: str, *primitives: Primitive, fsaa: int = 1) -> RasterScene:
     return RasterScene(primitives, frozenset(modes.split()), fsaa)
 
 
-def patchwork(setup: Setup, is_opaque: bool = True) -> Texture:
-    """Its patches are so large that a shift by a texel hardly matters."""
-    rows, alpha = [], []
-    for _ in range(PATCHES):
-        rows += [
-            b"".join(bytes(setup.sample(range(40, 250, 30), 3)) * PATCH for _ in range(PATCHES + 1))
-        ] * PATCH
-        alpha += [
-            b"".join(
-                bytes([255 if is_opaque else setup.choice((0, 100, 180))]) * PATCH
-                for _ in range(PATCHES + 1)
-            )
-        ] * PATCH
-    image = Image(((PATCHES + 1) * PATCH, PATCHES * PATCH), rows, alpha)
-    name = f"patches-{setup.randrange(16**6):06x}.png"
-    return Texture(name, image.size, b"".join(rows), png_of(image, 0), alpha=b"".join(alpha))
+def wallpaper(setup: Setup, is_opaque: bool = True) -> Texture:
+    return patchwork(setup, (5, 4), 12, (255,) if is_opaque else (0, 100, 180))
 
 
 def papered(own: Primitive, texture: Texture, low: float = 0.05, high: float = 0.95) -> Primitive:
@@ -107,7 +88,7 @@ def by_elements(document: Document, setup: Setup) -> Document:
     lines = (
         rewritten(s) if s.keyword == "drawArraysTriangles" else [s] for s in document.statements
     )
-    return evolve(document, statements=tuple(each for own in lines for each in own))
+    return document.saying(each for own in lines for each in own)
 
 
 def _plain(setup: Setup) -> RasterScene:
@@ -146,7 +127,7 @@ def _in_perspective(number: int, own: Vertex) -> Vertex:
 
 
 def _textured(modes: str, scene: RasterScene, setup: Setup) -> RasterScene:
-    texture = patchwork(setup, is_opaque=not modes)
+    texture = wallpaper(setup, is_opaque=not modes)
     wearing = tuple(papered(each, texture, -0.3, 1.2) for each in scene.primitives)
     return evolve(scene, primitives=wearing, modes=scene.modes.union(("sRGB", *modes.split())))
 

@@ -26,45 +26,18 @@ from purert.rules.spots import CHANGED, SEEN
 from purert.scene_parser import write_document
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.format import AnyScene
+from purert.scene_parser.placing import rotation_line
 from purert.shapes import Polygon, Sphere
 from purert.shapes import transform as maps
 from purert.world_base import Object, Scene
 
 
-def _edited(document: Document, statements: Iterable[Statement]) -> Document:
-    return evolve(document, statements=tuple(statements))
-
-
-def _inserted(document: Document, at: int, *statements: Statement) -> Document:
-    return _edited(document, (*document.statements[:at], *statements, *document.statements[at:]))
-
-
-def _first(document: Document, *keywords: str) -> int:
-    return next(
-        at for at, statement in enumerate(document.statements) if statement.keyword in keywords
-    )
-
-
 def _leaving_out(*keywords: str) -> Change:
-    def change(scene: Scene, setup: Setup) -> Document:
-        document = setup.document(scene)
-        return _edited(document, (s for s in document.statements if s.keyword not in keywords))
-
-    return change
+    return lambda scene, setup: setup.document(scene).without(*keywords)
 
 
 def _cut_short(keyword: str, count: int) -> Change:
-    def change(scene: Scene, setup: Setup) -> Document:
-        document = setup.document(scene)
-        return _edited(
-            document,
-            (
-                evolve(s, numbers=s.numbers[:count]) if s.keyword == keyword else s
-                for s in document.statements
-            ),
-        )
-
-    return change
+    return lambda scene, setup: setup.document(scene).changed(keyword, lambda s: s.numbers[:count])
 
 
 def respelt(pattern: str, spelling: str | Callable[[re.Match[str]], str]) -> Change:
@@ -106,9 +79,8 @@ def _material_of(kind: str) -> Rule:
 
 def _emitting(scene: Scene, setup: Setup) -> Document:
     document = setup.document(scene)
-    return _inserted(
-        document, _first(document, "diffuse"), Statement("emission", setup.triple(0.15, 0.4))
-    )
+    emission = Statement("emission", setup.triple(0.15, 0.4))
+    return document.inserted(document.position("diffuse"), emission)
 
 
 def lights_last(document: Document, setup: Setup) -> Document:
@@ -117,16 +89,16 @@ def lights_last(document: Document, setup: Setup) -> Document:
     is_its_own = ("color", "attenuation", *roles.lights)
     end = max(at for at, each in enumerate(document.statements) if each.keyword in roles.lights)
     lights = [each for each in document.statements[: end + 1] if each.keyword in is_its_own]
-    others = _edited(document, (s for s in document.statements if s.keyword not in roles.lights))
+    others = document.without(*roles.lights)
     if push.keyword:
-        at = _first(others, "translate", "rotate", "scale", "vertex", push.keyword, *roles.objects)
-        others, lights = _inserted(others, at, push), [pop, *lights]
+        at = others.position("translate", "rotate", "scale", "vertex", push.keyword, *roles.objects)
+        others, lights = others.inserted(at, push), [pop, *lights]
     white = [Statement("color", WHITE)] * setup.has("color")
-    return _edited(document, (*others.statements, *white, *lights))
+    return document.saying((*others.statements, *white, *lights))
 
 
 def turn(setup: Setup, axis: Vector, degrees: float) -> Statement:
-    return Statement("rotate", (*axis, degrees) if setup.has("pushTransform") else (degrees, *axis))
+    return rotation_line(setup.format.roles, axis, degrees)
 
 
 def _both_shapes(setup: Setup) -> Scene:
@@ -140,27 +112,16 @@ def _both_shapes(setup: Setup) -> Scene:
 
 
 def before_the_objects(draft: Scene | Document, setup: Setup, *statements: Statement) -> Document:
-    document, roles = (
-        draft if isinstance(draft, Document) else setup.document(draft),
-        setup.format.roles,
-    )
-    return _inserted(
-        document, _first(document, "vertex", roles.stack[0], *roles.objects), *statements
-    )
+    document = draft if isinstance(draft, Document) else setup.document(draft)
+    starts = ("vertex", setup.format.roles.stack[0], *setup.format.roles.objects)
+    return document.inserted(document.position(*starts), *statements)
 
 
-def _transformed(
-    statements: Callable[[Setup], Iterable[Statement]],
-    *more: Callable[[Setup], Iterable[Statement]],
-) -> Experiment:
-    def change(
-        made: Callable[[Setup], Iterable[Statement]], scene: Scene, setup: Setup
-    ) -> Document:
-        return before_the_objects(scene, setup, *made(setup))
+def _transformed(*lines: Callable[[Setup], Iterable[Statement]]) -> Experiment:
+    def change(made: Callable[[Setup], Iterable[Statement]]) -> Change:
+        return lambda scene, setup: before_the_objects(scene, setup, *made(setup))
 
-    return probing(
-        _both_shapes, *(partial(change, each) for each in (statements, *more)), look=OUTLINE
-    )
+    return probing(_both_shapes, *map(change, lines), look=OUTLINE)
 
 
 def _shift(setup: Setup) -> Statement:
@@ -184,7 +145,7 @@ def _pushed_and_popped(setup: Setup) -> Iterator[Statement]:
 def _later_transform(scene: Scene, setup: Setup) -> Document:
     document = setup.document(scene)
     end = len(document.statements) - bool(setup.format.roles.picture)
-    return _inserted(document, end, _shift(setup))
+    return document.inserted(end, _shift(setup))
 
 
 def _moved_triangle(scene: Scene, setup: Setup) -> Document:
@@ -214,52 +175,44 @@ def _moved_light(scene: Scene, setup: Setup) -> Document:
     document = setup.document(
         with_light(scene, position=subtract(scene.lights[0].position, scale(2.0, shift.triple(0))))
     )
-    at, (push, pop) = _first(document, *roles.lights), map(Statement, roles.stack)
-    return _inserted(_inserted(document, at + 1, pop), at, push, shift, shift)
+    at, (push, pop) = document.position(*roles.lights), map(Statement, roles.stack)
+    return document.inserted(at + 1, pop).inserted(at, push, shift, shift)
 
 
 def _material_before_a_pop(scene: Scene, setup: Setup) -> Document:
     document, (push, pop) = setup.document(scene), map(Statement, setup.format.roles.stack)
-    document = _inserted(document, _first(document, "sphere"), pop)
-    return _inserted(document, _first(document, "ambient", "surface", "diffuse"), push)
+    document = document.inserted(document.position("sphere"), pop)
+    return document.inserted(document.position("ambient", "surface", "diffuse"), push)
 
 
 def _counted_from_the_end(scene: Scene, setup: Setup) -> Document:
     """More vertices follow, so it matters when they are counted."""
     document = setup.document(scene)
-    at, later = (
-        _first(document, "tri", "trif"),
-        (Statement("xyz", setup.triple(5.0, 9.0)) for _ in range(3)),
-    )
+    at = document.position("tri", "trif")
+    later = (Statement("xyz", setup.triple(5.0, 9.0)) for _ in range(3))
     counted = evolve(document.statements[at], numbers=(-3, -2, -1))
-    return _edited(document, (*document.statements[:at], counted, *later))
+    return document.saying((*document.statements[:at], counted, *later))
 
 
 def _up_before_forward(scene: Scene, setup: Setup) -> Document:
     up = Statement("up", (setup.between(0.3, 0.5), 1.0, setup.between(2.0, 3.0)))
-    return _inserted(
-        setup.document(scene), 1, up, Statement("forward", (0.3, setup.between(0.1, 0.2), -1.0))
-    )
+    forward = Statement("forward", (0.3, setup.between(0.1, 0.2), -1.0))
+    return setup.document(scene).inserted(1, up, forward)
 
 
 def _read_from_a_file(scene: Scene, setup: Setup) -> Mapping[str, str]:
     document = setup.document(scene)
-    at = _first(document, "sphere")
-    main = _edited(
-        document,
-        (*document.statements[:at], Statement("read", text="part.cli"), document.statements[-1]),
-    )
-    return {
-        "": write_document(main),
-        "part.cli": write_document(_edited(document, document.statements[at:-1])),
-    }
+    at = document.position("sphere")
+    main = (*document.statements[:at], Statement("read", text="part.cli"), document.statements[-1])
+    parts = {"": main, "part.cli": document.statements[at:-1]}
+    return {name: write_document(document.saying(own)) for name, own in parts.items()}
 
 
 def _written_twice(scene: Scene, setup: Setup) -> Document:
     document = setup.document(
         with_objects(scene, alike_but(scene, outline_of(setup, "", -0.5, -0.3)))
     )
-    return _inserted(document, len(setup.document(scene).statements) - 1, document.statements[-1])
+    return document.inserted(len(setup.document(scene).statements) - 1, document.statements[-1])
 
 
 def _without_index(scene: Scene, setup: Setup) -> Draft:

@@ -37,6 +37,13 @@ def probing(start: Callable[[Setup], Draft], *changes: Change, look: Look = SPOT
     return Experiment(start, changes, look)
 
 
+def showing(
+    start: Callable[[Setup], Draft], *others: Callable[[Setup], Draft], look: Look = SPOT
+) -> Experiment:
+    """Each change is to a whole other scene."""
+    return probing(start, *(lambda _, setup, own=own: own(setup) for own in others), look=look)
+
+
 @frozen(eq=False)
 class Rule:
     id: str

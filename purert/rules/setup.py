@@ -37,7 +37,7 @@ from purert.scene_parser.expressing import ratio, resized
 from purert.scene_parser.format import AnyScene, Format
 from purert.shapes import Plane, Polygon, Shape, Sphere
 from purert.world import with_conventions
-from purert.world_base import Object, Scene
+from purert.world_base import Object, Scene, made_of
 
 TOWARDS_EYE: Vector = (0.0, 0.0, 1.0)
 NARROW = 6.28  # degrees. Even a program that takes them for radians has a narrow lens.
@@ -51,9 +51,7 @@ PARTS = frozenset(
         *(f"{shape}-{part}" for shape in SHAPES for part in ("normal", "outline")),
     )
 )
-NEAR = (
-    0.25  # where light fades by the distance, scenes are so much smaller, and their lights nearer
-)
+NEAR = 0.25  # where light fades by the distance, scenes are made so much smaller
 
 
 class Setup(Dice):
@@ -100,6 +98,9 @@ class Setup(Dice):
         sound = (each for each in parts if each in self.works or each not in PARTS)
         return next(chain(named, sound, (each for each in parts if each in self.asked), parts))
 
+    def lit_shape(self, *kinds: str) -> str:
+        return self.pick(*(f"{kind}-normal" for kind in kinds)).removesuffix("-normal")
+
     def hue(self) -> Colour:
         """Three channels that cannot be taken for one another."""
         parts = [self.between(0.3, 0.42), self.between(0.53, 0.65), self.between(0.76, 0.88)]
@@ -126,7 +127,7 @@ class Setup(Dice):
         size: float = 0.0,
     ) -> Shape:
         """A shape through a point, with its front that way; by default, through the spot."""
-        kind = kind or self.pick(*(f"{shape}-normal" for shape in SHAPES)).removesuffix("-normal")
+        kind = kind or self.lit_shape(*SHAPES)
 
         point, normal, size = point or self.point, normal or self.normal, size or self.radius
         if kind == "sphere":
@@ -286,10 +287,7 @@ def with_shape(scene: Scene, shape: Shape) -> Scene:
 
 def with_material(scene: Scene, **changes: Any) -> Scene:
     """Of the first object."""
-    first, *others = scene.objects
-    return evolve(
-        scene, objects=(evolve(first, material=evolve(first.material, **changes)), *others)
-    )
+    return evolve(scene, objects=(made_of(scene.objects[0], **changes), *scene.objects[1:]))
 
 
 def alike_but(scene: Scene, shape: Shape) -> Object:

@@ -21,7 +21,7 @@ from purert.physics import (
 from purert.rules.face_looks import FACE_COLOUR, FACE_SEEN, FACE_UNCHANGED, FRAMED, SILHOUETTE
 from purert.rules.looks import WRITTEN, Look
 from purert.rules.reading import respelt, with_exponent
-from purert.rules.rule import Change, Experiment, Ladder, Rule, probing
+from purert.rules.rule import Change, Experiment, Ladder, Rule, probing, showing
 from purert.rules.setup import Setup, mesh
 from purert.rules.triangle_net import NET
 from purert.shapes import Polygon
@@ -72,9 +72,7 @@ def _plain(setup: Setup) -> TriangleScene:
 
 
 def _shown(*models: Callable[[Setup], TriangleScene], look: Look = SILHOUETTE) -> Experiment:
-    return probing(
-        _plain, *(lambda _, setup, model=model: model(setup) for model in models), look=look
-    )
+    return showing(_plain, *models, look=look)
 
 
 def _tilted(setup: Setup, shrunk: float = 1.0) -> TriangleScene:

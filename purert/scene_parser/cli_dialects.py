@@ -45,6 +45,7 @@ ROLES = Roles(
     frame=("write",),
     group=("begin", "end"),
     stack=("push", "pop"),
+    is_angle_first=True,
     picture="write",
     corner="vertex",
 )

@@ -13,11 +13,10 @@ from purert.errors import Place, SceneError
 from purert.limits import MIN_LENGTH
 from purert.physics import Light, Material, Point, Vector
 from purert.scene_parser import placing, solids
-from purert.scene_parser.cli_dialects import DIALECTS
+from purert.scene_parser.cli_dialects import DIALECTS, ROLES
 from purert.scene_parser.document import Document, Statement
 from purert.shapes import Cylinder
-from purert.shapes import transform as maps
-from purert.shapes.transform import IDENTITY, Transform
+from purert.shapes.transform import IDENTITY
 from purert.world_base import Scene
 
 Values = Mapping[str, float]
@@ -34,7 +33,7 @@ def build(document: Document) -> tuple[Scene, ...]:
         place=document.place,
         document=document,
     )
-    stack = [IDENTITY]
+    stack: placing.Stack = (IDENTITY, None)
     material: Material | None = None
     parts: list[solids.Part] = []
     vertices: list[Point] = []
@@ -45,20 +44,15 @@ def build(document: Document) -> tuple[Scene, ...]:
         if material is None:
             command = "diffuse" if "diffuse" in DIALECTS[name].commands else "surface"
             raise SceneError(place, f"this object has no material; expected '{command}' before it")
-        parts.append(solids.Part(solid, material, place, transformed=stack[-1] is not IDENTITY))
+        parts.append(solids.Part(solid, material, place, transformed=stack[0] is not IDENTITY))
 
     for at, statement in enumerate(document.statements):
-        values, place, top = values_of(statement, name), statement.place, stack[-1]
+        values, place, top = values_of(statement, name), statement.place, stack[0]
         if begun and statement.keyword in ("begin", "write", "sphere", "cylinder"):
             raise SceneError(place, f"the polygon of line {begun.line} is open; expected 'end'")
         match statement.keyword:
-            case "push":
-                stack.append(top)
-            case "pop":
-                placing.check_pop(len(stack), "push", "pop", place)
-                stack.pop()
-            case "translate" | "scale" | "rotate" | "lookat":
-                stack[-1] = placing.then(top, _transform(statement), place)
+            case "push" | "pop" | "translate" | "scale" | "rotate" | "lookat":
+                stack = placing.restacked(stack, statement, ROLES)
             case "fov":
                 scene = evolve(scene, camera=Camera(values["angle"]))
             case "bg" | "background":
@@ -111,19 +105,16 @@ def build(document: Document) -> tuple[Scene, ...]:
 
 
 def _with_index(document: Document, index: Value) -> Document:
-    statements = (
-        evolve(s, numbers=(*s.numbers, float(str(index))))
-        if s.keyword == "surface" and len(s.numbers) == 12 and s.numbers[-1]
-        else s
-        for s in document.statements
-    )
-    return evolve(document, statements=tuple(statements))
+    def with_index(surface: Statement) -> tuple[float, ...]:
+        is_unsaid = len(surface.numbers) == 12 and surface.numbers[-1]
+        return (*surface.numbers, float(str(index))) if is_unsaid else surface.numbers
+
+    return document.changed("surface", with_index)
 
 
 def _lights_first(document: Document, _: Value) -> Document:
     """Before any transform."""
-    others = (s for s in document.statements if s.keyword != "light")
-    return evolve(document, statements=(*document.every("light"), *others))
+    return document.without("light").inserted(0, *document.every("light"))
 
 
 def _cleared(document: Document, how: Value) -> Document:
@@ -131,7 +122,7 @@ def _cleared(document: Document, how: Value) -> Document:
     writes = [at for at, s in enumerate(document.statements) if s.keyword == "write"]
     start = writes[-2] + 1 if len(writes) > 1 else 0
     kept = (s for s in document.statements[:start] if s.keyword not in gone)
-    return evolve(document, statements=(*kept, *document.statements[start:]))
+    return document.saying((*kept, *document.statements[start:]))
 
 
 REREADINGS: Mapping[str, Callable[[Document, Value], Document]] = MappingProxyType(
@@ -163,21 +154,6 @@ def _material(values: Values, place: Place) -> Material:
         shine=values.get("shine", 1.0),
     )
     return solids.with_index(material, values.get("index", 1.0), place)
-
-
-def _transform(statement: Statement) -> Transform:
-    match statement.keyword:
-        case "translate":
-            return maps.translation(statement.triple(0))
-        case "scale":
-            return maps.scaling(statement.triple(0))
-        case "rotate":
-            axis = solids.unit(statement.triple(1), "the axis of rotation", statement.place)
-            return maps.rotation(statement.numbers[0], axis)
-    try:
-        return maps.look_at(statement.triple(0), statement.triple(3), statement.triple(6))
-    except ValueError as error:
-        raise SceneError(statement.place, f"lookat: {error}") from None
 
 
 def _point(values: Values) -> Point:

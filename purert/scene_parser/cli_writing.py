@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from purert.camera import Camera
 from purert.physics import ORIGIN, Material, Point, add
-from purert.scene_parser.cli_dialects import Dialect
+from purert.scene_parser.cli_dialects import ROLES, Dialect
 from purert.scene_parser.document import Statement
 from purert.scene_parser.expressing import (
     fov_across,
     no_such,
-    placing_steps,
     point_lights,
     right_handed,
     seen_by,
+    stretched_lines,
 )
 from purert.shapes import Cylinder, Ellipsoid, Polygon, Sphere
 from purert.world_base import Scene
@@ -52,10 +52,7 @@ def express(dialect: Dialect, scene: Scene) -> Iterator[Statement]:
                 yield from (Statement("vertex", vertex) for vertex in vertices)
                 yield Statement("end")
             case Ellipsoid() if "scale" in commands:
-                yield Statement("push")
-                for keyword, vector, angle in placing_steps(obj.shape):
-                    yield Statement(keyword, (angle, *vector) if keyword == "rotate" else vector)
-                yield from (sphere(ORIGIN, 1.0), Statement("pop"))
+                yield from stretched_lines(obj.shape, sphere(ORIGIN, 1.0), ROLES)
             case Cylinder(x, z, radius, bottom, top) if "cylinder" in commands:
                 yield Statement("cylinder", (radius, x, z, bottom, top))
             case shape:

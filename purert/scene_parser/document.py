@@ -1,10 +1,11 @@
 """A scene file's own fields, before they mean anything."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
+from typing import Self
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from purert.errors import NOWHERE, Place
 from purert.physics import Texture, Vector
@@ -30,9 +31,7 @@ class Document:
     statements: tuple[Statement, ...]
     place: Place = field(default=NOWHERE, eq=False)
     warnings: tuple[str, ...] = field(default=(), eq=False)
-    textures: Mapping[str, Texture] = field(
-        factory=dict, eq=False
-    )  # those that were found, by name
+    textures: Mapping[str, Texture] = field(factory=dict, eq=False)  # those that were found
 
     def every(self, *keywords: str) -> list[Statement]:
         return [statement for statement in self.statements if statement.keyword in keywords]
@@ -42,6 +41,25 @@ class Document:
 
     def only(self, keyword: str) -> Statement:
         return self.every(keyword)[0]
+
+    def position(self, *keywords: str) -> int:
+        return next(at for at, each in enumerate(self.statements) if each.keyword in keywords)
+
+    def saying(self, statements: Iterable[Statement]) -> Self:
+        return evolve(self, statements=tuple(statements))
+
+    def without(self, *keywords: str) -> Self:
+        return self.saying(each for each in self.statements if each.keyword not in keywords)
+
+    def inserted(self, at: int, *statements: Statement) -> Self:
+        return self.saying((*self.statements[:at], *statements, *self.statements[at:]))
+
+    def changed(self, keyword: str, numbers: Callable[[Statement], Iterable[float]]) -> Self:
+        """With other numbers on every such line."""
+        return self.saying(
+            evolve(each, numbers=tuple(numbers(each))) if each.keyword == keyword else each
+            for each in self.statements
+        )
 
 
 def summarise(warnings: Iterable[tuple[Place, str]]) -> tuple[str, ...]:

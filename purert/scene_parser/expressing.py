@@ -19,7 +19,9 @@ from purert.physics import (
     normalise,
     scale,
 )
-from purert.scene_parser.placing import keeping_the_front
+from purert.scene_parser.document import Statement
+from purert.scene_parser.placing import keeping_the_front, rotation_line
+from purert.scene_parser.reader import Roles
 from purert.shapes import Cone, Cylinder, Ellipsoid, Patch, Plane, Polygon, Shape, Sphere
 from purert.shapes import transform as maps
 from purert.shapes.transform import Matrix, Transform
@@ -126,34 +128,17 @@ def resized(scene: Scene, factor: float) -> Scene:
         scene,
         camera=evolve(scene.camera, eye=scale(factor, scene.camera.eye)),
         lights=map(lamp, scene.lights),
-        objects=(evolve(obj, shape=_enlarged(factor, obj.shape)) for obj in scene.objects),
+        objects=(
+            evolve(obj, shape=moved(maps.IDENTITY, obj.shape, factor)) for obj in scene.objects
+        ),
     )
 
 
-def _enlarged(k: float, shape: Shape) -> Shape:
-    match shape:
-        case Sphere(centre, radius):
-            return evolve(shape, centre=scale(k, centre), radius=k * radius)
-        case Ellipsoid(centre, (a, b, c)):
-            return Ellipsoid(scale(k, centre), (scale(k, a), scale(k, b), scale(k, c)))
-        case Plane(front, distance):
-            return Plane(front, k * distance)
-        case Polygon(vertices):
-            return Polygon.through([scale(k, vertex) for vertex in vertices])
-        case Patch(flat, normals):
-            return Patch(Polygon.through([scale(k, vertex) for vertex in flat.vertices]), normals)
-        case Cone(base):
-            return evolve(
-                shape, base=scale(k, base), height=k * shape.height, radius=k * shape.radius
-            )
-        case Cylinder(x, z, radius, bottom, top):
-            return Cylinder(k * x, k * z, k * radius, k * bottom, k * top)
-    raise no_such(shape)
+def moved(rigid: Transform, shape: Shape, k: float = 1.0) -> Shape:
+    """It is first made k times as large."""
 
-
-def moved(rigid: Transform, shape: Shape) -> Shape:
     def at(point: Point) -> Point:
-        return maps.move(rigid, point)
+        return maps.move(rigid, scale(k, point))
 
     def turned(way: Vector) -> Vector:
         return maps.apply(rigid.matrix, way)
@@ -162,26 +147,29 @@ def moved(rigid: Transform, shape: Shape) -> Shape:
         return Polygon.through(keeping_the_front(rigid, [*map(at, flat.vertices)]))
 
     match shape:
-        case Sphere(centre):
-            return evolve(shape, centre=at(centre))
-        case Ellipsoid(centre, matrix):
-            return Ellipsoid(at(centre), maps.compose(rigid, Transform(matrix)).matrix)
+        case Sphere(centre, radius):
+            return evolve(shape, centre=at(centre), radius=k * radius)
+        case Ellipsoid(centre, (a, b, c)):
+            larger = Transform((scale(k, a), scale(k, b), scale(k, c)))
+            return Ellipsoid(at(centre), maps.compose(rigid, larger).matrix)
         case Plane(front, distance):
-            return Plane(turned(front), distance + dot(turned(front), rigid.offset))
+            return Plane(turned(front), k * distance + dot(turned(front), rigid.offset))
         case Polygon():
             return polygon(shape)
         case Patch(flat, normals):
             return Patch(polygon(flat), tuple(keeping_the_front(rigid, [*map(turned, normals)])))
-        case Cone(base, axis):
-            return evolve(shape, base=at(base), axis=turned(axis))
+        case Cone(base, axis, height, radius):
+            return evolve(
+                shape, base=at(base), axis=turned(axis), height=k * height, radius=k * radius
+            )
         case Cylinder(x, z, radius, bottom, top) if turned((0.0, 1.0, 0.0))[1] > 1.0 - _SLIGHT:
             x, y, z = at((x, 0.0, z))
-            return Cylinder(x, z, radius, bottom + y, top + y)
+            return Cylinder(x, z, k * radius, k * bottom + y, k * top + y)
     raise Inexpressible("its cylinders stand upright in the view")
 
 
-def placing_steps(shape: Ellipsoid) -> Iterator[tuple[str, Vector, float]]:
-    """The translation, turns (an axis and degrees) and scaling that make it from a unit sphere.
+def stretched_lines(shape: Ellipsoid, unit_sphere: Statement, roles: Roles) -> Iterator[Statement]:
+    """A unit sphere under the translation, the turn and the scaling that make it this shape.
 
     Jacobi's method turns the shape, about one axis at a time, until its own axes are x, y and z.
     """
@@ -196,7 +184,9 @@ def placing_steps(shape: Ellipsoid) -> Iterator[tuple[str, Vector, float]]:
             frame = maps.compose(Transform(maps.transpose(step.matrix)), Transform(frame)).matrix
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turn.matrix
     sideways = (zy - yz, xz - zx, yx - xy)
-    yield "translate", shape.centre, 0.0
+    push, pop = map(Statement, roles.stack)
+    yield from (push, Statement("translate", shape.centre))
     if length(sideways) > _SLIGHT:
-        yield "rotate", normalise(sideways), degrees(atan2(length(sideways), xx + yy + zz - 1.0))
-    yield "scale", (length(frame[0]), length(frame[1]), length(frame[2])), 0.0
+        angle = degrees(atan2(length(sideways), xx + yy + zz - 1.0))
+        yield rotation_line(roles, normalise(sideways), angle)
+    yield from (Statement("scale", tuple(map(length, frame))), unit_sphere, pop)

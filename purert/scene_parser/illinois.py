@@ -6,11 +6,9 @@ from math import atan, degrees, radians, tan
 from types import MappingProxyType
 from typing import NamedTuple
 
-from attrs import evolve
-
 from purert.camera import PROJECTIONS, Camera, Lens
 from purert.conventions import Conventions, Value, every_value, features
-from purert.errors import Place, SceneError, expected_one_of, quoted
+from purert.errors import Place, SceneError, quoted
 from purert.limits import MAX_MAGNITUDE, MAX_RANDOM_RAYS, MAX_SCATTERS, MIN_LENGTH
 from purert.physics import (
     ORIGIN,
@@ -37,14 +35,13 @@ from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.lines import (
     INDICES,
     State,
-    case_warnings,
     commands_in,
     positions,
     without_unused,
 )
+from purert.scene_parser.png_scenes import parse_png_scene
 from purert.scene_parser.reader import (
     DEPTH,
-    SIZE,
     Field,
     Roles,
     Words,
@@ -52,7 +49,6 @@ from purert.scene_parser.reader import (
     rgb,
     size_in,
     weight,
-    within_limits,
     xyz,
 )
 from purert.shapes import Patch, Plane, Polygon, Sphere
@@ -99,7 +95,6 @@ DEFAULTS: Mapping[str, tuple[float, ...]] = MappingProxyType(
         **dict.fromkeys(("expose", "normal", "dof"), ()),
     }
 )
-MOST_UNKNOWN = 20  # lines that get a warning
 INVERSE_SQUARE = (0.0, 0.0, 1.0)
 
 
@@ -111,45 +106,11 @@ def parse(text: str, file: str, include: Include) -> Document:
                 f"this is not a ray tracer's scene: {quoted(keyword)} belongs to another of the "
                 "course's assignments",
             )
-    statements: list[Statement] = []
-    unknown: list[tuple[Place, str]] = []
-    for words in within_limits(commands_in(text, file, KEYWORDS), FORMAT.roles):
-        if words.keyword == "png":
-            if statements:
-                raise SceneError(
-                    words.place, "this is a second 'png'; expected it only once, first"
-                )
-            statements.append(header(words))
-        elif words.keyword not in KEYWORDS:
-            if len(unknown) < MOST_UNKNOWN:
-                nearest = expected_one_of(words.keyword, KEYWORDS)
-                unknown.append(
-                    (words.place, f"{quoted(words.keyword)} is unknown, and is ignored; {nearest}")
-                )
-        elif not statements:
-            raise SceneError(words.place, "'png' is missing; expected it before all else")
-        elif words.keyword == "texture":
-            if len(words.rest) != 1:
-                raise SceneError(
-                    words.place,
-                    f"texture has {len(words.rest)} values; expected 1 (a file, or none)",
-                )
-            statements.append(Statement("texture", (), words.rest[0], words.place))
-        else:
-            statements.append(read_statement(words, *LAYOUTS[words.keyword]))
-    if not statements:
-        raise SceneError(Place(file, 1), "'png' is missing; expected it before all else")
-    warnings = summarise([*unknown, *case_warnings(text, statements)])
-    return Document(FORMAT.name, tuple(statements), Place(file), warnings)
+    return parse_png_scene(FORMAT, _statement, text, file)
 
 
-def header(words: Words) -> Statement:
-    if len(words.rest) != 3:
-        raise SceneError(
-            words.place, f"png has {len(words.rest)} values; expected 3 (width, height, name)"
-        )
-    size = read_statement(words._replace(rest=words.rest[:2]), SIZE)
-    return Statement("png", size.numbers, words.rest[2], words.place)
+def _statement(words: Words) -> Statement:
+    return read_statement(words, *LAYOUTS[words.keyword])
 
 
 def _texture_names(document: Document) -> list[tuple[str, Place]]:
@@ -290,7 +251,7 @@ def _up_at_the_end(document: Document, _: Value) -> Document:
     """`early_up=kept`. An `up` that would lie along the last `forward` is left where it is."""
     up, forward = document.last("up") or Statement("up", DEFAULTS["up"]), document.last("forward")
     if forward and _across(normalise(forward.triple(0)), normalise(up.triple(0))):
-        return evolve(document, statements=(*document.statements, up))
+        return document.saying((*document.statements, up))
     return document
 
 

@@ -6,23 +6,20 @@ from types import MappingProxyType
 
 from purert import limits
 from purert.conventions import Conventions, every_value, features
-from purert.errors import Place, SceneError, expected_one_of, quoted
+from purert.errors import SceneError, quoted
 from purert.physics import Texture
 from purert.raster.geometry import transform
 from purert.raster.model import IDENTITY, Primitive, RasterScene, Vertex
-from purert.scene_parser.document import Document, Statement, summarise
-from purert.scene_parser.format import CERTAIN, Format, Include
-from purert.scene_parser.illinois import header
+from purert.scene_parser.document import Document, Statement
+from purert.scene_parser.format import CERTAIN, Format
+from purert.scene_parser.png_scenes import parse_png_scene
 from purert.scene_parser.reader import (
     Field,
     Layout,
     Roles,
     Words,
-    lines_of,
     read_statement,
     size_in,
-    uncommented,
-    within_limits,
 )
 
 NAME = "illinois-raster"
@@ -49,7 +46,6 @@ LAYOUTS: Mapping[str, Layout] = MappingProxyType(
 KEYWORDS = ("png", *LAYOUTS, *SIZES, "elements", "texture")
 ROLES = Roles(tuple(DRAWS), size="png", whole_numbers=(*DRAWS, "elements", "fsaa"))
 FARTHEST = 1e12  # times the picture's size, beyond which floats no longer tell its pixels apart
-MOST_UNKNOWN = 100
 
 
 def _recognise(text: str, words: list[str]) -> int:
@@ -59,12 +55,6 @@ def _recognise(text: str, words: list[str]) -> int:
 
 def _statement(words: Words) -> Statement:
     keyword, rest, place = words
-    if keyword == "png":
-        return header(words)
-    if keyword == "texture":
-        if len(rest) != 1:
-            raise SceneError(place, f"texture has {len(rest)} values; expected 1 (a file)")
-        return Statement(keyword, (), rest[0], place)
     if keyword not in SIZES:
         return read_statement(words, LAYOUTS.get(keyword, (_FIRST,) * len(rest)))
     layout = (Field("size", *SIZES[keyword], True), *[Field("number")] * (len(rest) - 1))
@@ -74,28 +64,6 @@ def _statement(words: Words) -> Statement:
             place, f"{keyword} has {len(numbers)} numbers; expected a multiple of {size:g}"
         )
     return statement
-
-
-def parse(text: str, file: str, include: Include) -> Document:
-    known = {keyword.lower(): keyword for keyword in KEYWORDS}
-    split = ((uncommented(line).split(), place) for line, place in lines_of(text, file))
-    records = (Words(known.get(w[0].lower(), w[0]), w[1:], place) for w, place in split if w)
-    statements, unknown = list[Statement](), list[tuple[Place, str]]()
-    for words in within_limits(records, ROLES):
-        if words.keyword not in KEYWORDS:
-            nearest = (
-                expected_one_of(words.keyword, KEYWORDS) if len(unknown) < MOST_UNKNOWN else ""
-            )
-            unknown += [
-                (words.place, f"{quoted(words.keyword)} is unknown, and is ignored; {nearest}")
-            ] * bool(nearest)
-        elif (words.keyword == "png") == bool(statements):
-            raise SceneError(words.place, "expected 'png' once, before all else")
-        else:
-            statements.append(_statement(words))
-    if not statements:
-        raise SceneError(Place(file, 1), "'png' is missing; expected it before all else")
-    return Document(NAME, tuple(statements), Place(file), summarise(unknown))
 
 
 def _entry(
@@ -209,12 +177,12 @@ def express(scene: RasterScene) -> Iterator[Statement]:
         )
 
 
-FORMAT = Format(
+FORMAT: Format = Format(
     name=NAME,
     extension=".txt",
     owns_extension=False,
     recognise=_recognise,
-    parse=parse,
+    parse=lambda text, file, _: parse_png_scene(FORMAT, _statement, text, file),
     build=build,
     express=express,
     roles=ROLES,

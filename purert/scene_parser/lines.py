@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
-from purert.errors import Place, SceneError, quoted
+from purert.errors import Place, SceneError
 from purert.scene_parser.document import Document, Statement
-from purert.scene_parser.reader import Field, Words, lines_of, uncommented, unknown_keyword
+from purert.scene_parser.reader import Field, Words, lines_of, uncommented
 
 INDICES = tuple(Field(f"index {n}", -1e9, 1e9, True) for n in (1, 2, 3))
 
@@ -28,14 +28,6 @@ def case_warnings(text: str, statements: Sequence[Statement]) -> list[tuple[Plac
         for s in statements
         if not lines[s.place.line - 1].lstrip().startswith(s.keyword)
     ]
-
-
-def refusal(words: Words, known: Sequence[str], refused: Mapping[str, str]) -> SceneError:
-    """For a command that is not among the known ones. `refused` says what some others belong to."""
-    keyword, _, place = words
-    if keyword in refused:
-        return SceneError(place, f"{quoted(keyword)} {refused[keyword]}")
-    return unknown_keyword(keyword, known, place)
 
 
 def positions(face: Statement, count: int, first: int) -> list[int]:
@@ -71,7 +63,7 @@ def without_unused(vertex: str, faces: Sequence[str], first: int, document: Docu
         for at, statement in enumerate(document.statements)
         if statement.keyword != vertex or at in index_of
     )
-    return evolve(document, statements=tuple(statements))
+    return document.saying(statements)
 
 
 class State:

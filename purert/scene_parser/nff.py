@@ -5,6 +5,8 @@ from itertools import chain
 from math import sqrt
 from types import MappingProxyType
 
+from attrs import evolve
+
 from purert.camera import Camera
 from purert.conventions import Conventions, every_value, features
 from purert.errors import Place, SceneError
@@ -20,7 +22,7 @@ from purert.physics import (
     scale,
     subtract,
 )
-from purert.scene_parser import solids
+from purert.scene_parser import placing, solids
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.expressing import fov_across, no_such, point_lights, right_handed, split
 from purert.scene_parser.format import Format, Include, by_keywords
@@ -46,7 +48,6 @@ from purert.scene_parser.reader import (
     xyz,
 )
 from purert.shapes import Cone, Patch, Polygon, Sphere
-from purert.shapes.transform import view_axes
 from purert.world_base import Scene
 
 _COLOUR = rgb(high=MAX_MAGNITUDE)
@@ -127,11 +128,8 @@ def build(document: Document) -> tuple[Scene, ...]:
 
 
 def _camera(document: Document) -> Camera:
-    eye, target, up = (document.only(keyword).triple(0) for keyword in ("from", "at", "up"))
-    try:
-        return Camera(document.only("angle").numbers[0], eye, *view_axes(eye, target, up))
-    except ValueError as error:
-        raise SceneError(document.only("v").place, str(error)) from None
+    numbers = (n for key in ("from", "at", "up", "angle") for n in document.only(key).numbers)
+    return placing.camera(evolve(document.only("v"), numbers=tuple(numbers)))
 
 
 def _material(fill: Statement, level: float) -> Material:

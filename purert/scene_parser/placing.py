@@ -1,26 +1,70 @@
 """The matrix stack, and what it does to points, spheres and polygons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+from purert.camera import Camera
 from purert.errors import Place, SceneError
 from purert.limits import MAX_MAGNITUDE, MIN_LENGTH
 from purert.physics import Point, Vector, length, magnitude
 from purert.scene_parser import solids
+from purert.scene_parser.document import Statement
+from purert.scene_parser.reader import Roles
+from purert.shapes import transform as maps
 from purert.shapes.transform import IDENTITY, Transform, compose, determinant, move
 
 MOST_STRETCH = 1e12  # between a transform's longest and shortest axis
 
 
-def then(top: Transform, inner: Transform, place: Place) -> Transform:
-    """The top matrix multiplied on the right."""
-    transform = compose(top, inner)
-    _check_range(max(map(magnitude, (*transform.matrix, transform.offset))), place)
-    return transform
+Stack = tuple[Transform, "Stack | None"]  # the top matrix, and those below it
 
 
-def check_pop(height: int, push: str, pop: str, place: Place) -> None:
-    if height == 1:
-        raise SceneError(place, f"{pop} would remove the last matrix; expected a {push} before it")
+def restacked(stack: Stack, line: Statement, roles: Roles) -> Stack:
+    """After a push, a pop or a transform, which multiplies the top matrix on the right."""
+    (top, below), (push, pop) = stack, roles.stack
+    if line.keyword == push:
+        return top, stack
+    if line.keyword != pop:
+        top = compose(top, _transform(line, roles))
+        _check_range(max(map(magnitude, (*top.matrix, top.offset))), line.place)
+        return top, below
+    if below is None:
+        problem = f"{pop} would remove the last matrix; expected a {push} before it"
+        raise SceneError(line.place, problem)
+    return below
+
+
+def _transform(line: Statement, roles: Roles) -> Transform:
+    match line.keyword:
+        case "translate":
+            return maps.translation(line.triple(0))
+        case "scale":
+            return maps.scaling(line.triple(0))
+        case "rotate":
+            axis, angle = (1, 0) if roles.is_angle_first else (0, 3)
+            unit = solids.unit(line.triple(axis), "the axis of rotation", line.place)
+            return maps.rotation(line.numbers[angle], unit)
+    with located(line):
+        return maps.look_at(line.triple(0), line.triple(3), line.triple(6))
+
+
+def rotation_line(roles: Roles, axis: Vector, degrees: float) -> Statement:
+    return Statement("rotate", (degrees, *axis) if roles.is_angle_first else (*axis, degrees))
+
+
+def camera(line: Statement) -> Camera:
+    """From an eye, a target, an up and a field of view."""
+    with located(line):
+        axes = maps.view_axes(line.triple(0), line.triple(3), line.triple(6))
+    return Camera(line.numbers[9], line.triple(0), *axes)
+
+
+@contextmanager
+def located(line: Statement) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise SceneError(line.place, f"{line.keyword}: {error}") from None
 
 
 def moved(transform: Transform, point: Point, place: Place) -> Point:

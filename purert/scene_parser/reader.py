@@ -106,6 +106,13 @@ def read_statement(words: Words, *layouts: Layout) -> Statement:
     raise SceneError(place, f"{keyword} has {len(rest)} values; expected {expected}")
 
 
+def read_name(words: Words, what: str) -> Statement:
+    keyword, rest, place = words
+    if len(rest) != 1:
+        raise SceneError(place, f"{keyword} has {len(rest)} values; expected 1 ({what})")
+    return Statement(keyword, (), rest[0], place)
+
+
 def read_numbers(words: Words, layout: Layout) -> tuple[float, ...]:
     numbers = []
     for word, field in zip(words.rest, layout, strict=True):
@@ -146,6 +153,7 @@ class Roles:
     group: tuple[str, str] = ("", "")  # around the statements of one object
     corner: str = ""  # of which a group may lose one
     stack: tuple[str, str] = ("", "")
+    is_angle_first: bool = False  # in a rotation, before its axis
     picture: str = ""
     whole_numbers: tuple[str, ...] = ()  # counts and positions in lists, which are never rounded
 

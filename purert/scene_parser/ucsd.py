@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from types import MappingProxyType
 
-from purert.camera import Camera, Size
+from purert.camera import Size
 from purert.conventions import Conventions, every_value, features
-from purert.errors import Place, SceneError
+from purert.errors import Place, SceneError, quoted
 from purert.limits import MAX_MAGNITUDE
 from purert.physics import BLACK, Light, Material, Point, Vector, add, normalise
 from purert.scene_parser import placing, solids
 from purert.scene_parser.document import Document, Statement, summarise
-from purert.scene_parser.expressing import fov_across, no_such, placing_steps, right_handed
+from purert.scene_parser.expressing import fov_across, no_such, right_handed, stretched_lines
 from purert.scene_parser.format import CERTAIN, Format, Include
 from purert.scene_parser.lines import (
     INDICES,
@@ -19,7 +19,6 @@ from purert.scene_parser.lines import (
     case_warnings,
     commands_in,
     positions,
-    refusal,
     without_unused,
 )
 from purert.scene_parser.reader import (
@@ -30,9 +29,11 @@ from purert.scene_parser.reader import (
     SIZE,
     Field,
     Roles,
+    read_name,
     read_statement,
     rgb,
     size_in,
+    unknown_keyword,
     within_limits,
     xyz,
 )
@@ -97,17 +98,16 @@ def recognise(text: str, words: list[str]) -> int:
 
 def parse(text: str, file: str, include: Include) -> Document:
     statements = []
-    for words in within_limits(
-        commands_in(text, file, (*LAYOUTS, "output", *REFUSED)), FORMAT.roles
-    ):
+    known = (*LAYOUTS, "output")
+    for words in within_limits(commands_in(text, file, (*known, *REFUSED)), FORMAT.roles):
         if words.keyword in LAYOUTS:
             statements.append(read_statement(words, LAYOUTS[words.keyword]))
-        elif words.keyword != "output":
-            raise refusal(words, (*LAYOUTS, "output"), REFUSED)
-        elif len(words.rest) == 1:
-            statements.append(Statement("output", text=words.rest[0], place=words.place))
+        elif words.keyword == "output":
+            statements.append(read_name(words, "a name"))
+        elif words.keyword in REFUSED:
+            raise SceneError(words.place, f"{quoted(words.keyword)} {REFUSED[words.keyword]}")
         else:
-            raise SceneError(words.place, f"output has {len(words.rest)} values; expected one name")
+            raise unknown_keyword(words.keyword, known, words.place)
     document = Document(
         FORMAT.name, tuple(statements), Place(file), summarise(case_warnings(text, statements))
     )
@@ -118,7 +118,7 @@ def parse(text: str, file: str, include: Include) -> Document:
 
 
 def build(document: Document) -> tuple[Scene, ...]:
-    stack = [IDENTITY]
+    stack: placing.Stack = (IDENTITY, None)
     values: dict[str, Statement] = {}  # the latest of each command that describes a material
     material = _material(values)
     lists: dict[str, list[Statement]] = {"vertex": [], "vertexnormal": []}
@@ -126,7 +126,7 @@ def build(document: Document) -> tuple[Scene, ...]:
     lights: list[Light] = []
     attenuation, idle = NO_ATTENUATION, None
     for statement in document.statements:
-        keyword, place, top = statement.keyword, statement.place, stack[-1]
+        keyword, place, top = statement.keyword, statement.place, stack[0]
         match keyword:
             case "vertex" | "vertexnormal":
                 lists[keyword].append(statement)
@@ -135,13 +135,12 @@ def build(document: Document) -> tuple[Scene, ...]:
                     statement, top, lists["vertex" if keyword == "tri" else "vertexnormal"]
                 )
                 parts.append(solids.Part(solid, material, place, transformed=top is not IDENTITY))
-            case "pushTransform":
-                stack.append(top)
-            case "popTransform":
-                placing.check_pop(len(stack), "pushTransform", keyword, place)
-                stack.pop()
-            case "translate" | "scale" | "rotate":
-                stack[-1] = placing.then(top, _transform(statement), place)
+            case "scale" if 0.0 in statement.numbers:
+                raise SceneError(
+                    place, "a scale factor is 0; expected none, as it flattens everything"
+                )
+            case "pushTransform" | "popTransform" | "translate" | "scale" | "rotate":
+                stack = placing.restacked(stack, statement, FORMAT.roles)
             case "ambient" | "emission" | "diffuse" | "specular" | "shininess":
                 values[keyword] = statement
                 material = _material(values)
@@ -167,7 +166,7 @@ def build(document: Document) -> tuple[Scene, ...]:
         objects=solids.objects_of(parts),
         lights=lights,
         document=document,
-        camera=_camera(document.every("camera")[-1]),
+        camera=placing.camera(document.every("camera")[-1]),
         size=size_in(document.every("size")[-1]),
         depth=int(depth.numbers[0]) if depth else DEFAULT_DEPTH,
         conventions=FORMAT.conventions,
@@ -192,19 +191,6 @@ def _material(values: dict[str, Statement]) -> Material:
     )
 
 
-def _transform(statement: Statement) -> Transform:
-    given, place = statement.triple(0), statement.place
-    if statement.keyword == "translate":
-        return maps.translation(given)
-    if statement.keyword == "rotate":
-        return maps.rotation(
-            statement.numbers[3], solids.unit(given, "the axis of rotation", place)
-        )
-    if 0.0 in given:
-        raise SceneError(place, "a scale factor is 0; expected none, as it flattens everything")
-    return maps.scaling(given)
-
-
 def _solid(statement: Statement, top: Transform, vertices: list[Statement]) -> solids.Solid:
     place = statement.place
     if statement.keyword == "sphere":
@@ -220,14 +206,6 @@ def _solid(statement: Statement, top: Transform, vertices: list[Statement]) -> s
         normals = placing.keeping_the_front(top, normals)
     # Meshes often hold a triangle of no area, and the course takes no notice.
     return solids.Solid(solids.polygon(points, place, normals).shapes)
-
-
-def _camera(statement: Statement) -> Camera:
-    eye, target, up = statement.triple(0), statement.triple(3), statement.triple(6)
-    try:
-        return Camera(statement.numbers[9], eye, *maps.view_axes(eye, target, up))
-    except ValueError as error:
-        raise SceneError(statement.place, f"camera: {error}") from None
 
 
 def _tidy(document: Document) -> Document:
@@ -266,10 +244,9 @@ def express(scene: Scene) -> Iterator[Statement]:
             case Sphere(centre, radius):
                 yield Statement("sphere", (*centre, radius))
             case Ellipsoid():
-                yield Statement("pushTransform")
-                for keyword, vector, angle in placing_steps(obj.shape):
-                    yield Statement(keyword, (*vector, angle) if keyword == "rotate" else vector)
-                yield from (Statement("sphere", (0, 0, 0, 1)), Statement("popTransform"))
+                yield from stretched_lines(
+                    obj.shape, Statement("sphere", (0, 0, 0, 1)), FORMAT.roles
+                )
             case Polygon(vertices) if len(vertices) == 3:
                 yield from (Statement("vertex", vertex) for vertex in vertices)
                 yield Statement("tri", state.numbered("vertex", 0))

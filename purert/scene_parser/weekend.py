@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from math import atan, degrees, radians, tan
 from types import MappingProxyType
 
+from attrs import evolve
+
 from purert import limits
-from purert.camera import Camera, Lens
+from purert.camera import Lens
 from purert.conventions import Conventions, every_value, features
-from purert.errors import InvalidValue, Place, SceneError
+from purert.errors import Place, SceneError
 from purert.physics import WHITE, Material, add, cross, length, subtract
+from purert.scene_parser import placing
 from purert.scene_parser.document import Document, Statement
 from purert.scene_parser.expressing import Inexpressible, fov_across, no_such, right_handed
 from purert.scene_parser.format import CERTAIN, Format, Include
@@ -31,7 +34,6 @@ from purert.scene_parser.reader import (
 )
 from purert.scene_parser.weekend_chapters import CHAPTERS, EDITIONS, UNJUDGED
 from purert.shapes import Polygon, Shape, Sphere
-from purert.shapes.transform import view_axes
 from purert.world_base import Object, PathScene
 
 NAME, SKY = "weekend", (0.5, 0.7, 1.0)
@@ -113,29 +115,23 @@ def build(document: Document) -> tuple[PathScene]:
         document.last(key) or Statement(key, numbers, place=document.place)
         for key, numbers in SETTINGS.items()
     )
-    try:
-        axes = view_axes(view.triple(0), view.triple(3), view.triple(6))
-    except ValueError as error:
-        raise SceneError(view.place, f"camera: {error}") from None
     (angle, focus), background = lens.numbers, document.last("background")
     opening = Lens(focus, focus * tan(radians(angle) / 2.0)) if angle else None
-    try:
-        scene = PathScene(
-            objects,
-            camera=Camera(view.numbers[9], view.triple(0), *axes, lens=opening),
-            size=size_in(image),
-            background=background.triple(0) if background else WHITE,
-            sky=None if background else SKY,
-            depth=int(depth.numbers[0]),
-            rays=int(samples.numbers[0]),
-            conventions=CONVENTIONS,
-            format=NAME,
-            size_is_free=not document.last("image"),
-            place=document.place,
-        )
+    scene = PathScene(
+        objects,
+        camera=evolve(placing.camera(view), lens=opening),
+        size=size_in(image),
+        background=background.triple(0) if background else WHITE,
+        sky=None if background else SKY,
+        depth=int(depth.numbers[0]),
+        rays=int(samples.numbers[0]),
+        conventions=CONVENTIONS,
+        format=NAME,
+        size_is_free=not document.last("image"),
+        place=document.place,
+    )
+    with placing.located(samples):
         limits.check_paths(scene.size, scene.rays)
-    except InvalidValue as error:
-        raise SceneError(samples.place, str(error)) from None
     return (scene,)
 
 
@@ -184,5 +180,6 @@ FORMAT = Format(
     fixed=("gamma",),
     remarks=EDITIONS,
     shipped=CHAPTERS,
+    edition_of=lambda name: f"as the book's {'third' if '@' in name else 'current'} edition has it",
     unshipped=UNJUDGED,
 )
