@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 Choices = Mapping[str, Value]  # conventions; or a mistake's id, with the number of its replay
 
 
+Frozen = tuple[tuple[str, Value], ...]  # the same, as a key
+
+
 class Explanation(Protocol):
     @property
     def bytes(self) -> Pixel: ...
@@ -42,6 +45,9 @@ class Reference:
         return red, green, blue
 
 
+FEW, MOST = 0.125, 0.7  # of the wrong pixels
+
+
 class Fact(NamedTuple):
     """Something that is true of a pixel, and what could spoil a pixel of which it is."""
 
@@ -49,7 +55,9 @@ class Fact(NamedTuple):
     stages: tuple[Stage, ...] = ()
     rules: str = ""
     line: int = 0  # of the scene, if it is about one
-    is_symptom: bool = False  # whether it is a fact of what the program drew there
+    # For a symptom, which is a fact of what the program drew: the share of the wrong pixels that
+    # must have it to settle the matter.
+    telling: float = 0.0
     clears: tuple[Stage, ...] = ()  # those that could not have done this to nearly every pixel
 
 

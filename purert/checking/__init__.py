@@ -1,7 +1,9 @@
 """Checking pictures against a scene file: the calls that `purert check` and tests share."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from attrs import asdict, evolve
@@ -13,7 +15,7 @@ from purert.checking.diagnosing import diagnosed
 from purert.conventions import parse_accepted
 from purert.errors import PurertError
 from purert.loading.flags import flags_of
-from purert.loading.scenes import load_scene, ready, scenes_named
+from purert.loading.scenes import load_with_sources, ready, scene_of, scenes_named
 from purert.loading.settings import Settings, framed
 from purert.pictures.files import decode_picture, read_picture
 from purert.pictures.image import Image
@@ -21,7 +23,7 @@ from purert.pictures.ppm_reader import Broken, Candidate
 from purert.pipelines import pipeline_of
 from purert.scene_parser import FORMATS, AnyScene
 from purert.system.quoting import command_line
-from purert.verdict.cache import PictureCache
+from purert.verdict.cache import Bar, PictureCache, no_bar
 from purert.verdict.judging import Judge
 from purert.verdict.terms import Terms
 from purert.verdict.verdict import Verdict
@@ -70,19 +72,38 @@ def check(
     `scene` is a loaded scene, or a path with the keywords of `load_scene`. Any value of the
     conventions in `accept` passes, and what is white in `mask` is not judged.
     """
-    given = ""
-    if isinstance(scene, str | PathLike):
-        given, wanted, names = str(scene), Settings(**settings), scenes_named(str(scene))
-        path = best_scene(names, _candidate(picture)[0], wanted) if names[1:] else names[0]
-        loaded = load_scene(path, **settings)
-    elif settings:
-        raise TypeError(f"{', '.join(settings)} must be given to load_scene, which made this scene")
-    else:
-        loaded, path, wanted = ready(scene), scene.place.file, _settings_behind(scene)
     terms = Terms(allow, None if mask is None else read_mask(mask), parse_accepted(accept))
-    judge = Judge(pipeline_of(loaded), loaded, terms, PictureCache(jobs))
+    if isinstance(scene, str | PathLike):
+        return Checker(str(scene), Settings(**settings), terms, jobs).verdict(picture)
+    if settings:
+        raise TypeError(f"{', '.join(settings)} must be given to load_scene, which made this scene")
+    judge = Judge(pipeline_of(scene), ready(scene), terms, PictureCache(jobs))
     verdict = checked(judge, *_candidate(picture, judge.wanted_size))
-    return with_explain_command(noted(verdict, given or path, path), path, wanted, loaded.size)
+    return with_explain_command(verdict, scene.place.file, _settings_behind(scene), scene.size)
+
+
+class Checker:
+    """Pictures of the scene that a name stands for. Its right picture is drawn only once."""
+
+    def __init__(
+        self, name: str, settings: Settings, terms: Terms, jobs: int | None, bar: Bar = no_bar
+    ) -> None:
+        self.name, self.settings = name, settings
+
+        @cache
+        def judge_of(path: str) -> tuple[Judge, list[Path]]:
+            document, sources = load_with_sources(path, settings.format)
+            scene = scene_of(document, settings)
+            return Judge(pipeline_of(scene), scene, terms, PictureCache(jobs, bar)), sources
+
+        self._judge_of = judge_of
+        self.first, self.sources = judge_of(scenes_named(name)[0])
+
+    def verdict(self, picture: Picture, told: Callable[[Verdict], object] = bool) -> Verdict:
+        candidate, name = _candidate(picture, self.first.wanted_size)
+        path = best_scene(self.name, candidate, self.settings)
+        verdict = noted(checked(self._judge_of(path)[0], candidate, name, told), self.name, path)
+        return with_explain_command(verdict, path, self.settings, self.first.scene.size)
 
 
 def explain(scene: AnyScene, x: int, y: int) -> Any:

@@ -1,12 +1,15 @@
 """One program's pictures, judged under the one set of allowed conventions that suits them best."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from purert.checking.glimpses import Glimpse
 from purert.checking.samples import Sample, fitted, unique
+from purert.engine.searching import best_choices
 from purert.pictures.ppm_reader import Broken, Candidate
 from purert.pipeline import Choices
+from purert.verdict.choices import listed_values
 from purert.verdict.judging import Judge
 from purert.verdict.marks import WRONG, Marking
 from purert.verdict.verdict import BLANK, Verdict
@@ -77,7 +80,8 @@ def _glimpsed(entry: Entry, marking: Marking | None) -> Choices:
     ):
         return {}
     glimpse = Glimpse(judge, candidate, marking)
-    return glimpse.best(_allowed(judge, glimpse.offers(judge.open)))
+    offers = _allowed(judge, listed_values(judge.pipeline, glimpse.judge.scene))
+    return best_choices(partial(glimpse.helpful, offers), glimpse.score)
 
 
 def _merit(verdicts: Sequence[Verdict]) -> tuple[int, int]:

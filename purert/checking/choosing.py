@@ -1,7 +1,5 @@
 """Which of a format's own scenes a picture is of."""
 
-from collections.abc import Sequence
-
 from attrs import evolve
 
 from purert.checking.glimpses import Glimpse
@@ -9,6 +7,7 @@ from purert.loading.scenes import load_document, scene_of, scenes_named
 from purert.loading.settings import Settings
 from purert.pictures.ppm_reader import Broken, Candidate
 from purert.pipelines import pipeline_of
+from purert.scene_parser import FORMATS
 from purert.verdict.judging import Judge
 from purert.verdict.verdict import Verdict
 
@@ -16,8 +15,9 @@ FIRST_LOOK, SHORTLIST = 300, 3  # pixels; and the scenes that then get a closer 
 GAMMAS: tuple[dict[str, float], ...] = ({}, {"gamma": 1.0})
 
 
-def best_scene(names: Sequence[str], candidate: Candidate | Broken, settings: Settings) -> str:
-    if len(names) == 1 or isinstance(candidate, Broken):
+def best_scene(given: str, candidate: Candidate | Broken, settings: Settings) -> str:
+    """The name of a file stands for itself."""
+    if len(names := scenes_named(given)) == 1 or isinstance(candidate, Broken):
         return names[0]
 
     def misfit(name: str, pixels: int) -> float:
@@ -30,10 +30,9 @@ def best_scene(names: Sequence[str], candidate: Candidate | Broken, settings: Se
 
 
 def noted(verdict: Verdict, given: str, chosen: str) -> Verdict:
-    if ":" not in chosen or len(scenes_named(given)) == 1:
+    if len(scenes_named(given)) == 1:
         return verdict
-    edition = "third" if "@" in chosen else "current"
-    note = f"The picture is most like {chosen}, as the book's {edition} edition has it."
+    note = f"The picture is most like {chosen}, {FORMATS[verdict.scene.format].edition_of(chosen)}."
     if not verdict.passed and ":" not in given:
-        note += " If it is of another scene, such as the random cover, use `purert test`."
+        note += " If it is of a scene that purert does not have, use `purert test`."
     return evolve(verdict, notes=(note, *verdict.notes))

@@ -14,7 +14,7 @@ from purert.pipeline import Choices, Pipeline
 from purert.scene_parser import FORMATS
 from purert.verdict.findings import Finding
 from purert.verdict.statistics import score_words
-from purert.verdict.verdict import BLANK, Cause, Verdict
+from purert.verdict.verdict import BLANK, Verdict
 
 
 def diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
@@ -43,14 +43,11 @@ def _diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
         chosen, findings = replayed(Sample(judge, verdict))
         if not any(finding.cause for finding in findings):
             findings = by_signs(pipeline, verdict) or findings or [by_facts(pipeline, verdict)]
-    named = [Cause(f.cause, f.share, f.advice or f.evidence) for f in findings if f.cause]
-    mistakes = [pipeline.mistakes[each.id] for each in named if each.id in pipeline.mistakes]
+    mistakes = [each for id, each in pipeline.mistakes.items() if id in {f.cause for f in findings}]
     return evolve(
         verdict,
         findings=tuple(sorted(findings, key=lambda finding: (finding.is_choice, -finding.share))),
-        diagnosis=tuple(sorted(named, key=lambda cause: -cause.explains)),
         choices=tuple(chosen.items()) if _would_pass(entry, chosen) else (),
-        unexplained=0 if named else verdict.pixels.wrong,
         notes=verdict.notes + milestone_note(mistakes, verdict.scene.conventions.without),
     )
 
@@ -62,9 +59,8 @@ def _replayed_at_random(entry: Entry, verdict: Verdict) -> Finding | None:
     if not (verdict.pixels.wrong and entry.judge.pipeline.replays_at_random):
         return None
     glimpse = Glimpse(entry.judge, entry.candidate, verdict.marking)
-    if not (best := glimpse.best(list(every_replay(mistakes)), most=1)):
-        return None
-    if not accepted([entry.under(best)])[1][0].passed:
+    best = min(glimpse.helpful(list(every_replay(mistakes)), {}), key=glimpse.score, default=None)
+    if not best or not accepted([entry.under(best)])[1][0].passed:
         return None
     (found,) = map(mistakes.__getitem__, best)
     words = f"Your picture matches one drawn with {found.id}."

@@ -13,16 +13,12 @@ from purert.verdict.verdict import Verdict
 
 SAMPLES = 80  # of the wrong pixels, and as many right ones
 MOST_STAGES = 3
-NEXT_STAGE = (
-    0.85  # what a fact says for each of its stages, as a share of what it says for the last
-)
+NEXT_STAGE = 0.85  # what a fact says for each of its stages, as a share of the one before
 TYING = 0.5  # a stage with this share of the best one's score is listed too
-# No right pixel can have a symptom, so it is not set against them, and a few of them tell much.
-TELLING, NEARLY_ALL = 0.05, 0.8
+NEARLY_ALL = 0.8
 TINTED = Fact(
     "are right in one channel, and wrong in another",
-    is_symptom=True,
-    clears=("camera", "framing", "geometry", "coverage", "hiding", "depth", "normal", "shadow"),
+    clears=("camera", "framing", "geometry", "coverage", "hiding", "depth", "normal"),
 )
 
 
@@ -50,9 +46,10 @@ def by_facts(pipeline: Pipeline, verdict: Verdict) -> Finding:
 
     def score(fact: Fact) -> float:
         share = of_wrong[fact]
-        if fact.is_symptom:
-            return 1.8 * share / (share + 2 * TELLING)
-        return share / sqrt(share + odds * of_right.get(fact, 0.0))
+        if fact.telling:  # no right pixel can have a symptom, so it is not set against them
+            return share / (share + fact.telling) * 2.0
+        # One cause lies behind all of the wrong pixels, so it counts twice to have a share in them.
+        return share * share / sqrt(share + odds * of_right.get(fact, 0.0))
 
     ranked = sorted((f for f in of_wrong if set(f.stages) & set(has)), key=score, reverse=True)
     scores: dict[Stage, float] = {}
@@ -79,5 +76,5 @@ def _in_words(fact: Fact, of_wrong: float, of_right: float) -> str:
 
     if of_wrong == of_right == 1.0:
         return f"The wrong pixels {fact.words}, as the right ones do."
-    against = "." if fact.is_symptom else f", and {amount(of_right)} of the right ones do."
+    against = "." if fact.telling else f", and {amount(of_right)} of the right ones do."
     return f"In a sample, {amount(of_wrong)} of the wrong pixels {fact.words}{against}"

@@ -1,16 +1,15 @@
 """Random pictures, tried under many guesses on a small part of their pixels."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import product
-from math import ceil, inf, isqrt, sqrt
+from math import ceil, isqrt, sqrt
 
 from attrs import evolve
 
 from purert.pictures.image import Image
 from purert.pictures.ppm_reader import Candidate
-from purert.pipeline import Choices
-from purert.verdict.choices import listed_values
+from purert.pipeline import Choices, Frozen
 from purert.verdict.estimate import Estimate, Sampler, Sampling, estimate
 from purert.verdict.judging import Judge
 from purert.verdict.marks import At, Marking, unjudged
@@ -39,10 +38,8 @@ class Glimpse:
         image, self.judge = candidate.image, judge.at_size(candidate.image.size)
         stride = ceil(sqrt(image.size[0] * image.size[1] / pixels))
         columns, rows = (range(min(stride, side) // 2, side, stride) for side in image.size)
-        self.places, self.size = (
-            [(x, y) for y, x in product(rows, columns)],
-            (len(columns), len(rows)),
-        )
+        self.places = [(x, y) for y, x in product(rows, columns)]
+        self.size = len(columns), len(rows)
         if marking:
             wrong = marking.some_wrong(pixels)
             self.size = (isqrt(len(wrong)),) * 2
@@ -68,31 +65,20 @@ class Glimpse:
         start = partial(_sampler_at, whole, self.places, self.size[0])
         return evolve(whole, size=self.size, start=start, budget=min(whole.budget, 2 * PIXELS))
 
-    def _estimated(self, choices: frozenset[tuple[str, object]]) -> Estimate:
-        return estimate(self._sampling(dict(choices)))  # type: ignore[arg-type]
+    def _estimated(self, choices: Frozen) -> Estimate:
+        return estimate(self._sampling(dict(choices)))
 
-    def _scored(self, choices: frozenset[tuple[str, object]]) -> float:
-        traced = self._estimate(frozenset(each for each in choices if each[0] != "gamma"))
-        sampling = self._sampling(dict(choices))  # type: ignore[arg-type]
-        return scored(sampling, traced, self.image, self._left_out)[0].score
+    def _scored(self, choices: Frozen) -> float:
+        traced = self._estimate(tuple(each for each in choices if each[0] != "gamma"))
+        return scored(self._sampling(dict(choices)), traced, self.image, self._left_out)[0].score
 
     def score(self, choices: Choices) -> float:
-        return self._score(frozenset(choices.items()))
+        return self._score(tuple(sorted(choices.items())))
 
-    def offers(self, keys: Collection[str]) -> Iterator[Choices]:
-        listed = listed_values(self.judge.pipeline, self.judge.scene)
-        return (offer for offer in listed if all(key in keys for key in offer))
-
-    def best(self, offers: Sequence[Choices], most: int = 99) -> Choices:
-        """The gamma comes first, as it costs no rays and hides all else."""
-        chosen: Choices = {}
-        gammas = [offer for offer in offers if "gamma" in offer]
-        for group in (gammas, *[offers] * min(most, len(offers))):
-            before = self.score(chosen)
-            more = ({**chosen, **offer} for offer in group if before > CHANCE)
-            best = min(more, key=self.score, default=None)
-            if (self.score(best) if best else inf) <= MUCH_LOWER * before:
-                chosen = best or chosen
-            elif group is not gammas:
-                break
-        return chosen
+    def helpful(self, offers: Sequence[Choices], chosen: Choices) -> list[Choices]:
+        """A gamma comes first, as it costs no rays and hides all else."""
+        before = self.score(chosen)
+        for group in ([offer for offer in offers if "gamma" in offer], offers) * (before > CHANCE):
+            if good := [o for o in group if self.score({**chosen, **o}) <= MUCH_LOWER * before]:
+                return good
+        return []

@@ -19,11 +19,18 @@ LEAST_PIXELS, PIXEL_SHARE = 2500, 0.15
 
 def replayed(sample: Sample) -> tuple[Choices, list[Finding]]:
     """Choices under which the picture passes, each with its finding. Nothing, if there are none."""
-    offers = unique((*sample.conventions(), *every_replay(sample.judge.pipeline.mistakes)))
+    mistakes = sample.judge.pipeline.mistakes
+    offers = unique((*sample.conventions(), *every_replay(mistakes)))
+    # Many a mistake can look like the absence of some terms, which is then the humbler name.
+    absences = [offer for offer in offers if all(k in mistakes and mistakes[k].term for k in offer)]
     for _ in range(MOST_ROUNDS):
         chosen = fitted([sample], offers)
         if not chosen or wrong_count([sample], chosen) > min(STRAY, wrong_count([sample], {}) // 2):
             break
+        conventions = [{key: value} for key, value in chosen.items() if key in CONVENTIONS]
+        humbler = fitted([sample], absences + conventions)
+        if wrong_count([sample], humbler) <= wrong_count([sample], chosen):
+            chosen = humbler
         if not (left := _still_wrong(sample, chosen)):
             named = [key for key in chosen if not sample.judge.allows(key, chosen[key])]
             return chosen, [_finding(sample, chosen, key, offers) for key in named]
@@ -57,23 +64,16 @@ def _finding(sample: Sample, chosen: Choices, key: str, offers: Sequence[Choices
     stage, *suspects = dict.fromkeys(
         s for each in equals for s in (each.stage, *each.also_in) if s in has
     )
-    share = wrong_count([sample], others) / wrong_count([sample], {})
+    share = min(1.0, wrong_count([sample], others) / wrong_count([sample], {}))
     matches = "Your picture matches" if len(chosen) == 1 else "With the other causes, it matches"
     evidence = f"{matches} one drawn with {' or '.join(each.id for each in equals)}"
     if len(equals) > 1:
         evidence += "; this scene cannot tell which."
-        return Finding(stage, None, evidence, share=min(1.0, share), suspects=tuple(suspects[:2]))
+        return Finding(stage, None, evidence, share=share, suspects=tuple(suspects[:2]))
     is_choice = equals == [own] and key in CONVENTIONS and format.may_have(key, chosen[key])
     (found,) = equals
     return Finding(
-        stage,
-        found.id,
-        f"{evidence}.",
-        (),
-        found.advice,
-        min(1.0, share),
-        tuple(suspects),
-        is_choice,
+        stage, found.id, f"{evidence}.", (), found.advice, share, (*suspects,), is_choice
     )
 
 

@@ -6,22 +6,23 @@ from contextlib import suppress
 from functools import cache
 from math import inf
 
-from purert.conventions import CONVENTIONS, Tried, Value
+from purert.conventions import CONVENTIONS
 from purert.engine.searching import best_choices, without
 from purert.errors import SceneError
 from purert.pictures.image import Image
-from purert.pipeline import Choices, Reference
+from purert.pipeline import Choices, Frozen, Reference
 from purert.scene_parser import AnyScene
 from purert.verdict.choices import FITTED, fitted_values, listed_values
 from purert.verdict.judging import Judge
-from purert.verdict.marks import At, alike, badness, distance
+from purert.verdict.marks import At, badness, distance
 from purert.verdict.verdict import Verdict
 
 WRONG_PIXELS, RIGHT_PIXELS = 40, 20
 # Every offer is tried on a few pixels that are still wrong, and only the best on all the sample.
 GLANCE, SHORTLIST = 5, 8
 STRAY = 3  # wrong pixels of the sample, which may be ones that the verdict tolerates
-MUCH_NEARER = 0.98  # the share of the misfit that an offer may leave
+MOST_MISTAKES = 2  # at once, besides conventions and missing terms
+MUCH_NEARER = 0.9  # the share of the misfit that an offer may leave
 
 
 class Sample:
@@ -29,19 +30,12 @@ class Sample:
 
     def __init__(self, judge: Judge, verdict: Verdict) -> None:
         assert verdict.marking
-        self.judge, self.verdict, self.marking = (
-            judge.at_size(verdict.scene.size),
-            verdict,
-            verdict.marking,
-        )
-
-        self.places = [
-            *self.marking.some_wrong(WRONG_PIXELS),
-            *self.marking.some_right(RIGHT_PIXELS),
-        ]
-        self._drawn: dict[object, tuple[Reference, Image]] = {}
+        self.judge, self.verdict = judge.at_size(verdict.scene.size), verdict
+        self.marking = marking = verdict.marking
+        self.places = [*marking.some_wrong(WRONG_PIXELS), *marking.some_right(RIGHT_PIXELS)]
         self._undoable = {id for id, each in judge.pipeline.mistakes.items() if each.undoings}
-        self._restored = cache(self._restore)
+        self._restored, self._varied = cache(self._restore), cache(self._vary)
+        self._reference = cache(self._make_reference)
         self._errors: dict[object, float] = {}
         self._refusals = Counter[object]()
 
@@ -54,36 +48,52 @@ class Sample:
             yield from fitted_values(pipeline, scene, self.marking, self.verdict.backdrop)
 
     def _under(self, choices: Choices) -> tuple[Reference, Image]:
-        if (key := frozenset(choices.items())) not in self._drawn:
-            pipeline = self.judge.pipeline
-            storing = (each for each in choices.items() if each[0] in self._undoable)
-            scene, got = self._restored(tuple(storing))
-            varied = pipeline.varied(scene, choices)
-            self._drawn[key] = pipeline.reference(varied, got, self.verdict.backdrop), got
-        return self._drawn[key]
+        storing = tuple(each for each in choices.items() if each[0] in self._undoable)
+        conventions = tuple(each for each in choices.items() if each[0] in CONVENTIONS)
+        others = tuple(each for each in choices.items() if each not in storing + conventions)
+        return self._reference(storing, conventions + others)
 
-    def _restore(self, storing: tuple[tuple[str, Value], ...]) -> tuple[AnyScene, Image]:
+    def _make_reference(self, storing: Frozen, drawing: Frozen) -> tuple[Reference, Image]:
+        scene, got = self._varied(storing, drawing), self._restored(storing)[1]
+        return self.judge.pipeline.reference(scene, got, self.verdict.backdrop), got
+
+    def _vary(self, storing: Frozen, drawing: Frozen) -> AnyScene:
+        """One choice at a time, as many guesses share all but their last."""
+        if not drawing:
+            return self._restored(storing)[0]
+        varied: AnyScene = self.judge.pipeline.varied(
+            self._varied(storing, drawing[:-1]), dict(drawing[-1:])
+        )
+        return varied
+
+    def _restore(self, storing: Frozen) -> tuple[AnyScene, Image]:
         """The picture with these mistakes undone, and the scene as it is then framed."""
         pipeline = self.judge.pipeline
         got = pipeline.restored(self.marking.got, dict(storing))
-        # Framing it afresh is costly, and pointless if the outline is right as it is.
-        empty, wrong = self.marking.expected.pixel(0, 0), self.places[:WRONG_PIXELS]
-        pictures = (self.marking.expected, self.marking.got)
-        astray = sum(len({each.pixel(*at) == empty for each in pictures}) > 1 for at in wrong)
-        if astray > STRAY and any(pipeline.mistakes[id].moves for id, _ in storing):
+        if any(pipeline.mistakes[id].moves for id, _ in storing) and self._is_misshapen():
             return pipeline.framed(self.judge.scene, got)[0], got
         return self.verdict.scene, got
 
+    def _is_misshapen(self) -> bool:
+        """Framing a picture afresh is costly, and pointless if its outline is right as it is."""
+        empty, pictures = (
+            self.marking.expected.pixel(0, 0),
+            (self.marking.expected, self.marking.got),
+        )
+        kinds = ({each.pixel(*at) == empty for each in pictures} for at in self.places)
+        return sum(len(own) > 1 for own in kinds) > STRAY
+
     def is_right(self, choices: Choices, x: int, y: int) -> bool:
         """As the verdict would have it, with all of its tolerance."""
-        (reference, got), (width, height) = self._under(choices), self.marking.got.size
-        if min(x, y, width - 1 - x, height - 1 - y) < int(str(choices.get("border", 0))):
+        reference, got = self._under(choices)
+        if not self.error(choices, (x, y)):
             return True
-        return alike(reference.pixel(x, y), got.pixel(x, y)) or reference.tolerates(
-            x, y, got.pixel(x, y)
-        )
+        return reference.tolerates(x, y, got.pixel(x, y))
 
     def error(self, choices: Choices, at: At) -> float:
+        (x, y), (width, height) = at, self.marking.got.size
+        if min(x, y, width - 1 - x, height - 1 - y) < int(str(choices.get("border", 0))):
+            return 0.0
         if (key := (frozenset(choices.items()), at)) not in self._errors:
             self._errors[key] = inf
             with suppress(SceneError, ArithmeticError):  # a guess may lead past the limits
@@ -97,7 +107,8 @@ class Sample:
         wider = frozenset(each for each in choices.items() if _is_a_tolerance(*each))
         if not wider or self._refusals[wider] >= STRAY:
             return False
-        is_right = self.is_right(choices, *at)
+        reference, got = self._under(choices)
+        is_right = reference.tolerates(*at, got.pixel(*at))
         self._refusals[wider] += not is_right
         return is_right
 
@@ -106,7 +117,7 @@ class Sample:
 
 
 def _is_a_tolerance(key: str, value: object) -> bool:
-    return value == "any" or (key in CONVENTIONS and CONVENTIONS[key].tried is Tried.BY_TOLERANCE)
+    return value == "any" or key == "epsilon"
 
 
 def wrong_count(samples: Iterable[Sample], choices: Choices) -> int:
@@ -129,6 +140,7 @@ def fitted(samples: Sequence[Sample], offers: Sequence[Choices]) -> Choices:
             if offer.keys() <= CONVENTIONS.keys()
             for gamma in gammas[:3]
         ]
+        new = [offer for offer in new if _is_plausible(samples[0], {**chosen, **offer})]
         for offer in _shortlist(samples, chosen, new) if misfit(chosen) else ():
             if (left := misfit({**chosen, **offer})) <= MUCH_NEARER * misfit(chosen):
                 yield offer
@@ -140,6 +152,12 @@ def fitted(samples: Sequence[Sample], offers: Sequence[Choices]) -> Choices:
         fewer = without(chosen, key)
         chosen = fewer if wrong_count(samples, fewer) <= wrong_count(samples, chosen) else chosen
     return chosen
+
+
+def _is_plausible(sample: Sample, choices: Choices) -> bool:
+    """With enough mistakes, nearly any dark or plain picture could be drawn by chance."""
+    mistakes = sample.judge.pipeline.mistakes
+    return sum(key in mistakes and not mistakes[key].term for key in choices) <= MOST_MISTAKES
 
 
 def _shortlist(samples: Sequence[Sample], chosen: Choices, offers: list[Choices]) -> list[Choices]:

@@ -3,30 +3,25 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from purert.checking import checked, with_explain_command
-from purert.checking.choosing import best_scene, noted
+from purert.checking import Checker
 from purert.commands import COULD_NOT, DONE, WRONG, say
-from purert.commands.console import progress_bar
+from purert.commands.console import progress_bar, warn
 from purert.commands.judging import add_terms, check_files, save_conventions, terms_of
-from purert.commands.options import course_of, expanded, scene_command, scene_named_in
+from purert.commands.options import course_of, expanded, scene_command, settings_of
 from purert.commands.outputs import remember
 from purert.conventions import Value
 from purert.errors import PurertError, SceneError
-from purert.loading.scenes import load_document, scene_of, scenes_named
-from purert.pictures.files import read_picture, save_image
+from purert.pictures.files import save_image
 from purert.pictures.ppm_reader import Broken
-from purert.pipelines import pipeline_of
 from purert.reports.difference import difference
 from purert.reports.page import page, verdict_section
 from purert.reports.verdicts import csv_row, csv_text, details, headline, verdict_record
 from purert.reports.words import printable
 from purert.scene_parser import AnyScene
 from purert.system.files import write_text
-from purert.verdict.cache import PictureCache
-from purert.verdict.judging import Judge
 from purert.verdict.verdict import NOT_JUDGED, Verdict, unusable
 
 
@@ -46,25 +41,16 @@ def parser() -> ArgumentParser:
 
 
 def run(options: Namespace) -> int:
-    scene, settings, sources = scene_named_in(options)
+    bar = partial(progress_bar, unit="row", label="reference", quiet=options.quiet)
+    checker = Checker(options.scene, settings_of(options), terms_of(options), options.jobs, bar)
+    scene, sources = checker.first.scene, checker.sources
+    warn(scene.warnings)
     images = expanded(options.images)
     diffs = _diff_paths(options.diff, len(images))
     check_files(options, [*sources, *images], csv=[options.csv], page=[options.report], diff=diffs)
-
-    bar = partial(progress_bar, unit="row", label="reference", quiet=options.quiet)
-    terms, scenes = terms_of(options), scenes_named(options.scene)
-
-    @cache
-    def judge_of(path: str) -> Judge:
-        own = scene_of(load_document(path), settings) if scenes[1:] else scene
-        return Judge(pipeline_of(own), own, terms, PictureCache(options.jobs, bar))
-
     statuses, rows, sections, needed = [], [], [], []
     for name, diff in zip(images, diffs, strict=True):
-        path = best_scene(scenes, read_picture(name), settings) if scenes[1:] else options.scene
-        verdict, was_read = _judged(judge_of(path), name, bool if options.json else _announce)
-        verdict = noted(verdict, options.scene, path)
-        verdict = with_explain_command(verdict, path, settings, scene.size)
+        verdict, was_read = _judged(checker, name, bool if options.json else _announce)
         if options.json:
             print(json.dumps(verdict_record(verdict)), flush=True)
         elif was_read:
@@ -87,7 +73,7 @@ def run(options: Namespace) -> int:
     if options.report:
         write_text(Path(options.report), page(f"{options.scene}: {summary}", sections))
     if options.save_conventions:
-        _save(options, dict(settings.conventions), needed, verdict.scene)
+        _save(options, dict(checker.settings.conventions), needed, verdict.scene)
     return max(statuses)
 
 
@@ -96,14 +82,14 @@ def _announce(verdict: Verdict) -> None:
     print(f"{printable(verdict.image)}: {headline(verdict)}", flush=True)
 
 
-def _judged(judge: Judge, name: str, told: Callable[[Verdict], object]) -> tuple[Verdict, bool]:
+def _judged(checker: Checker, name: str, told: Callable[[Verdict], object]) -> tuple[Verdict, bool]:
     try:
-        return checked(judge, read_picture(name, judge.wanted_size), name, told), True
+        return checker.verdict(name, told), True
     except SceneError:
         raise
     except PurertError as error:
         say(str(error))
-        return unusable(judge.scene, name, Broken(NOT_JUDGED, str(error))), False
+        return unusable(checker.first.scene, name, Broken(NOT_JUDGED, str(error))), False
 
 
 def _diff_paths(name: str | None, count: int) -> list[Path | None]:

@@ -34,7 +34,6 @@ from purert.pictures.ppm_reader import Broken
 from purert.rules.looks import ALPHA, DARK
 from purert.rules.rule import Rule
 from purert.verdict.findings import Finding
-from purert.verdict.verdict import Cause
 
 MOST_STAGES = 2
 
@@ -220,10 +219,7 @@ def _told(
         stage, cause, evidence, changed_lines(pair), advice, suspects=tuple(others), rule=rule.id
     )
     if outcome.verdict is not None:
-        causes = (Cause(cause, 1.0, advice),) if cause else ()
-        outcome = evolve(
-            outcome, verdict=evolve(outcome.verdict, findings=(finding,), diagnosis=causes)
-        )
+        outcome = evolve(outcome, verdict=evolve(outcome.verdict, findings=(finding,)))
     status = RuleStatus(rule, format.name, MISSING if is_missing and rule.feature else BROKEN)
     before = outcome_of(pair, pair.before, runs, failure.under) if is_fair else None
     ties = () if cause and not fault.parts else fault.ties

@@ -16,7 +16,7 @@ from purert.errors import SceneError
 from purert.pictures.film import Pixel
 from purert.pictures.image import flattened
 from purert.pictures.ppm_reader import Broken, Candidate
-from purert.pipeline import Pipeline
+from purert.pipeline import Frozen, Pipeline
 from purert.rules.looks import BACKDROP, Look, Shot, View
 from purert.rules.rule import Rule
 from purert.scene_parser import AnyScene
@@ -29,7 +29,6 @@ from purert.verdict.marks import Marking, mark
 from purert.verdict.terms import Terms
 
 READING_SIZE = (2, 2)  # at which a run takes only the time to read its scene
-Frozen = tuple[tuple[str, Any], ...]  # choices, as a key
 
 
 class Output(NamedTuple):

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from purert.explaining.words import in_brackets
 from purert.pictures.film import Pixel
-from purert.pipeline import Fact, Facts
+from purert.pipeline import FEW, Fact, Facts
 from purert.raster.bands import ROWS, Band, bands_of
 from purert.raster.fragments import Layer, composite, paint, samples_of, steps_for
 from purert.raster.model import IDENTITY, RasterScene, Rgba
@@ -23,7 +23,7 @@ POINT = Fact("show a point", ("coverage", "texture"), "points")
 MISPLACED = Fact(
     "are clear where they should not be, or the reverse",
     ("coverage", "framing", "clipping", "transform", "hiding"),
-    is_symptom=True,
+    telling=FEW,
 )
 _OF_MODES = {
     "sRGB": "srgb",

@@ -6,7 +6,7 @@ from purert.camera import Camera
 from purert.explaining.ray_tree import LightTerm, TracedRay, trace_pixel
 from purert.physics import BLACK, Colour, add, magnitude, multiply, scale, subtract
 from purert.pictures.film import Pixel, encode
-from purert.pipeline import Fact, Facts
+from purert.pipeline import FEW, MOST, Fact, Facts
 from purert.shapes import Plane
 from purert.tracer.picture import exposed
 from purert.world_base import Scene
@@ -42,6 +42,7 @@ FACING = Fact("face a light", ("normal", "diffuse", "shadow"), "light normal no-
 AVERTED = Fact("face away from a light", ("diffuse", "normal", "lights"), "unlit-side")
 DIFFUSE = Fact("are lit", ("diffuse", "lights", "normal"), "diffuse light-colour")
 HIGHLIGHT = Fact("have a highlight", ("highlight", "normal"), "highlight shine highlight-colour")
+GLOSSY = Fact("face a light, on a glossy surface", ("highlight",), "highlight")
 SHADOWED = Fact("lie in a shadow", ("shadow", "geometry"), "shadow")
 FILTERED = Fact("are lit through glass", ("shadow", "refraction"), "glass-shadow")
 BACK = Fact("show the back of a surface", ("normal", "geometry"), "two-sides inside-a-sphere")
@@ -54,18 +55,16 @@ BOUNCES = {
     "refracted": Fact("look through glass", ("refraction", "normal"), "glass snell"),
     "scattered": Fact("have indirect light", ("diffuse",), "global"),
 }
-EXTRA = Fact(
-    "differ where the background should be", ("geometry", "camera", "output"), is_symptom=True
-)
+EXTRA = Fact("differ where the background should be", ("geometry", "camera", "output"), telling=FEW)
 LOST = Fact(
     "show the background where an object should be",
     ("geometry", "camera", "output"),
-    is_symptom=True,
+    telling=FEW,
 )
 SWITCHED = Fact(
     "look just as if a light were wrongly blocked, or wrongly let through",
-    ("shadow", "lights", "geometry"),
-    is_symptom=True,
+    ("shadow", "normal", "lights"),
+    telling=MOST,
 )
 
 
@@ -132,6 +131,7 @@ def _of_ray(ray: TracedRay, weight: float, bounces: int) -> Iterator[Fact]:
         yield from [DIFFUSE] * shows(scale(max(0.0, light.cosine), multiply(arriving, hit.diffuse)))
         gleam = scale(light.highlight * (light.cosine > 0.0), multiply(arriving, hit.highlight))
         yield from [HIGHLIGHT] * shows(gleam)
+        yield from [GLOSSY] * (any(hit.highlight) and light.cosine > 0.0)
         yield Fact("", rules="diffuse" * any(hit.diffuse) + " highlight" * any(hit.highlight))
     for bounce in ray.bounces:
         yield from (BOUNCES[bounce.kind], OFF_AXIS)
@@ -180,16 +180,8 @@ def _symptoms(scene: Scene, ray: TracedRay, got: Pixel, backdrop: Pixel | None) 
         weights = add(scale(light.cosine, hit.diffuse), scale(light.highlight, hit.highlight))
         whole = scale(light.spot * light.fading, multiply(light.light, weights))
         dark = subtract(dark, light.colour)
-        if any(
-            map(
-                is_like,
-                (
-                    dark,
-                    subtract(ray.colour, light.colour),
-                    add(ray.colour, subtract(whole, light.colour)),
-                ),
-            )
-        ):
+        unlit = subtract(ray.colour, light.colour)
+        if any(map(is_like, (dark, unlit, add(unlit, whole)))):
             yield SWITCHED
 
 

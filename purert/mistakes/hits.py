@@ -15,6 +15,7 @@ from purert.physics import (
     Point,
     Vector,
     cross,
+    dot,
     length,
     negate,
     normalise,
@@ -43,6 +44,11 @@ def _carried_normal(hit: Hit) -> Vector:
     if not isinstance(shape, Ellipsoid):
         return hit.normal
     return normalise(apply(shape.matrix, _sphere_normal(hit)))
+
+
+def _turned(normal_of: NormalOf, hit: Hit) -> Vector:
+    normal = normal_of(hit)
+    return negate(normal) if dot(normal, hit.direction) > 0.0 else normal
 
 
 def _long_sphere_normal(hit: Hit) -> Vector:
@@ -142,7 +148,8 @@ MISTAKES = (
         "leaves the sphere's own space.",
         tuple(
             rewiring(_with_normals, normal_of, True)
-            for normal_of in (_sphere_normal, _carried_normal)
+            for plain in (_sphere_normal, _carried_normal)
+            for normal_of in (plain, partial(_turned, plain))
         ),
     ),
     Mistake(

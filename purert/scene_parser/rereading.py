@@ -42,6 +42,8 @@ def _rebuilt(scene: Scene, document: Document) -> Scene:
         with_conventions(FORMATS[scene.format].build(each)[-1], scene.conventions)
         for each in (present, document)
     )
-    if (old.objects, old.lights, old.camera) != (scene.objects, scene.lights, scene.camera):
-        return scene  # it has been changed since it was read, so its file no longer says what it is
+    was, becomes, now = ((each.objects, each.lights, each.camera) for each in (old, new, scene))
+    # If it has been changed since it was read, its file no longer says what it is.
+    if was != now or becomes == now:
+        return scene
     return indexed(evolve(scene, objects=new.objects, lights=new.lights, camera=new.camera))

@@ -18,18 +18,17 @@ MOST_PIXELS = 2**23  # that are kept, besides the first picture and the newest
 Key = tuple[Any, ...]  # it starts with the size
 
 
-def _no_bar(rows: int) -> AbstractContextManager[Progress]:
+Bar = Callable[[int], AbstractContextManager[Progress]]  # given a count of rows
+
+
+def no_bar(rows: int) -> AbstractContextManager[Progress]:
     return nullcontext(no_progress)
 
 
 class PictureCache:
-    """Ask it for the scene at any size and under any conventions. `bar` is given a count of rows."""
+    """Ask it for the scene at any size and under any conventions."""
 
-    def __init__(
-        self,
-        jobs: int | None = 1,
-        bar: Callable[[int], AbstractContextManager[Progress]] = _no_bar,
-    ) -> None:
+    def __init__(self, jobs: int | None = 1, bar: Bar = no_bar) -> None:
         self.jobs, self._bar = jobs, bar
         self.pictures: dict[Key, Image] = {}
         self._estimates: dict[Key, Estimate] = {}

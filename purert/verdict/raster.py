@@ -20,7 +20,7 @@ from purert.verdict.marks import distance
 LEVELS = 5  # the course compares pictures at 2%
 NUDGE = 2e-4  # of a sample: more than the rounding of 32-bit floats, and less than any mistake
 DEPTH_NUDGE = 1e-6
-PATIENCE, FEW = 50, 6
+PATIENCE, FEW_FACETS = 50, 6
 AROUND = tuple(product((-1, 0, 1), repeat=2))
 
 
@@ -95,7 +95,9 @@ def reference(scene: RasterScene, got: Image | None, backdrop: Pixel | None) -> 
         for across, down in AROUND:
             nudged = [_nudged(facet, NUDGE * across, 0.7 * NUDGE * down) for facet in near]
             yield drawn(steps, nudged)
-            for at in range(len(near) * (len(near) <= FEW)):  # each is rounded in its own way
+            for at in range(
+                len(near) * (len(near) <= FEW_FACETS)
+            ):  # each is rounded in its own way
                 yield drawn(steps, [*near[:at], nudged[at], *near[at + 1 :]])
         yield from (drawn(_biased(steps, way * DEPTH_NUDGE), near) for way in (-1, 1))
         # An edge that clipping made may be a pixel off.

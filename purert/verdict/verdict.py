@@ -47,9 +47,7 @@ class Verdict:
     pixels: Pixels
     scene: AnyScene = field(repr=False)
     worst: tuple[WrongPixel, ...] = ()
-    diagnosis: tuple[Cause, ...] = ()
     choices: tuple[tuple[str, Value], ...] = ()  # the conventions under which it would pass
-    unexplained: int = 0
     notes: tuple[str, ...] = ()
     marking: Marking | None = field(default=None, repr=False)  # None if the file was no picture
     explain_command: str = ""  # for the worst pixel
@@ -58,6 +56,16 @@ class Verdict:
     backdrop: Pixel | None = None  # the colour that stands for a transparent pixel
     fault: Broken | None = None  # what fails the picture, whatever its colours
     score: Score | None = None  # if the verdict is statistical
+
+    @property
+    def diagnosis(self) -> tuple[Cause, ...]:
+        """The findings that have a name, the one that explains most first."""
+        named = (Cause(f.cause, f.share, f.advice or f.evidence) for f in self.findings if f.cause)
+        return tuple(sorted(named, key=lambda cause: -cause.explains))
+
+    @property
+    def unexplained(self) -> int:
+        return 0 if self.passed or self.diagnosis else self.pixels.wrong
 
     @property
     def passes_with(self) -> tuple[str, ...]:
@@ -78,15 +86,8 @@ class Verdict:
 
 def unusable(scene: AnyScene, name: str, broken: Broken) -> Verdict:
     total = scene.size[0] * scene.size[1]
-    return Verdict(
-        name,
-        False,
-        Pixels(total, 0, 0, total),
-        scene,
-        diagnosis=(Cause(broken.id, 1.0, broken.problem),),
-        findings=(Finding(broken.stage, broken.id, broken.problem),),
-        fault=broken,
-    )
+    findings = (Finding(broken.stage, broken.id, broken.problem),)
+    return Verdict(name, False, Pixels(total, 0, 0, total), scene, findings=findings, fault=broken)
 
 
 def examples(marking: Marking) -> tuple[WrongPixel, ...]:

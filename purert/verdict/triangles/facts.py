@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from purert.physics import dot
 from purert.pictures.film import Pixel
-from purert.pipeline import Fact, Facts
+from purert.pipeline import FEW, Fact, Facts
 from purert.verdict.marks import alike
 from purert.verdict.triangles.tolerance import Facets
 from purert.zbuffer import NOTHING, TriangleScene
@@ -15,14 +15,14 @@ FACE = Fact("show a face", ("output", "ambient"), "face outline fit front-face a
 LIT = Fact("show a lit face", ("normal", "diffuse", "lights"), "diffuse light-direction normal")
 UNLIT = Fact("show a face that the light misses", ("ambient", "normal", "diffuse"), "unlit-side")
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
-EXTRA = Fact("are painted where no face is", ("framing", "coverage", "hiding"), is_symptom=True)
+EXTRA = Fact("are painted where no face is", ("framing", "coverage", "hiding"), telling=FEW)
 LOST = Fact(
-    "show the background where a face should be", ("coverage", "hiding", "depth"), is_symptom=True
+    "show the background where a face should be", ("coverage", "hiding", "depth"), telling=FEW
 )
 FARTHER = Fact(
-    "show a face that lies behind the right one", ("depth", "hiding", "coverage"), is_symptom=True
+    "show a face that lies behind the right one", ("depth", "hiding", "coverage"), telling=FEW
 )
-BACK = Fact("show a face that looks away", ("hiding", "coverage", "depth"), is_symptom=True)
+BACK = Fact("show a face that looks away", ("hiding", "coverage", "depth"), telling=FEW)
 
 
 def facts_of(scene: TriangleScene, backdrop: Pixel | None) -> Facts:
