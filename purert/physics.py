@@ -125,12 +125,13 @@ def refract(direction: Vector, normal: Vector, ratio: float) -> Vector | None:
 
     `normal` points back at the ray, and `ratio` is sin(out) / sin(in).
     """
-    cosine = dot(direction, normal)
-    sideways = scale(ratio, add_scaled(direction, -cosine, normal))
-    sine_squared = dot(sideways, sideways)
-    if sine_squared > 1.0:
+    (dx, dy, dz), (nx, ny, nz) = direction, normal
+    cosine = dx * nx + dy * ny + dz * nz
+    x, y, z = ratio * (dx - cosine * nx), ratio * (dy - cosine * ny), ratio * (dz - cosine * nz)
+    if (sine_squared := x * x + y * y + z * z) > 1.0:
         return None
-    return add_scaled(sideways, -sqrt(1.0 - sine_squared), normal)
+    inwards = sqrt(1.0 - sine_squared)
+    return x - inwards * nx, y - inwards * ny, z - inwards * nz
 
 
 @frozen
@@ -182,9 +183,8 @@ class Material:
     index: float = 1.0
     roughness: float = 0.0
     texture: Texture | Chequer | None = None
-    scatter: str = (
-        ""  # a path tracer's kind of surface. `diffuse` is then its colour, `roughness` its fuzz.
-    )
+    # A path tracer's kind of surface. `diffuse` is then its colour, and `roughness` its fuzz.
+    scatter: str = ""
 
 
 @frozen

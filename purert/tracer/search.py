@@ -57,15 +57,16 @@ def search_among(objects: Sequence[Object]) -> Callable[[Point, Vector, float], 
     others = [(o.shape.crossings, o) for o in objects if type(o.shape) is not Sphere]
 
     def nearest(origin: Point, direction: Vector, t_min: float) -> Crossing | None:
-        (ox, oy, oz), (dx, dy, dz), t_max, found = origin, direction, inf, None
+        ox, oy, oz = origin
+        dx, dy, dz = direction
+        t_max, found = inf, None
         for x, y, z, radius_squared, obj in balls:
             x, y, z = x - ox, y - oy, z - oz
             closest = x * dx + y * dy + z * dz
             if (square := closest * closest + radius_squared - x * x - y * y - z * z) > 0.0:
                 half_chord = sqrt(square)
-                time = (
-                    closest - half_chord if closest - half_chord > t_min else closest + half_chord
-                )
+                if (time := closest - half_chord) <= t_min:
+                    time = closest + half_chord
                 if t_min < time < t_max:
                     t_max, found = time, obj
         for crossings, obj in others:
