@@ -26,7 +26,7 @@ def drawn(entry: Entry) -> tuple[Entry, bytes]:
     settings = {"format": entry.format, "size": entry.size, "conventions": entry.conventions}
     scene = load_scene(ROOT / entry.scene, strict=True, **settings)
     picture = b"".join(ppm_parts(render(scene)))
-    features, every = FORMATS[entry.format].features, asdict(scene.conventions).items()
+    features, every = FORMATS[entry.format].vocabulary, asdict(scene.conventions).items()
     chosen = entry.conventions or {k: v for k, v in every if CONVENTIONS[k].applies(v, features)}
     return evolve(entry, conventions=chosen, sha256=sha256(picture).hexdigest()), picture
 

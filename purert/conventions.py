@@ -24,46 +24,7 @@ Stage = Literal[
 TERMS = ("ambient", "highlight", "shadows", "reflection", "refraction")  # for `without`
 
 
-class Feature(Enum):
-    """What a format may have, and a convention may need."""
-
-    RAYS = auto()
-    TRIANGLES = auto()
-    VIEW_ALONG_Z = auto()
-    HIGHLIGHTS = auto()
-    MIRRORS = auto()
-    GLASS = auto()
-    SPOT_LIGHTS = auto()
-    COEFFICIENTS = auto()  # a material is one colour, with a diffuse and a specular coefficient
-    SHARES = auto()  # a material's mirrored and refracted shares are taken from its own colour
-    PLANES_BY_DISTANCE = auto()
-    CAMERA_IN_STEPS = auto()
-    OCTREE = auto()
-    CAMERA = auto()  # that can be put anywhere
-    OBLONG = auto()  # pictures
-    BACKGROUND = auto()
-    AMBIENT = auto()
-    PLANES = auto()
-    POLYGONS = auto()
-    MANY_SIDES = auto()  # of a polygon; otherwise three
-    SMOOTH = auto()  # normals at a polygon's vertices
-    ELLIPSOIDS = auto()
-    CYLINDERS = auto()
-    CONES = auto()
-    SUNS = auto()
-    ATTENUATION = auto()
-    INVERSE_SQUARE = auto()  # every point light fades so
-    EXPOSURE = auto()
-    TEXTURES = auto()
-    UNSAID_DEPTH = auto()  # its files have no word for the number of bounces
-    UNSAID_STATE = auto()  # its handout does not say all that a line leaves behind
-    SAMPLING = auto()  # random rays, and other projections
-    PATHS = auto()
-    RASTER = auto()
-
-
-def features(names: str) -> frozenset[Feature]:
-    return frozenset(Feature[name] for name in names.split())
+Feature = str  # a word of a format's `vocabulary`
 
 
 class Tried(Enum):
@@ -123,7 +84,7 @@ class Convention:
     advice: str = ""
     words: tuple[str, ...] = ()
     others: Numbers | SomeOf | None = None
-    needs: Feature | None = Feature.RAYS
+    needs: Feature | None = "RAYS"
     word_needs: Mapping[str, Feature] = Factory(dict)
     tried: Tried = Tried.BY_REPLAY
     guesses: tuple[Value, ...] = ()
@@ -173,7 +134,7 @@ class Conventions:
         "width - 1.",
         ("centre", "corner", "lower_corner", "span"),
         needs=None,
-        word_needs={"span": Feature.RAYS, "lower_corner": Feature.RAYS},
+        word_needs={"span": "RAYS", "lower_corner": "RAYS"},
     ).field()
     fov_axis: str = Convention(
         "the side that the field of view spans",
@@ -188,7 +149,7 @@ class Conventions:
         "The picture shows what is behind the eye. Your camera looks the other way along z. "
         "Look at the sign of z in the eye ray.",
         ("-z", "+z"),
-        needs=Feature.VIEW_ALONG_Z,
+        needs="VIEW_ALONG_Z",
         rewrites=True,
     ).field()
     samples: int | str = Convention(
@@ -208,7 +169,7 @@ class Conventions:
         "Highlights have the wrong size. Phong's are (R.L)^shine and Blinn's are (N.H)^shine, "
         "and you use the other. Look at your specular term.",
         ("phong", "blinn"),
-        needs=Feature.HIGHLIGHTS,
+        needs="HIGHLIGHTS",
     ).field()
     highlight_view: str = Convention(
         "`eye` aims highlights at the camera even inside a reflection",
@@ -216,7 +177,7 @@ class Conventions:
         "Highlights within reflections are in other places. They can be worked out along the "
         "ray or towards the camera. Look at the view vector in your specular term.",
         ("ray", "eye"),
-        needs=Feature.HIGHLIGHTS,
+        needs="HIGHLIGHTS",
     ).field()
     falloff: str = Convention(
         "light is divided by 1, the distance, or its square",
@@ -232,7 +193,7 @@ class Conventions:
         "Reflections have another hue. The mirror term may or may not be multiplied by the "
         "surface's colour. Look at the weight of the recursive call.",
         ("none", "surface"),
-        needs=Feature.COEFFICIENTS,
+        needs="COEFFICIENTS",
     ).field()
     plane_sign: str = Convention(
         "n·p = distance, or −distance",
@@ -240,7 +201,7 @@ class Conventions:
         "Planes are on the other side of the origin. A plane is n.p = distance or n.p = "
         "-distance. Look at the sign in your plane intersection.",
         ("plus", "minus"),
-        needs=Feature.PLANES_BY_DISTANCE,
+        needs="PLANES_BY_DISTANCE",
         rewrites=True,
     ).field()
     spot_cutoff: str = Convention(
@@ -249,7 +210,7 @@ class Conventions:
         "Spot lights have the wrong width. CUTOFF may be the cone's full angle or half of it. "
         "Look at the comparison in your spot light.",
         ("full", "half"),
-        needs=Feature.SPOT_LIGHTS,
+        needs="SPOT_LIGHTS",
     ).field()
     back_faces: str = Convention(
         "whether an opaque surface is lit from behind too, is not seen, or is shaded with the "
@@ -265,7 +226,7 @@ class Conventions:
         "The shadows of transparent objects are too light or too dark. Glass may filter at "
         "each surface, once, or block the light. Look at your shadow loop.",
         ("per_surface", "per_object", "opaque"),
-        needs=Feature.GLASS,
+        needs="GLASS",
     ).field()
     clamp: str = Convention(
         "clamp a pixel's colour, each eye ray's before averaging, or each ray's before use",
@@ -281,7 +242,7 @@ class Conventions:
         "The deepest reflections differ. A ray with no bounces left may be shaded as usual, "
         "shaded in the object's full colour, or black. Look at the base case of your recursion.",
         ("shaded", "black", "matte"),
-        word_needs={"matte": Feature.SHARES},
+        word_needs={"matte": "SHARES"},
     ).field()
     rounding: str = Convention(
         "how a colour becomes a byte; either is within the tolerance",
@@ -308,7 +269,7 @@ class Conventions:
         "Faces are shaded in another way: flat, or smoothed between their corners. Look at "
         "which mode your program was in.",
         ("flat", "gouraud", "phong"),
-        needs=Feature.TRIANGLES,
+        needs="TRIANGLES",
     ).field()
     ambient: Levels = Convention(
         "the ambient light, from 0 to 255",
@@ -316,7 +277,7 @@ class Conventions:
         "All faces, even unlit ones, are lighter or darker. Your ambient light has another "
         "level. If you did not choose that, look at how ambient light is scaled.",
         others=_LEVELS,
-        needs=Feature.TRIANGLES,
+        needs="TRIANGLES",
         tried=Tried.BY_FIT,
         default=(128.0, 128.0, 128.0),
     ).field()
@@ -326,7 +287,7 @@ class Conventions:
         "Lit faces are lighter or darker, while unlit ones are right. Your light has another "
         "level. If you did not choose that, look at how the diffuse term is scaled.",
         others=_LEVELS,
-        needs=Feature.TRIANGLES,
+        needs="TRIANGLES",
         tried=Tried.BY_FIT,
         default=(255.0, 255.0, 255.0),
     ).field()
@@ -336,7 +297,7 @@ class Conventions:
         "Glass differs where a ray cannot be refracted. That ray may give nothing, or be "
         "mirrored instead. Look at what you do when the root in Snell's law is negative.",
         ("black", "mirror"),
-        needs=Feature.GLASS,
+        needs="GLASS",
     ).field()
     ambient_weight: str = Convention(
         "whether the ambient term is multiplied by the diffuse coefficient too",
@@ -344,7 +305,7 @@ class Conventions:
         "Unlit places are lighter or darker, by each object's diffuse coefficient. It may or "
         "may not weigh the ambient light too. Look at your ambient term.",
         ("none", "diffuse"),
-        needs=Feature.COEFFICIENTS,
+        needs="COEFFICIENTS",
     ).field()
     early_up: str = Convention(
         "whether `up` is made square to `forward` after each of their lines, or only at the end",
@@ -352,7 +313,7 @@ class Conventions:
         "The view is rolled about its axis. An `up` that comes before `forward` is made square "
         "to the forward of that moment, or else kept as written. Look at when you orthogonalise.",
         ("flattened", "kept"),
-        needs=Feature.CAMERA_IN_STEPS,
+        needs="CAMERA_IN_STEPS",
     ).field()
     without: str = Convention(
         "terms that a milestone leaves out; `check` names their absence as a mistake, and "
@@ -390,14 +351,14 @@ class Conventions:
         "diffuse",
         "A texture is in place, but its edges are a texel off. Look at how you round u and v.",
         ("nearest", "floor", "span", "span_floor", "blended"),
-        needs=Feature.TEXTURES,
+        needs="TEXTURES",
     ).field()
     jitter: str = Convention(
         "whether the square of a pixel's random rays lies round its sample point, or right of and below it",
         "camera",
         "The picture is half a pixel off. Look at the range of the offsets that you add to x and y.",
         ("centred", "inside"),
-        needs=Feature.SAMPLING,
+        needs="SAMPLING",
         tried=Tried.BY_STATISTICS,
     ).field()
     lens: str = Convention(
@@ -405,7 +366,7 @@ class Conventions:
         "camera",
         "The blur has another shape. Look at how you pick a point on the lens.",
         ("disc", "square", "radius"),
-        needs=Feature.SAMPLING,
+        needs="SAMPLING",
         tried=Tried.BY_STATISTICS,
     ).field()
     focus: str = Convention(
@@ -414,7 +375,7 @@ class Conventions:
         "The corners are sharp at another distance. Look at whether the ray is made unit before "
         "it is multiplied by the focal distance.",
         ("sphere", "plane"),
-        needs=Feature.SAMPLING,
+        needs="SAMPLING",
         tried=Tried.BY_STATISTICS,
     ).field()
     rough_turn: str = Convention(
@@ -422,7 +383,7 @@ class Conventions:
         "normal",
         "Rough surfaces differ where they are seen aslant. Look at when you turn the normal.",
         ("after", "before"),
-        needs=Feature.SAMPLING,
+        needs="SAMPLING",
         tried=Tried.BY_STATISTICS,
     ).field()
     gi_weight: str = Convention(
@@ -430,7 +391,7 @@ class Conventions:
         "diffuse",
         "Indirect light is dimmer or brighter. Its direction may or may not be weighed by N·L.",
         ("none", "cosine"),
-        needs=Feature.SAMPLING,
+        needs="SAMPLING",
         tried=Tried.BY_STATISTICS,
     ).field()
     noise: int = Convention(
@@ -454,7 +415,7 @@ class Conventions:
         "Highlights show where the surface faces away from the light. Look at whether your "
         "test of N.L guards the highlight too.",
         ("none", "shown"),
-        needs=Feature.HIGHLIGHTS,
+        needs="HIGHLIGHTS",
     ).field()
     own_share: str = Convention(
         "what is multiplied by 1 − reflect − transmit: nothing, the diffuse term, or all of a "
@@ -463,21 +424,21 @@ class Conventions:
         "Mirrors and glass are too dark. Their own colour is dimmed by the share that they "
         "pass on. Look at how you add up the terms.",
         ("whole", "diffuse_dimmed", "all_dimmed"),
-        needs=Feature.MIRRORS,
+        needs="MIRRORS",
     ).field()
     texture_edge: str = Convention(
         "whether a texture repeats beyond 0 and 1, or keeps the colour of its edge",
         "diffuse",
         "A texture is smeared out. Look at what you do with u and v outside 0 to 1.",
         ("repeat", "clamp"),
-        needs=Feature.TEXTURES,
+        needs="TEXTURES",
     ).field()
     fisheye_fit: str = Convention(
         "the side of an oblong picture that a fisheye's circle spans, or `both` for an oval",
         "camera",
         "The fisheye's circle has another size. Look at what you divide x and y by.",
         ("longer", "shorter", "both"),
-        needs=Feature.SAMPLING,
+        needs="SAMPLING",
     ).field()
     default_depth: int | str = Convention(
         "the number of bounces, in a format that has no word for it",
@@ -485,7 +446,7 @@ class Conventions:
         "Reflections end sooner or later. Look at the limit of your recursion.",
         ("course",),
         Numbers(f"a whole number from 0 to {MAX_DEPTH}", 0, MAX_DEPTH, whole=True),
-        needs=Feature.UNSAID_DEPTH,
+        needs="UNSAID_DEPTH",
         guesses=(*range(2, 13), 15, 16, 20),
     ).field()
     default_index: float = Convention(
@@ -493,7 +454,7 @@ class Conventions:
         "refraction",
         "Glass with no index bends rays. Look at the value that you start it with.",
         others=Numbers("a number from 0.01 to 100", 0.01, 100.0),
-        needs=Feature.UNSAID_STATE,
+        needs="UNSAID_STATE",
         guesses=(1.0, 1.1, 1.3, 1.33, 1.5, 1.52),
         default=1.0,
     ).field()
@@ -502,21 +463,21 @@ class Conventions:
         "lights",
         "Lights are in other places. Look at whether you multiply them by the top matrix.",
         ("applied", "ignored"),
-        needs=Feature.UNSAID_STATE,
+        needs="UNSAID_STATE",
     ).field()
     after_write: str = Convention(
         "whether `write` leaves the scene as it is, or clears its objects, or its lights too",
         "parsing",
         "A second picture lacks what the first one had. Look at what `write` resets.",
         ("kept", "no_objects", "empty"),
-        needs=Feature.UNSAID_STATE,
+        needs="UNSAID_STATE",
     ).field()
 
     syntax: str = Convention(
         "whether the files that `test` writes may have comments and exponents",
         "parsing",
         words=("full", "plain"),
-        needs=Feature.UNSAID_DEPTH,
+        needs="UNSAID_DEPTH",
         tried=Tried.NEVER,
         rewrites=True,
     ).field()
@@ -524,7 +485,7 @@ class Conventions:
         "the name for a triangle in the files that `test` writes; `trif` is the older one",
         "parsing",
         words=("tri", "trif"),
-        needs=Feature.CAMERA_IN_STEPS,
+        needs="CAMERA_IN_STEPS",
         tried=Tried.NEVER,
         rewrites=True,
     ).field()
@@ -535,7 +496,7 @@ class Conventions:
         "diffuse",
         "Diffuse surfaces are shaded differently. Look at the direction of the scattered ray.",
         ("cosine", "hemisphere", "ball"),
-        needs=Feature.PATHS,
+        needs="PATHS",
         tried=Tried.BY_STATISTICS,
     ).field()
     fuzz: str = Convention(
@@ -543,7 +504,7 @@ class Conventions:
         "reflection",
         "Fuzzy metal is blurred by another amount. Look at the vector that you add to the ray.",
         ("sphere", "ball"),
-        needs=Feature.PATHS,
+        needs="PATHS",
         tried=Tried.BY_STATISTICS,
     ).field()
     film: str = Convention(
@@ -552,7 +513,7 @@ class Conventions:
         "camera",
         "The picture is a pixel too wide and too high. Look at what you divide the column by.",
         ("tiled", "third_edition"),
-        needs=Feature.PATHS,
+        needs="PATHS",
         tried=Tried.BY_STATISTICS,
     ).field()
     aim: str = Convention(
@@ -560,7 +521,7 @@ class Conventions:
         "camera",
         "Edges are not smoothed. Look at whether each sample gets a random offset.",
         ("jittered", "centre"),
-        needs=Feature.PATHS,
+        needs="PATHS",
         tried=Tried.BY_STATISTICS,
     ).field()
 
@@ -569,14 +530,14 @@ class Conventions:
         "depth",
         "Surfaces in one plane hide each other differently. Look at < against <=.",
         ("earlier", "later"),
-        needs=Feature.RASTER,
+        needs="RASTER",
     ).field()
     depth_start: str = Convention(
         "the depth that each sample starts with",
         "depth",
         "What lies beyond z = w is lost. Look at what you clear the depth buffer to.",
         ("infinity", "one"),
-        needs=Feature.RASTER,
+        needs="RASTER",
     ).field()
 
     negative_texel: str = Convention(
@@ -585,7 +546,7 @@ class Conventions:
         "texture",
         "Where s or t is negative, the texture is a few texels off. Look at how you wrap them.",
         ("wrapped", "unsigned"),
-        needs=Feature.RASTER,
+        needs="RASTER",
     ).field()
 
     @property

@@ -74,7 +74,7 @@ def test_the_table_of_conventions_is_that_of_the_declarations():
         assert meaning == convention.meaning
         usual = getattr(Conventions(), key)
         having = {
-            name for name, format in FORMATS.items() if convention.applies(usual, format.features)
+            name for name, format in FORMATS.items() if convention.applies(usual, format.vocabulary)
         }
         named = {
             "all": set(FORMATS),

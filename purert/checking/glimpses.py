@@ -63,7 +63,7 @@ class Glimpse:
         whole = pipeline.sampling(pipeline.varied(self.judge.scene, choices))
         assert whole
         start = partial(_sampler_at, whole, self.places, self.size[0])
-        return evolve(whole, size=self.size, start=start, budget=min(whole.budget, 2 * PIXELS))
+        return evolve(whole, size=self.size, start=start, budget=2 * PIXELS)
 
     def _estimated(self, choices: Frozen) -> Estimate:
         return estimate(self._sampling(dict(choices)))

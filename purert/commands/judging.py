@@ -63,7 +63,9 @@ def save_conventions(
         def picture(scene: AnyScene, choice: Mapping[str, Value]) -> Image:
             return render(pipeline_of(scene).varied(scene, {**choices, **choice}), options.jobs)
 
-        applies = (s for s in scenes if CONVENTIONS[key].applies(value, FORMATS[s.format].features))
+        applies = (
+            s for s in scenes if CONVENTIONS[key].applies(value, FORMATS[s.format].vocabulary)
+        )
         return any(picture(scene, {}) != picture(scene, {key: value}) for scene in applies)
 
     old = saved_course(options.save_conventions)

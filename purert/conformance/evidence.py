@@ -9,8 +9,7 @@ from purert.conformance.outcomes import Outcome
 from purert.conformance.pairs import ScenePair, marked
 from purert.engine.trials import Choices, Observation, Runs
 from purert.verdict.judging import Judge
-from purert.verdict.marks import EXACT, WRONG
-from purert.verdict.verdict import Pixels, Verdict, examples, unusable
+from purert.verdict.verdict import unusable, verdict_on
 
 MOST_QUOTED, LONGEST_QUOTE = 4, 90  # lines, and characters in each
 
@@ -83,16 +82,5 @@ def outcome_of(pair: ScenePair, exercise: Exercise, runs: Runs, under: Choices) 
     if shot is None:
         verdict = None if run.fault else unusable(exercise.scene, exercise.name, candidate)
         return Outcome(exercise, run, verdict, Judge(pair.views.pipeline, exercise.scene))
-    scene, marking = marked(shot)
-    exact, wrong, total = marking.count(EXACT), marking.count(WRONG), len(marking.marks)
-    pixels = Pixels(total, exact, total - exact - wrong, wrong)
-    verdict = Verdict(
-        exercise.name,
-        False,
-        pixels,
-        scene,
-        examples(marking),
-        marking=marking,
-        backdrop=shot.view.backdrop,
-    )
+    verdict = verdict_on(exercise.name, *marked(shot), shot.view.backdrop)
     return Outcome(exercise, run, verdict, shot.view.judge)

@@ -81,14 +81,18 @@ def from_document(document: Document, settings: Settings, path: str) -> Exercise
 
 
 def from_texts(
-    texts: Mapping[str, str], settings: Settings, path: str, textures: Mapping[str, Texture]
+    texts: Mapping[str, str],
+    settings: Settings,
+    path: str,
+    textures: Mapping[str, Texture],
+    size: Size | None = None,
 ) -> Exercise:
     """The first is the scene, in the format of the settings, and the others are what it reads."""
     (name, text), *_ = texts.items()
     document = parse_document(text, name, settings.format, lambda _, other: (other, texts[other]))
     document = evolve(document, textures=textures)
     files = _as_given({n: _encoded(each) for n, each in texts.items()}, document, settings)
-    scene = _scene(document, settings, FORMATS[document.format].small_size)
+    scene = _scene(document, settings, size or FORMATS[document.format].small_size)
     return Exercise(path, "", path, files, scene, settings)
 
 

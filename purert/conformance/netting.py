@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, islice, product
 from typing import Any
 
@@ -88,16 +88,11 @@ class Netting:
         return Trial((), (), label=combination)
 
 
-@cache
-def _netting(trials: Trials, works: frozenset[str], written: tuple[Any, ...]) -> Netting:
-    return Netting(trials, works, dict(written))
-
-
 def netting_for(trials: Trials, holding: Collection[str], under: Choices) -> Netting:
     net = trials.pipeline.ladder.net
     matter = {*net.needs, *net.extras, *(id for each in net.options.values() for id in each.needs)}
-    works = frozenset(matter.intersection(holding))
-    return _netting(trials, works, tuple(trials.written(under).items()))
+    works, written = frozenset(matter.intersection(holding)), trials.written(under)
+    return trials.once((Netting, works, *written.items()), partial(Netting, trials, works, written))
 
 
 def net_trials(

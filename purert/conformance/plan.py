@@ -90,5 +90,5 @@ def _other_writings(trials: Trials, under: Choices) -> Iterator[tuple[Choices, l
     for key, convention in CONVENTIONS.items():
         for value in convention.words if convention.rewrites and key not in under else ():
             is_other = value != given.get(key, getattr(format.conventions, key))
-            if is_other and convention.applies(value, format.features):
+            if is_other and convention.applies(value, format.vocabulary):
                 yield {key: value}, rules_about(key)

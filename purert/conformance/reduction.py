@@ -50,7 +50,8 @@ def reduce_failure(
         exercise = from_document(document, settings, path)
         if not is_first:  # the program's readings are known by now, and need no more search
             exercise = evolve(exercise, scene=evolve(exercise.scene, left_open=()))
-        (outcome,) = tester.examine([exercise], diagnosed=diagnosed).outcomes
+        hasty = evolve(tester, terms=tester.terms._replace(is_hasty=not (diagnosed or is_first)))
+        (outcome,) = hasty.examine([exercise], diagnosed=diagnosed).outcomes
         progress(1)
         return outcome
 

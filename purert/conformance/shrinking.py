@@ -1,8 +1,7 @@
 """The smallest document for which a test still holds. The test is all that touches the outside."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from itertools import chain
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from attrs import evolve
 
@@ -12,6 +11,7 @@ from purert.scene_parser.document import spell
 from purert.scene_parser.reader import Roles
 
 Statements = tuple[Statement, ...]
+Numbers = tuple[float, ...]
 Holds = Callable[[Statements], bool]
 
 SMALLEST_SIDE = 32  # so that the result can still be looked at
@@ -35,78 +35,56 @@ def shrink(
         return still
 
     statements, format = document.statements, FORMATS[document.format]
-
-    def tidied(statements: Statements, roles: Roles, holds: Holds) -> Statements:
-        fewer = format.tidy(document.saying(statements)).statements if format.tidy else ()
-        return fewer if fewer and holds(fewer) else statements
-
+    roles = format.roles
     while True:
         before = statements
-        for step in (
-            _half_the_objects,
-            _fewer_pixels,
-            _fewer_statements,
-            tidied,
-            _fewer_bounces,
-            _rounder_numbers,
-        ):
-            statements = step(statements, format.roles, holds)
+        # The objects and the pixels are what each run costs, so they go first.
+        statements = _fewer(statements, roles, holds, roles.objects)
+        statements = _simpler(statements, holds, partial(_smaller_sizes, roles))
+        statements = _fewer(statements, roles, holds, {each.keyword for each in statements})
+        while less := next(filter(holds, _without_small_parts(statements, roles)), None):
+            statements = less
+        if format.tidy and holds(tidied := format.tidy(document.saying(statements)).statements):
+            statements = tidied
+        statements = _simpler(statements, holds, partial(_rounder_numbers, roles))
         if statements == before:
             return document.saying(statements)
 
 
-def _with_numbers(statements: Statements, at: int, numbers: Sequence[float]) -> Statements:
-    changed = evolve(statements[at], numbers=tuple(numbers))
-    return (*statements[:at], changed, *statements[at + 1 :])
+def _simpler(
+    statements: Statements, holds: Holds, options: Callable[[Statement], Iterable[Numbers]]
+) -> Statements:
+    """Each statement takes the first of its options that holds, for as long as any does."""
 
+    def with_options(at: int) -> Iterator[Statements]:
+        for numbers in options(statements[at]):
+            yield (*statements[:at], evolve(statements[at], numbers=numbers), *statements[at + 1 :])
 
-def _half_the_objects(statements: Statements, roles: Roles, holds: Holds) -> Statements:
-    """The objects are what each run costs, so they go first, and by halves."""
-    while True:
-        units = [u for u in _units(statements, roles) if statements[u[0]].keyword in roles.objects]
-        half = len(units) // 2
-        halves = (units[half:], units[:half], units[::2], units[1::2]) if half else ()
-        gone = (set(chain.from_iterable(each)) for each in halves)
-        rests = (tuple(s for at, s in enumerate(statements) if at not in out) for out in gone)
-        if (fewer := next(filter(holds, rests), None)) is None:
-            return statements
-        statements = fewer
-
-
-def _fewer_pixels(statements: Statements, roles: Roles, holds: Holds) -> Statements:
-    for at, statement in enumerate(statements):
-        if statement.keyword == roles.size:
-            width, height = statement.numbers
-            for halvings in range(9, 0, -1):
-                size = (width // 2**halvings, height // 2**halvings)
-                if min(size) >= SMALLEST_SIDE and holds(
-                    less := _with_numbers(statements, at, size)
-                ):
-                    return less
+    for at in range(len(statements)):
+        while less := next(filter(holds, with_options(at)), None):
+            statements = less
     return statements
 
 
-def _fewer_bounces(statements: Statements, roles: Roles, holds: Holds) -> Statements:
-    for at, statement in enumerate(statements):
-        if statement.keyword == roles.depth:
-            for depth in range(int(statement.numbers[0])):
-                if holds(less := _with_numbers(statements, at, [float(depth)])):
-                    return less
-    return statements
+def _smaller_sizes(roles: Roles, statement: Statement) -> Iterator[Numbers]:
+    if statement.keyword == roles.size:
+        sizes = (tuple(side // 2**n for side in statement.numbers) for n in range(9, 0, -1))
+        yield from (size for size in sizes if min(size) >= SMALLEST_SIDE)
+    elif statement.keyword == roles.depth:
+        yield from ((float(depth),) for depth in range(int(statement.numbers[0])))
 
 
-def _fewer_statements(statements: Statements, roles: Roles, holds: Holds) -> Statements:
-    """Delta debugging over whole objects; then single vertices, and pushes with their pops."""
-    units = _units(statements, roles)
+def _fewer(
+    statements: Statements, roles: Roles, holds: Holds, keywords: Collection[str]
+) -> Statements:
+    """Delta debugging over the units that start with these."""
+    units = [unit for unit in _units(statements, roles) if statements[unit[0]].keyword in keywords]
     fixed = set(range(len(statements))).difference(*units)
 
     def kept(units: Sequence[Sequence[int]]) -> Statements:
         return tuple(statements[at] for at in sorted(fixed.union(*units)))
 
-    smaller = kept(fewest(units, lambda fewer: holds(kept(fewer))))
-    while less := next(filter(holds, _without_small_parts(smaller, roles)), None):
-        smaller = less
-    return smaller
+    return kept(fewest(units, lambda fewer: holds(kept(fewer))))
 
 
 def _units(statements: Statements, roles: Roles) -> list[list[int]]:
@@ -138,26 +116,17 @@ def _without_small_parts(statements: Statements, roles: Roles) -> Iterator[State
             yield statements[:at] + statements[at + 1 :]
 
 
-def _rounder_numbers(statements: Statements, roles: Roles, holds: Holds) -> Statements:
-    for at, statement in enumerate(statements):
-        if statement.keyword in (roles.size, roles.depth, *roles.whole_numbers):
-            continue
-        # Rounding a whole statement at once often works, and saves a run for each number.
-        for digits in (0, 1):
-            rounded = [round(number, digits) + 0.0 for number in statement.numbers]
-            if holds(less := _with_numbers(statements, at, rounded)):
-                statements = less
-                break
-        # A lens of one degree would show next to nothing of what is left.
-        plainest = () if statement.keyword == roles.angle else (0.0, 1.0)
-        for position in range(len(statement.numbers)):
-            numbers = list(statements[at].numbers)
-            for option in _rounder(numbers[position], plainest):
-                numbers[position] = option
-                if holds(less := _with_numbers(statements, at, numbers)):
-                    statements = less
-                    break
-    return statements
+def _rounder_numbers(roles: Roles, statement: Statement) -> Iterator[Numbers]:
+    if statement.keyword in (roles.size, roles.depth, *roles.whole_numbers):
+        return
+    numbers = statement.numbers
+    # Rounding a whole statement at once often works, and saves a run for each number.
+    rounded = (tuple(round(number, digits) + 0.0 for number in numbers) for digits in (0, 1))
+    yield from (each for each in rounded if each != numbers)
+    # A lens of one degree would show next to nothing of what is left.
+    plainest = () if statement.keyword == roles.angle else (0.0, 1.0)
+    for at, number in enumerate(numbers):
+        yield from ((*numbers[:at], n, *numbers[at + 1 :]) for n in _rounder(number, plainest))
 
 
 def _rounder(number: float, plainest: Sequence[float]) -> list[float]:

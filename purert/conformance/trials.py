@@ -1,7 +1,8 @@
 """A format's experiments as trials. Each is made once, for however many programs it is put to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
+from typing import Any, TypeVar
 
 from attrs import evolve
 
@@ -20,6 +21,7 @@ from purert.scene_parser import FORMATS, Document, write_document
 from purert.verdict.terms import Terms
 
 MOST_TRIES = 12  # for numbers in general position
+Made = TypeVar("Made")
 MadeOf = tuple[Collection[str], Collection[str], Cell]  # what is asked, what works, and the cell
 
 
@@ -30,8 +32,11 @@ class Trials:
         self.pipeline = pipeline_for(settings.format)
         self.rules = self.pipeline.ladder.rules_for(self.format)
         self.views = Views(self.pipeline, terms, self.rules)
-        self._made: dict[object, Trial] = {}
-        self._exercises: dict[object, Exercise] = {}
+        self._made: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        made: Made = self._made[key] if key in self._made else self._made.setdefault(key, make())
+        return made
 
     def of(
         self,
@@ -47,17 +52,16 @@ class Trials:
         tests = tuple(id for id in own if id in cell or not cell)
         written = self.written({**under, **(assumes or {})})
         parts = PARTS.intersection(asked)
-        key = (experiment, cell, parts, works, *written.items(), bool(assumes))
-        if key not in self._made:
-            names = (
-                f"{'+'.join(cell) or tests[0]}-{n + 1}" for n in range(len(experiment.changes))
-            )
+
+        def make() -> Trial:
+            name, numbers = "+".join(cell) or tests[0], range(len(experiment.changes))
             pairs = (
-                self._pair(experiment, number, name, tests, (parts, works, cell), written)
-                for number, name in enumerate(names)
+                self._pair(experiment, n, f"{name}-{n + 1}", tests, (parts, works, cell), written)
+                for n in numbers
             )
-            self._made[key] = Trial(tests, tuple(pairs), assumes or {}, cell)
-        return self._made[key]
+            return Trial(tests, tuple(pairs), assumes or {}, cell)
+
+        return self.once((experiment, cell, parts, works, *written.items(), bool(assumes)), make)
 
     def example(self) -> Exercise:
         first, setup = next(iter(self.rules.values())), self.setup("", (self.rules, (), ()), {})
@@ -75,14 +79,14 @@ class Trials:
         usual = self.setup("", ((), (), ()), {}).conventions
         values = {key: getattr(usual, key) for key in self.views.terms.accept}
         values |= {key: value for key, value in under.items() if self.allows(key, value)}
-        return applying(values, self.format.features)
+        return applying(values, self.format.vocabulary)
 
     def written(self, under: Choices) -> dict[str, Value]:
         """Those of the choices that change how scenes are written."""
         return {key: value for key, value in under.items() if CONVENTIONS[key].rewrites}
 
     def setup(self, name: str, parts: MadeOf, written: Choices) -> Setup:
-        choices = applying({**self.settings.conventions, **written}, self.format.features)
+        choices = applying({**self.settings.conventions, **written}, self.format.vocabulary)
         conventions = choose(self.format.conventions, choices)
         return Setup(self.format, f"{self.seed} {name}", *parts, conventions)
 
@@ -120,12 +124,13 @@ class Trials:
         textures = draft.textures if isinstance(draft, Document) else {}
         texts = write_document(draft) if isinstance(draft, Document) else draft
         texts = {"": texts} if isinstance(texts, str) else texts
-        if (key := (size, *texts.items(), *textures.values())) not in self._exercises:
-            name += self.format.extension
+        name += self.format.extension
+
+        def make() -> Exercise:
             files = {file or name: text for file, text in texts.items()}
-            made = from_texts(files, self.settings, f"rules/{self.format.name}/{name}", textures)
-            scene = (
-                evolve(made.scene, size=size) if size and made.scene.size_is_free else made.scene
+            made = from_texts(
+                files, self.settings, f"rules/{self.format.name}/{name}", textures, size
             )
-            self._exercises[key] = evolve(made, scene=ready(scene))
-        return self._exercises[key]
+            return evolve(made, scene=ready(made.scene))
+
+        return self.once((size, *texts.items(), *textures.values()), make)

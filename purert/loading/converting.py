@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import asdict, evolve
 
 from purert.camera import Camera
-from purert.conventions import CONVENTIONS, Conventions, Feature, spell_choice
+from purert.conventions import CONVENTIONS, Conventions, spell_choice
 from purert.errors import PurertError, SceneError
 from purert.loading.scenes import scene_of
 from purert.loading.settings import Settings
@@ -64,15 +64,15 @@ def converted(scene: AnyScene, name: str) -> tuple[str, Settings]:
 
 
 def _still_needed(scene: Scene, again: Scene) -> Settings:
-    features, usual = FORMATS[again.format].features, asdict(again.conventions)
+    features, usual = FORMATS[again.format].vocabulary, asdict(again.conventions)
     choices = {
         key: value
         for key, value in asdict(scene.conventions).items()
         if key != "fov_axis" and value != usual[key]
-        if CONVENTIONS[key].applies(value, json_text.FORMAT.features)
+        if CONVENTIONS[key].applies(value, json_text.FORMAT.vocabulary)
     }
     for key, value in choices.items():
-        shows = CONVENTIONS[key].needs not in (Feature.HIGHLIGHTS, Feature.GLASS)
+        shows = CONVENTIONS[key].needs not in ("HIGHLIGHTS", "GLASS")
         if shows and not CONVENTIONS[key].applies(value, features):
             raise Inexpressible(f"it has no way to say {spell_choice(key, value)}")
     return Settings(

@@ -115,7 +115,7 @@ _OWN_FLAGS = {"lights": "--light"} | {
 def apply_settings(settings: Settings, scene: OneKind) -> OneKind:
     format, pipeline = FORMATS[scene.format], pipeline_of(scene)
     choices = settings.conventions.items()
-    fitting = applying(settings.conventions, format.features)
+    fitting = applying(settings.conventions, format.vocabulary)
     # A file may spell out every default, and that is no reason for a warning.
     idle = [
         spell_choice(key, value)

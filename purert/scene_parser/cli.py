@@ -174,9 +174,7 @@ FORMATS = tuple(
         build=cli_machine.build,
         roles=ROLES,
         keywords=tuple(dialect.commands),
-        habits="LENS default-depth default-index exponents bare-points comments blank-lines tabs"
-        + " INSIDE" * (dialect.conventions.back_faces == "lit"),
-        features=dialect.features,
+        features=dialect.features + " INSIDE" * (dialect.conventions.back_faces == "lit"),
         conventions=dialect.conventions,
         left_open=dialect.left_open,
         rereadings=cli_machine.REREADINGS,

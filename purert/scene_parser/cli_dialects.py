@@ -6,7 +6,7 @@ from types import MappingProxyType
 from attrs import Factory, evolve, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature, Value, every_value, features
+from purert.conventions import Conventions, Value, every_value
 from purert.limits import MAX_MAGNITUDE
 from purert.scene_parser.reader import (
     FOV,
@@ -29,7 +29,7 @@ NAMED = ("read", "write")  # these take a file name instead of numbers
 class Dialect:
     commands: Commands
     conventions: Conventions
-    features: frozenset[Feature]
+    features: str
     depth: int = 5
     picture: str = "picture.png"
     left_open: Mapping[str, tuple[Value, ...]] = Factory(
@@ -49,8 +49,11 @@ ROLES = Roles(
     picture="write",
     corner="vertex",
 )
-_MATTE = features("RAYS VIEW_ALONG_Z BACKGROUND AMBIENT POLYGONS UNSAID_DEPTH")
-_SHINY = _MATTE | {Feature.HIGHLIGHTS, Feature.MIRRORS}
+_MATTE = (
+    "RAYS VIEW_ALONG_Z BACKGROUND AMBIENT POLYGONS UNSAID_DEPTH LENS default-depth default-index "
+    "exponents bare-points comments blank-lines tabs"
+)
+_SHINY = f"{_MATTE} HIGHLIGHTS MIRRORS"
 _2017 = Conventions(pixel="corner", highlight="blinn", clamp="every_ray")
 
 
@@ -89,7 +92,7 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "surface": (_SURFACE_1997, (*_SURFACE_1997, INDEX)),
             },
             Conventions(back_faces="hidden"),
-            _SHINY | features("GLASS CAMERA OBLONG MANY_SIDES ELLIPSOIDS UNSAID_STATE"),
+            f"{_SHINY} GLASS CAMERA OBLONG MANY_SIDES ELLIPSOIDS UNSAID_STATE",
             left_open={
                 "back_faces": ("hidden", "unturned"),
                 **every_value(
@@ -110,7 +113,7 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "diffuse": ((*_KD, *_KA),),
             },
             Conventions(pixel="corner"),
-            _MATTE | {Feature.ELLIPSOIDS},
+            f"{_MATTE} ELLIPSOIDS",
         ),
         "cli-2017": Dialect(_2014, _2017, _SHINY, depth=20),
         "cli-2018": Dialect(
@@ -122,7 +125,7 @@ DIALECTS: Mapping[str, Dialect] = MappingProxyType(
                 "cylinder": ((RADIUS, Field("x"), Field("z"), Field("ymin"), Field("ymax")),),
             },
             evolve(_2017, last_ray="black"),
-            _SHINY | {Feature.CYLINDERS},
+            f"{_SHINY} CYLINDERS",
             depth=9,
         ),
     }

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import Factory, frozen
 
 from purert.camera import Size
-from purert.conventions import Conventions, Feature, Value, spell_choice
+from purert.conventions import Conventions, Value, spell_choice
 from purert.errors import Place
 from purert.raster.model import RasterScene
 from purert.scene_parser.document import Document, Statement, write_lines
@@ -43,9 +43,12 @@ class Format:
     # The name of each texture that a document asks for, and where it does.
     textures: Callable[[Document], Iterable[tuple[str, Place]]] = lambda _: ()
     keywords: tuple[str, ...] = ()
-    habits: str = ""  # what the course's own files may do, by the words that the rules ask for
     tidy: Callable[[Document], Document] | None = None  # drops the statements that nothing uses
-    features: frozenset[Feature]
+    # What it can say, and what its course's files may do, in the words that rules and conventions
+    # ask for. COEFFICIENTS: a material is one colour, with a diffuse and a specular coefficient.
+    # SHARES: mirrors and glass take their shares from the colour. SAMPLING: random rays, and other
+    # projections. UNSAID_DEPTH, UNSAID_STATE: its handout is silent on that.
+    features: str
     pipelines: tuple[str, ...] = ("rays",)  # whose scenes it holds; it is tested as the first
     says_all: bool = False  # whether it can say all that such a scene has
     conventions: Conventions = Factory(Conventions)
@@ -65,10 +68,7 @@ class Format:
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
-        """All that a rule may ask of a format: its features, its keywords and its `habits`."""
-        return frozenset(
-            (*(each.name for each in self.features), *self.keywords, *self.habits.split())
-        )
+        return frozenset((*self.features.split(), *self.keywords))
 
     def note_on(self, key: str, value: Value, owner: str) -> str:
         choice = spell_choice(key, value)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from purert.camera import PROJECTIONS, Camera, Lens
-from purert.conventions import Conventions, Value, every_value, features
+from purert.conventions import Conventions, Value, every_value
 from purert.errors import Place, SceneError, quoted
 from purert.limits import MAX_MAGNITUDE, MAX_RANDOM_RAYS, MAX_SCATTERS, MIN_LENGTH
 from purert.physics import (
@@ -333,10 +333,10 @@ FORMAT = Format(
         whole_numbers=(*TRIANGLES, "aa", "gi"),
     ),
     tidy=partial(without_unused, "xyz", TRIANGLES, 1),
-    features=features(
-        "RAYS MIRRORS GLASS SHARES CAMERA_IN_STEPS CAMERA OBLONG PLANES POLYGONS SUNS "
-        "INVERSE_SQUARE EXPOSURE TEXTURES SAMPLING"
-    ),
+    features="RAYS MIRRORS GLASS SHARES CAMERA_IN_STEPS CAMERA OBLONG PLANES POLYGONS SUNS "
+    "INVERSE_SQUARE EXPOSURE TEXTURES SAMPLING SMOOTH BVH DEPTH INSIDE COLOURED_MIRRORS "
+    "UNBOUNDED NEGATIVE ALPHA any-order default-depth default-index exponents bare-points "
+    "blank-lines tabs",
     conventions=Conventions(
         pixel="corner",
         fov_axis="longer",
@@ -358,6 +358,4 @@ FORMAT = Format(
     express=express,
     textures=_texture_names,
     keywords=KEYWORDS,
-    habits="SMOOTH BVH DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE ALPHA any-order default-depth "
-    "default-index exponents bare-points blank-lines tabs",
 )

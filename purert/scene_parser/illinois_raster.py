@@ -5,7 +5,7 @@ from itertools import groupby
 from types import MappingProxyType
 
 from purert import limits
-from purert.conventions import Conventions, every_value, features
+from purert.conventions import Conventions, every_value
 from purert.errors import SceneError, quoted
 from purert.physics import Texture
 from purert.raster.geometry import transform
@@ -188,7 +188,7 @@ FORMAT: Format = Format(
     roles=ROLES,
     textures=lambda document: [(each.text, each.place) for each in document.every("texture")],
     keywords=KEYWORDS,
-    features=features("RASTER"),
+    features="RASTER",
     pipelines=("raster",),
     conventions=Conventions(pixel="corner"),
     left_open=every_value("depth_tie", "depth_start", "negative_texel"),

@@ -7,17 +7,17 @@ from typing import Any
 
 from purert import limits
 from purert.camera import PROJECTIONS
-from purert.conventions import CONVENTIONS, Feature
+from purert.conventions import CONVENTIONS
 from purert.errors import expected_one_of, quoted
 
 Json = Any
 VERSION = 1
-FEATURES = frozenset(Feature) - {
-    # These are ways of writing a scene down, and the open format says their outcome outright.
-    *(Feature.TRIANGLES, Feature.VIEW_ALONG_Z, Feature.PLANES_BY_DISTANCE),
-    *(Feature.CAMERA_IN_STEPS, Feature.OCTREE, Feature.INVERSE_SQUARE),
-    *(Feature.UNSAID_DEPTH, Feature.UNSAID_STATE, Feature.RASTER),
-}
+FEATURES = (
+    "RAYS HIGHLIGHTS MIRRORS GLASS SPOT_LIGHTS COEFFICIENTS SHARES CAMERA OBLONG BACKGROUND "
+    "AMBIENT PLANES POLYGONS MANY_SIDES SMOOTH ELLIPSOIDS CYLINDERS CONES SUNS ATTENUATION "
+    "EXPOSURE TEXTURES SAMPLING PATHS CHEQUERS LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED "
+    "NEGATIVE"
+)
 
 
 def _number(low: float = -limits.MAX_MAGNITUDE, high: float = limits.MAX_MAGNITUDE) -> Json:
@@ -115,7 +115,7 @@ _CAMERA = dict.fromkeys(("eye", "right", "up", "forward"), _TRIPLE) | {"fov": _n
 _CHOICES = {
     key: {"type": ["string", "number"]} if each.others else {"enum": list(each.words)}
     for key, each in CONVENTIONS.items()
-    if each.needs is None or each.needs in FEATURES
+    if each.needs is None or each.needs in FEATURES.split()
 }
 SCHEMA: Json = {
     "$schema": "https://json-schema.org/draft/2020-12/schema",

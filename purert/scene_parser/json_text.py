@@ -175,7 +175,6 @@ FORMAT = Format(
     roles=ROLES,
     textures=_images,
     keywords=(*SCHEMA["properties"], *ROLES.objects, *ROLES.lights),
-    habits="CHEQUERS LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED NEGATIVE",
     features=FEATURES,
     says_all=True,
     pipelines=("rays", "paths"),

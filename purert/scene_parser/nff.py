@@ -8,7 +8,7 @@ from types import MappingProxyType
 from attrs import evolve
 
 from purert.camera import Camera
-from purert.conventions import Conventions, every_value, features
+from purert.conventions import Conventions, every_value
 from purert.errors import Place, SceneError
 from purert.limits import MAX_MAGNITUDE, MAX_STATEMENTS, MIN_LENGTH
 from purert.physics import (
@@ -216,12 +216,10 @@ FORMAT = Format(
         angle="angle",
         frame=("v", "from", "at", "up", "hither"),
     ),
-    features=features(
-        "RAYS HIGHLIGHTS MIRRORS GLASS CAMERA OBLONG BACKGROUND POLYGONS MANY_SIDES SMOOTH CONES"
-    ),
+    features="RAYS HIGHLIGHTS MIRRORS GLASS CAMERA OBLONG BACKGROUND POLYGONS MANY_SIDES SMOOTH "
+    "CONES LENS INSIDE exponents comments blank-lines tabs",
     conventions=Conventions(pixel="span"),
     express=express,
     keywords=KEYWORDS,
     left_open=every_value("back_faces", "glass_shadow", "total_reflection"),
-    habits="LENS INSIDE exponents comments blank-lines tabs",
 )

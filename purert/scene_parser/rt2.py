@@ -6,7 +6,7 @@ from math import floor, frexp
 from types import MappingProxyType
 
 from purert.camera import Camera
-from purert.conventions import every_value, features
+from purert.conventions import every_value
 from purert.errors import Place, SceneError
 from purert.limits import MAX_LIGHTS, MAX_SCENE_OBJECTS
 from purert.physics import (
@@ -245,10 +245,10 @@ FORMAT = Format(
     roles=Roles(
         ("SPHERE",), ("LIGHT",), "RESOLUTION", "MAX_BOUNCES", "FIELD_OF_VIEW", ("BACKGROUND",)
     ),
-    features=features("RAYS VIEW_ALONG_Z HIGHLIGHTS MIRRORS GLASS SPOT_LIGHTS OBLONG BACKGROUND"),
+    features="RAYS VIEW_ALONG_Z HIGHLIGHTS MIRRORS GLASS SPOT_LIGHTS OBLONG BACKGROUND LENS DEPTH "
+    "INSIDE COLOURED_MIRRORS exponents comments blank-lines tabs",
     express=express,
     keywords=KEYWORDS,
-    habits="LENS DEPTH INSIDE COLOURED_MIRRORS exponents comments blank-lines tabs",
     left_open={"glass_shadow": ("per_surface", "per_object"), **every_value("look")},
     in_default_suite=True,
 )

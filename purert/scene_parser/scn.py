@@ -7,7 +7,7 @@ from types import MappingProxyType
 from attrs import evolve
 
 from purert.camera import Camera
-from purert.conventions import Conventions, every_value, features
+from purert.conventions import Conventions, every_value
 from purert.errors import Place, SceneError
 from purert.physics import BLACK, WHITE, Colour, Light, Material, as_triple, length, multiply, scale
 from purert.scene_parser import solids
@@ -174,13 +174,11 @@ FORMAT = Format(
     build=build,
     check=check_scene,
     roles=Roles(("sphere", "plane"), ("light",), "size", "depth", "fov", ("file", "ambient")),
-    features=features(
-        "RAYS VIEW_ALONG_Z MIRRORS COEFFICIENTS PLANES_BY_DISTANCE OCTREE OBLONG AMBIENT PLANES"
-    ),
+    features="RAYS VIEW_ALONG_Z MIRRORS COEFFICIENTS PLANES_BY_DISTANCE OCTREE OBLONG AMBIENT PLANES "
+    "LENS DEPTH tabs any-order",
     conventions=Conventions(look="+z"),
     express=express,
     keywords=("file", *LAYOUTS),
-    habits="LENS DEPTH tabs any-order",
     left_open=every_value(
         *("plane_sign", "falloff", "reflect_tint", "ambient_weight", "own_share"),
         *("back_faces", "back_shadows"),

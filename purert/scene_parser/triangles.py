@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from purert.conventions import Feature
 from purert.errors import Place, SceneError
 from purert.limits import MAX_SCENE_OBJECTS, MIN_LENGTH
 from purert.physics import magnitude
@@ -123,7 +122,7 @@ FORMAT = Format(
     build=build,
     write=write,
     roles=Roles(objects=("triangle",)),
-    features=frozenset({Feature.TRIANGLES}),
+    features="TRIANGLES",
     left_open={"ambient": _Greys()},
     pipelines=("triangles",),
     says_all=True,

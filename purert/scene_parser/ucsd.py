@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from types import MappingProxyType
 
 from purert.camera import Size
-from purert.conventions import Conventions, every_value, features
+from purert.conventions import Conventions, every_value
 from purert.errors import Place, SceneError, quoted
 from purert.limits import MAX_MAGNITUDE
 from purert.physics import BLACK, Light, Material, Point, Vector, add, normalise
@@ -276,9 +276,9 @@ FORMAT = Format(
         whole_numbers=("tri", "trinormal", "maxverts", "maxvertnorms"),
     ),
     tidy=_tidy,
-    features=features(
-        "RAYS HIGHLIGHTS MIRRORS CAMERA OBLONG AMBIENT POLYGONS SMOOTH ELLIPSOIDS SUNS ATTENUATION"
-    ),
+    features="RAYS HIGHLIGHTS MIRRORS CAMERA OBLONG AMBIENT POLYGONS SMOOTH ELLIPSOIDS SUNS "
+    "ATTENUATION LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED any-order default-depth "
+    "exponents bare-points comments blank-lines tabs",
     conventions=Conventions(fov_axis="y", highlight="blinn"),
     left_open={
         "clamp": ("at_end", "every_ray"),
@@ -296,7 +296,5 @@ FORMAT = Format(
     ),
     express=express,
     keywords=("output", *LAYOUTS),
-    habits="LENS DEPTH INSIDE COLOURED_MIRRORS UNBOUNDED any-order default-depth "
-    "exponents bare-points comments blank-lines tabs",
     undrawn=_undrawn,
 )

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from purert import limits
 from purert.camera import Lens
-from purert.conventions import Conventions, every_value, features
+from purert.conventions import Conventions, every_value
 from purert.errors import Place, SceneError
 from purert.physics import WHITE, Material, add, cross, length, subtract
 from purert.scene_parser import placing
@@ -173,7 +173,7 @@ FORMAT = Format(
     express=express,
     roles=ROLES,
     keywords=tuple(LAYOUTS),
-    features=features("PATHS CAMERA OBLONG"),
+    features="PATHS CAMERA OBLONG",
     pipelines=("paths",),
     conventions=CONVENTIONS,
     left_open={**every_value("lobe", "fuzz", "film", "aim"), "gamma": (1.0, 2.0, 2.2, "srgb")},

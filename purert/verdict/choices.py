@@ -21,7 +21,7 @@ LEAST_GAMMA_CHANGE = 0.15  # as a logarithm; less would only soak up some other 
 
 def listed_values(pipeline: Pipeline, scene: AnyScene) -> Iterator[Choices]:
     """Each value that is declared, and that could change the picture, but for the present one."""
-    features, now = FORMATS[scene.format].features, scene.conventions
+    features, now = FORMATS[scene.format].vocabulary, scene.conventions
     is_random = pipeline.sampling(scene) is not None
     for key, declared in CONVENTIONS.items():
         # Each costs a random scene all its samples again, so it gets only those that are likely.

@@ -34,13 +34,14 @@ class Sampling:
     encode: Callable[[list[Colour]], bytes]
     decode: Callable[[float], float]  # from a level between 0 and 1 to the linear channel
     transparent: bool = False
-    budget: int = USUAL_SAMPLES
+    budget: int | None = None  # of samples in all, if it is less than the usual
 
     @property
     def count(self) -> int:
         """The reference's samples for each pixel."""
         enough = max(PLENTY, TIMES_THE_RAYS * (self.rays or PLENTY))
-        return max(LEAST_SAMPLES, min(enough, self.budget // (self.size[0] * self.size[1])))
+        share = (self.budget or USUAL_SAMPLES) // (self.size[0] * self.size[1])
+        return max(LEAST_SAMPLES, min(enough, share))
 
 
 class Channel(NamedTuple):

@@ -1,5 +1,6 @@
 """From a scene and a candidate to a verdict."""
 
+from functools import partial
 from math import ceil
 
 from attrs import Factory, evolve, frozen
@@ -16,7 +17,6 @@ from purert.verdict.alpha import alpha_of
 from purert.verdict.cache import PictureCache
 from purert.verdict.estimate import PLENTY, Sampling
 from purert.verdict.marks import (
-    EXACT,
     ROUNDING_LEVELS,
     WRONG,
     Marking,
@@ -28,14 +28,7 @@ from purert.verdict.marks import (
 )
 from purert.verdict.statistics import BLUNTEST, picture_of, scored
 from purert.verdict.terms import Terms
-from purert.verdict.verdict import (
-    BLANK,
-    NOT_JUDGED,
-    Pixels,
-    Verdict,
-    examples,
-    unusable,
-)
+from purert.verdict.verdict import BLANK, NOT_JUDGED, Verdict, unusable, verdict_on
 
 SMALLEST_SIDE = 8  # of a picture whose maker chose its size
 PROBE_SIZE = (64, 48)  # at which to see whether a scene is all one colour
@@ -62,7 +55,7 @@ class Judge:
     def accepted(self) -> tuple[tuple[str, Value], ...]:
         """The present value of each accepted convention that means anything here."""
         values = ((key, getattr(self.scene.conventions, key)) for key in self.open)
-        features = FORMATS[self.scene.format].features
+        features = FORMATS[self.scene.format].vocabulary
         usual = FORMATS[self.scene.format].conventions
         return tuple(
             (key, value)
@@ -121,7 +114,7 @@ class Judge:
         scene, objection = self.pipeline.framed(self.scene, got)
         reference = self.pipeline.reference(scene, got, backdrop)
         expected = flattened((reference.picture or self.picture)(), backdrop)
-        patience = self.terms.allow + reference.patience
+        patience = self.terms.allow + (1 if self.terms.is_hasty else reference.patience)
         return scene, mark(expected, got, reference.tolerates, patience, left_out), objection
 
     def _compared(self, candidate: Candidate, name: str) -> Verdict:
@@ -135,12 +128,12 @@ class Judge:
         only_alpha_shows = is_one_colour(right) and len(set(b"".join(right.alpha))) > 1
         if verdict.passed and not backdrop and only_alpha_shows:
             problem = "This scene shows only in alpha, which the file cannot hold. Write a PNG."
-            return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
+            return self._not_judged(name, problem)
         return verdict
 
     def _by_statistics(self, sampling: Sampling, candidate: Candidate, name: str) -> Verdict:
         scene, estimate = self.scene, self.cache.estimate(self.pipeline, self.scene)
-        right, total = picture_of(sampling, estimate), scene.size[0] * scene.size[1]
+        right = picture_of(sampling, estimate)
         image, backdrop, fault, notes = alpha_of(candidate, right, scene.is_blended)
         left_out = unjudged(scene.size, scene.conventions.border, self.terms.mask)
         if candidate.could_be_clear and not image.alpha:
@@ -148,32 +141,23 @@ class Judge:
         score, marks = scored(sampling, estimate, image, left_out)
         if not score.judged or candidate.maxval < 255:
             problem = "A picture with random rays needs maxval 255, and some pixels to judge."
-            return unusable(scene, name, Broken(NOT_JUDGED, problem))
+            return self._not_judged(name, problem)
         marking = Marking(flattened(right, backdrop), flattened(image, backdrop), marks)
-        wrong = marking.count(WRONG)
-        passed = wrong <= self.terms.allow and not fault
-        if passed and score.bluntness > BLUNTEST:
+        verdict = self._verdict(name, scene, marking, backdrop, fault, candidate.notes + notes)
+        if verdict.passed and score.bluntness > BLUNTEST:
             problem = (
                 f"Its rays are random, and too few to tell: a picture {score.bluntness:.0%} too "
                 "dark would pass too. Draw it larger, or with more rays for each pixel."
             )
-            return evolve(unusable(scene, name, Broken(NOT_JUDGED, problem)), score=score)
+            return evolve(self._not_judged(name, problem), score=score)
         sharpness = (
             f"Its rays are random, so the verdict is statistical. Had it been {score.bluntness:.1%} "
             "brighter or darker all over, beyond the rounding of bytes, that would have shown."
         )
-        notes += (sharpness,) * (passed and score.bluntness > 0.0)
-        return Verdict(
-            name,
-            passed,
-            Pixels(total, 0, total - wrong, wrong),
-            scene,
-            examples(marking) if estimate.count >= PLENTY else (),  # else one pixel is mostly noise
-            notes=candidate.notes + notes + self._open_notes,
-            marking=marking,
-            accepted=self.accepted,
-            backdrop=backdrop,
-            fault=fault,
+        return evolve(
+            verdict,
+            worst=verdict.worst if estimate.count >= PLENTY else (),  # else a pixel is mostly noise
+            notes=(sharpness,) * (verdict.passed and score.bluntness > 0.0) + verdict.notes,
             score=score,
         )
 
@@ -183,8 +167,7 @@ class Judge:
         got, terms = flattened(candidate.image, backdrop), self.terms_for(candidate.image)
         left_out = unjudged(got.size, self.scene.conventions.border, terms.mask)
         if 0 not in left_out and left_out:
-            problem = "The border or the mask leaves no pixel to judge."
-            return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
+            return self._not_judged(name, "The border or the mask leaves no pixel to judge.")
         scene, marking, fault = self._marked(got, backdrop, left_out)
         if is_one_colour(got, left_out) and self._has_colours(marking, backdrop, left_out):
             middle = got.pixel(*(side // 2 for side in got.size))
@@ -195,37 +178,35 @@ class Judge:
             got = _given_benefit_of_doubt(got, marking.expected, candidate.maxval)
             scene, marking, fault = self._marked(got, backdrop, left_out)
             notes += (f"With maxval {candidate.maxval}, colours were judged only that finely.",)
-        exact, wrong, total = marking.count(EXACT), marking.count(WRONG), len(marking.marks)
-        if not (fault or wrong or left_out or candidate.maxval < 255):
+        if not (fault or marking.count(WRONG) or left_out or candidate.maxval < 255):
             fault = self.pipeline.objection(scene, marking, backdrop)
-        passed = wrong <= self.terms.allow and not fault
-        if passed and (doubt := self._doubt(marking, candidate.maxval, left_out)):
-            return unusable(self.scene, name, Broken(NOT_JUDGED, doubt))
         if left_out:
             notes += (f"{left_out.count(1):,} pixels were not judged, and count as tolerated.",)
-        return Verdict(
-            name,
-            passed,
-            Pixels(total, exact, total - exact - wrong, wrong),
-            scene,
-            examples(marking),
-            notes=candidate.notes
-            + notes
-            + self._open_notes
-            + (_rounding_note(self.pipeline, scene, marking, backdrop) if passed else ()),
-            marking=marking,
-            accepted=self.accepted,
-            backdrop=backdrop,
-            fault=fault,
-        )
+        verdict = self._verdict(name, scene, marking, backdrop, fault, candidate.notes + notes)
+        if not verdict.passed:
+            return verdict
+        if doubt := self._doubt(marking, candidate.maxval, left_out):
+            return self._not_judged(name, doubt)
+        rounding = _rounding_note(self.pipeline, scene, marking, backdrop)
+        return evolve(verdict, notes=verdict.notes + rounding)
 
-    @property
-    def _open_notes(self) -> tuple[str, ...]:
-        return tuple(
-            FORMATS[self.scene.format].note_on(key, value, "the picture")
-            for key, value in self.accepted
-            if key not in self.terms.accept
-        )
+    def _verdict(
+        self,
+        name: str,
+        scene: AnyScene,
+        marking: Marking,
+        backdrop: Pixel | None,
+        fault: Broken | None,
+        notes: tuple[str, ...],
+    ) -> Verdict:
+        note_on = partial(FORMATS[scene.format].note_on, owner="the picture")
+        notes += tuple(note_on(*each) for each in self.accepted if each[0] not in self.terms.accept)
+        passed = marking.count(WRONG) <= self.terms.allow and not fault
+        verdict = verdict_on(name, scene, marking, backdrop)
+        return evolve(verdict, passed=passed, notes=notes, accepted=self.accepted, fault=fault)
+
+    def _not_judged(self, name: str, problem: str) -> Verdict:
+        return unusable(self.scene, name, Broken(NOT_JUDGED, problem))
 
     def _has_colours(self, marking: Marking, backdrop: Pixel | None, left_out: bytes) -> bool:
         """Whether the scene is more than one colour: at this size or, if that is free, at another."""

@@ -7,7 +7,7 @@ from purert.pictures.film import Pixel
 from purert.pictures.ppm_reader import Broken
 from purert.scene_parser import AnyScene
 from purert.verdict.findings import Finding
-from purert.verdict.marks import Marking, distance
+from purert.verdict.marks import EXACT, WRONG, Marking, distance
 from purert.verdict.statistics import Score
 
 UNEXPLAINED, NOT_JUDGED, BLANK = "unexplained", "not-judged", "blank-picture"
@@ -90,7 +90,16 @@ def unusable(scene: AnyScene, name: str, broken: Broken) -> Verdict:
     return Verdict(name, False, Pixels(total, 0, 0, total), scene, findings=findings, fault=broken)
 
 
-def examples(marking: Marking) -> tuple[WrongPixel, ...]:
+def verdict_on(name: str, scene: AnyScene, marking: Marking, backdrop: Pixel | None) -> Verdict:
+    """A failing one, with its counts and examples."""
+    exact, wrong, total = marking.count(EXACT), marking.count(WRONG), len(marking.marks)
+    pixels = Pixels(total, exact, total - exact - wrong, wrong)
+    return Verdict(
+        name, False, pixels, scene, _examples(marking), marking=marking, backdrop=backdrop
+    )
+
+
+def _examples(marking: Marking) -> tuple[WrongPixel, ...]:
     """Very wrong pixels, from different places."""
     expected, got, (width, _) = marking.expected, marking.got, marking.got.size
     ranked = sorted(

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from purert.conformance.claims import claimed, claims_of, needs_of, rules_for
+from purert.conventions import CONVENTIONS
 from purert.pipelines import pipeline_for
 from purert.scene_parser import FORMATS
 from tests.support.corpus import ROOT
@@ -29,6 +30,16 @@ def test_a_rule_comes_after_what_it_needs(format):
     for id, rule in rules.items():
         assert all(order.index(need) < order.index(id) for need in needs_of(rule, rules))
         assert rule.stage in stages
+
+
+def test_every_word_that_is_asked_of_a_format_is_in_some_vocabulary():
+    ladders = {pipeline_for(format).ladder for format in FORMATS}
+    askers = (asker for each in ladders for asker in (*each.rules, *each.net.options.values()))
+    asked = {word for asker in askers for word in asker.when}
+    asked |= {
+        need for each in CONVENTIONS.values() for need in (each.needs, *each.word_needs.values())
+    }
+    assert asked - {None} <= set().union(*(format.vocabulary for format in FORMATS.values()))
 
 
 @pytest.mark.parametrize("format", ["scn", "rt2", "cli", "cli-2016", "nff", "ucsd"])
