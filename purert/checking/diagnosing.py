@@ -45,8 +45,7 @@ def _diagnosed(entry: Entry, verdict: Verdict) -> Verdict:
             findings = by_signs(pipeline, verdict) or findings or [by_facts(pipeline, verdict)]
     mistakes = [each for id, each in pipeline.mistakes.items() if id in {f.cause for f in findings}]
     return evolve(
-        verdict,
-        findings=tuple(sorted(findings, key=lambda finding: (finding.is_choice, -finding.share))),
+        verdict.with_findings(*sorted(findings, key=lambda each: (each.is_choice, -each.share))),
         choices=tuple(chosen.items()) if _would_pass(entry, chosen) else (),
         notes=verdict.notes + milestone_note(mistakes, verdict.scene.conventions.without),
     )

@@ -22,7 +22,7 @@ WRONG_PIXELS, RIGHT_PIXELS = 40, 20
 GLANCE, SHORTLIST = 5, 8
 STRAY = 3  # wrong pixels of the sample, which may be ones that the verdict tolerates
 MOST_MISTAKES = 2  # at once, besides conventions and missing terms
-MUCH_NEARER = 0.9  # the share of the misfit that an offer may leave
+MUCH_NEARER = 0.98  # the share of the misfit that an offer may leave
 
 
 class Sample:

@@ -219,7 +219,7 @@ def _told(
         stage, cause, evidence, changed_lines(pair), advice, suspects=tuple(others), rule=rule.id
     )
     if outcome.verdict is not None:
-        outcome = evolve(outcome, verdict=evolve(outcome.verdict, findings=(finding,)))
+        outcome = evolve(outcome, verdict=outcome.verdict.with_findings(finding))
     status = RuleStatus(rule, format.name, MISSING if is_missing and rule.feature else BROKEN)
     before = outcome_of(pair, pair.before, runs, failure.under) if is_fair else None
     ties = () if cause and not fault.parts else fault.ties

@@ -1,6 +1,6 @@
 """What `check` says of a picture."""
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from purert.conventions import Value, choice_flags
 from purert.pictures.film import Pixel
@@ -47,7 +47,9 @@ class Verdict:
     pixels: Pixels
     scene: AnyScene = field(repr=False)
     worst: tuple[WrongPixel, ...] = ()
+    diagnosis: tuple[Cause, ...] = ()
     choices: tuple[tuple[str, Value], ...] = ()  # the conventions under which it would pass
+    unexplained: int = 0
     notes: tuple[str, ...] = ()
     marking: Marking | None = field(default=None, repr=False)  # None if the file was no picture
     explain_command: str = ""  # for the worst pixel
@@ -57,15 +59,12 @@ class Verdict:
     fault: Broken | None = None  # what fails the picture, whatever its colours
     score: Score | None = None  # if the verdict is statistical
 
-    @property
-    def diagnosis(self) -> tuple[Cause, ...]:
-        """The findings that have a name, the one that explains most first."""
-        named = (Cause(f.cause, f.share, f.advice or f.evidence) for f in self.findings if f.cause)
-        return tuple(sorted(named, key=lambda cause: -cause.explains))
-
-    @property
-    def unexplained(self) -> int:
-        return 0 if self.passed or self.diagnosis else self.pixels.wrong
+    def with_findings(self, *findings: Finding) -> "Verdict":
+        """Those that have a name are its diagnosis too, the one that explains most first."""
+        named = (Cause(f.cause, f.share, f.advice or f.evidence) for f in findings if f.cause)
+        diagnosis = tuple(sorted(named, key=lambda cause: -cause.explains))
+        unexplained = 0 if diagnosis else self.pixels.wrong
+        return evolve(self, findings=findings, diagnosis=diagnosis, unexplained=unexplained)
 
     @property
     def passes_with(self) -> tuple[str, ...]:
@@ -86,8 +85,8 @@ class Verdict:
 
 def unusable(scene: AnyScene, name: str, broken: Broken) -> Verdict:
     total = scene.size[0] * scene.size[1]
-    findings = (Finding(broken.stage, broken.id, broken.problem),)
-    return Verdict(name, False, Pixels(total, 0, 0, total), scene, findings=findings, fault=broken)
+    verdict = Verdict(name, False, Pixels(total, 0, 0, total), scene, fault=broken)
+    return verdict.with_findings(Finding(broken.stage, broken.id, broken.problem))
 
 
 def verdict_on(name: str, scene: AnyScene, marking: Marking, backdrop: Pixel | None) -> Verdict:
