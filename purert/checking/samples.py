@@ -70,9 +70,13 @@ class Sample:
         """The picture with these mistakes undone, and the scene as it is then framed."""
         pipeline = self.judge.pipeline
         got = pipeline.restored(self.marking.got, dict(storing))
-        if any(pipeline.mistakes[id].moves for id, _ in storing) and self._is_misshapen():
-            return pipeline.framed(self.judge.scene, got)[0], got
-        return self.verdict.scene, got
+        moves = tuple(each for each in storing if pipeline.mistakes[each[0]].moves)
+        if not (moves and self._is_misshapen()):
+            return self.verdict.scene, got
+        framed = (
+            pipeline.framed(self.judge.scene, got) if moves == storing else self._restored(moves)
+        )
+        return framed[0], got
 
     def _is_misshapen(self) -> bool:
         """Framing a picture afresh is costly, and pointless if its outline is right as it is."""

@@ -42,8 +42,9 @@ def paint_row(steps: Steps, scene: Scene, row: int) -> Row:
 def paint(steps: Steps, scene: Scene, columns: Sequence[float], row: float) -> Row:
     """The bytes of some pixels of a row."""
     colours, hits = _film(steps, scene, columns, row, scene.transparent)
-    cast = samples_per_pixel(scene)
-    alpha = bytes(255 * own // cast for own in hits) if scene.transparent else b""
+    alpha = (
+        bytes([255 * own // samples_per_pixel(scene) for own in hits]) if scene.transparent else b""
+    )
     return Row(encode(exposed(colours, scene), scene.conventions), alpha)
 
 
@@ -68,7 +69,7 @@ def _film(
     # Otherwise a whole row of rays is made at once, which is much quicker.
     eye, depth, colour, t_min = camera.eye, scene.depth, steps.colour, zero_time(camera.eye)
     totals, hits = [BLACK] * len(columns), [0] * len(columns)
-    for down, across in grid_offsets(scene):
+    for down, across in grid_offsets(conventions.grid):
         places = [x + across for x in columns] if across else columns
         directions = eye_directions(camera, scene.size, conventions, places, row + down)
         seen = [colour(steps, scene, eye, direction, t_min, depth) for direction in directions]

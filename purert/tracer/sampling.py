@@ -4,6 +4,7 @@ Each pixel has its own stream of random numbers, so no picture depends on how it
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from random import Random
 
@@ -18,11 +19,10 @@ from purert.world_base import Scene
 Sample = Colour | None  # None where the picture is clear
 
 
-def grid_offsets(scene: Scene) -> list[tuple[float, float]]:
+@cache
+def grid_offsets(n: int) -> tuple[tuple[float, ...], ...]:
     """Down and across, from a pixel's sample point."""
-    n = scene.conventions.grid
-    offsets = [(k + 0.5) / n - 0.5 for k in range(n)]
-    return list(product(offsets, offsets))
+    return tuple(product([(k + 0.5) / n - 0.5 for k in range(n)], repeat=2))
 
 
 def samples_per_pixel(scene: Scene) -> int:
@@ -37,7 +37,7 @@ def samples(
     seed = ((stream << 32 | conventions.noise) * MAX_SIDE + round(y)) * MAX_SIDE + round(x)
     chance = Random(seed).random  # this method gives the same numbers on every Python
     steps = evolve(steps, chance=chance)
-    start, grid = (-0.5 if conventions.jitter == "centred" else 0.0), grid_offsets(scene)
+    start, grid = (-0.5 if conventions.jitter == "centred" else 0.0), grid_offsets(conventions.grid)
     for number in range(count):
         down, across = (
             (start + chance(), start + chance()) if scene.rays else grid[number % len(grid)]
