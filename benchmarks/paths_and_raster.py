@@ -1,9 +1,11 @@
 """Path tracers, and rasterisers with perspective."""
 
+import os
 import subprocess
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from benchmarks.timing import Row, cost_of, each, purert_cost, seconds
 from benchmarks.unseen import SEED
@@ -11,10 +13,10 @@ from purert import check
 from purert.scene_parser.weekend_chapters import CHAPTERS
 from tests.support import gpu_bugs, mutants, path_bugs
 from tests.support.corpus import CORPUS
-from tests.support.experiments import with_changes
+from tests.support.experiments import examined, with_changes
 from tests.support.planted import WITH_ELECTIVES
 
-SEEDS, BUG_SEEDS = 20, 1
+SEEDS = 20
 # Each of the book's pictures, with its chapter and the cause that it should get, if it is wrong.
 BOOK = {
     "1.02": "sky",
@@ -43,27 +45,38 @@ def book(folder: Path) -> Iterator[Row]:
     )
 
 
-def _planted(format: str, bugs: Mapping[str, Any], seeds: int, goal: str) -> Iterator[Row]:
-    def stages(case: tuple[str, int]) -> list[str]:
-        name, seed = case
-        found = with_changes(format, _seeded(format, seed) + bugs[name][1], seed=seed).bugs
-        return [bug.finding.stage for bug in found]
+def _planted(
+    format: str, bugs: Mapping[str, Any], seeds: int, runs: int, folder: Path
+) -> dict[str, list[str | None]]:
+    """The first stage that each mistake gets, in so many runs on each of so many sets of scenes.
 
-    cases = [(name, SEED + n) for n in range(seeds) for name in bugs]
-    found = dict(zip(cases, each(stages, cases), strict=True))
-    missed = [name for (name, _), own in found.items() if own[:1] != [bugs[name][0]]]
-    yield Row(
-        f"{format}: mistakes that pass",
-        sum(not own for own in found.values()),
-        "<= 0",
-        f"of {len(cases)}",
-    )
-    yield Row(
-        f"{format}: the true stage first, %",
-        100 - 100 * len(missed) / len(cases),
-        goal,
-        f"not {missed}",
-    )
+    Each run has other random numbers. The net is left out, as its findings come last.
+    """
+    programs = {}
+    for name, (_, changes) in bugs.items():
+        (folder / name).mkdir()
+        programs[name] = mutants.rewritten(format, folder / name, changes)
+
+    def first_stage(name: str, seed: int, run: int) -> str | None:
+        os.environ["TRACER_SEED"] = str(100 * seed + run)
+        with patch("purert.conformance.plan.net_trials", lambda *_: ()):
+            found = examined(programs[name], format, seed)[0].bugs
+        return found[0].finding.stage if found else None
+
+    def of_seed(seed: int) -> list[tuple[str, str | None]]:
+        return [(name, first_stage(name, seed, run)) for name in bugs for run in range(runs)]
+
+    found = [pair for own in each(of_seed, range(SEED, SEED + seeds)) for pair in own]
+    return {name: [stage for own, stage in found if own == name] for name in bugs}
+
+
+def _rates(format: str, bugs: Mapping[str, Any], found: Mapping[str, list]) -> Iterator[Row]:
+    total, passing = sum(map(len, found.values())), sum(own.count(None) for own in found.values())
+    yield Row(f"{format}: runs in which a mistake passes", passing, "<= 0", f"of {total}")
+    true = {name: own.count(bugs[name][0]) for name, own in found.items()}
+    short = {name: (n, {*found[name]}) for name, n in true.items() if n < len(found[name])}
+    share = 100 * sum(true.values()) / total
+    yield Row(f"{format}: the true stage first, %", share, ">= 90", f"short of all: {short}")
 
 
 def _seeded(format: str, seed: int) -> list[tuple[str, str]]:
@@ -89,13 +102,20 @@ def _right(format: str) -> Iterator[Row]:
 
 
 def path_mistakes(folder: Path) -> Iterator[Row]:
-    yield from _right("weekend")
-    yield from _planted("weekend", path_bugs.BUGS, BUG_SEEDS, ">= 95")
+    found = _planted("weekend", path_bugs.BUGS, 4, 5, folder)
+    yield from _rates("weekend", path_bugs.BUGS, found)
+    least = min(own.count(path_bugs.BUGS[name][0]) for name, own in found.items())
+    yield Row("the fewest runs of 20 in which a mistake has its stage first", least, ">= 19", "")
 
 
 def raster_mistakes(folder: Path) -> Iterator[Row]:
+    found = _planted("illinois-raster", gpu_bugs.BUGS, 2, 1, folder)
+    yield from _rates("illinois-raster", gpu_bugs.BUGS, found)
+
+
+def right_paths_and_raster(folder: Path) -> Iterator[Row]:
+    yield from _right("weekend")
     yield from _right("illinois-raster")
-    yield from _planted("illinois-raster", gpu_bugs.BUGS, 1, ">= 90")
 
 
 def path_speed(folder: Path) -> Iterator[Row]:

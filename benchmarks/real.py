@@ -8,6 +8,7 @@ from benchmarks.timing import Row, each
 from purert import Verdict, check
 from tests.outside.test_comp261 import STUDENTS, is_judged_truly
 from tests.outside.test_courses import is_random, share_within_a_level
+from tests.outside.test_gatech import PICTURES, pixels_off
 from tests.support.corpus import CORPUS, student_pictures, student_settings
 
 
@@ -58,6 +59,16 @@ def rasterising_students(folder: Path) -> Iterator[Row]:
         judged.count(False),
         "<= 0",
         f"of {len(judged)}",
+    )
+
+
+def gatech(folder: Path) -> Iterator[Row]:
+    off = each(lambda path: pixels_off(path, 1), PICTURES)
+    yield Row(
+        "the most pixels of a picture that are over a level off",
+        max(off),
+        "<= 18",
+        f"of {len(off)}",
     )
 
 

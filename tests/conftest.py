@@ -1,4 +1,5 @@
 import signal
+import sys
 from functools import cache
 
 import pytest
@@ -63,6 +64,16 @@ def c_command(c_program):
         return f'"{c_program(format, old, new)}" {format} {{scene}} {{out}} {{width}} {{height}}'
 
     return command
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_once(tmp_path_factory):
+    """Where bytecode is not kept, each Python that a test starts would compile purert again."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        yield
 
 
 @pytest.fixture(autouse=True)

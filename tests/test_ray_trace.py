@@ -31,7 +31,7 @@ from tests.support.scenes import SAMPLES, from_text, numbered
 
 GLASS = Material(transmit=(0.5, 0.5, 0.5))
 # Every fourth row and the middle one, for speed; PURERT_EVERY_ROW=1 draws them all.
-ROW_STEP = 1 if os.environ.get("PURERT_EVERY_ROW") else 4
+ROW_STEP = 1 if os.environ.get("PURERT_EVERY_ROW") else 12
 ALONG_Z = Ray((0.0, 0.0, 0.0), (0.0, 0.0, 1.0))
 
 

@@ -5,6 +5,7 @@ import json
 import shutil
 import signal
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,11 @@ NAMES = ("01-first-sphere", "08-diffuse", "13-shadow", "28-two-shadows")
 PICTURES = ["--pictures", "{folder}/{stem}.ppm", "--scenes", "scenes"]
 
 
+@cache
+def drawn(stem, planted):
+    return bugs.renderer(SCENES / "scn" / f"{stem}.scn", planted).ppm()
+
+
 @pytest.fixture
 def hand_in(folder):
     (folder / "scenes").mkdir()
@@ -29,8 +35,7 @@ def hand_in(folder):
     def student(name, *planted):
         (folder / name).mkdir(parents=True)
         for stem in NAMES:
-            picture = bugs.renderer(SCENES / "scn" / f"{stem}.scn", planted).ppm()
-            (folder / name / f"{stem}.ppm").write_bytes(picture)
+            (folder / name / f"{stem}.ppm").write_bytes(drawn(stem, planted))
         return name
 
     return student

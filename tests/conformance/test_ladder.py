@@ -95,7 +95,7 @@ def test_each_finding_for_a_real_program_is_true_and_none_is_left_out(letter):
 )
 def test_common_bugs_come_first_and_by_name(format, bug, stage, cause):
     def first(format, bug):
-        found = with_bugs(format, [bug]).bugs[0]
+        found = with_bugs(format, [bug], implements=BUGS[bug].rules.split()).bugs[0]
         return pointed_at(found, [bug]), found.finding.stage, found.finding.cause
 
     pointed, own_stage, own_cause = first(format, bug)

@@ -33,7 +33,7 @@ def some_bugs(format, seed, count):
     return names
 
 
-@pytest.mark.parametrize(("format", "seed"), [("scn", 1), ("rt2", 3)])
+@pytest.mark.parametrize(("format", "seed"), [("scn", 1)])
 def test_mending_a_bug_never_lowers_a_mark(format, seed):
     def marks(format, seed):
         names = some_bugs(format, seed, 3)

@@ -21,8 +21,9 @@ def test_a_right_program_passes_in_few_runs(format, c_program):
 
 
 def test_nearly_every_pair_is_covered():
-    netting = netting_for(trials_of("scn", 0, ()), claimed("scn", None), {})
-    assert sum(map(len, netting.scenes.values())) >= 0.95 * len(pairs_of(netting.dimensions))
+    nettings = [netting_for(trials_of("scn", n, ()), claimed("scn", None), {}) for n in range(3)]
+    covered = sum(len(pairs) for each in nettings for pairs in each.scenes.values())
+    assert covered >= 0.95 * sum(len(pairs_of(each.dimensions)) for each in nettings)
 
 
 @pytest.mark.parametrize("name", ["planes-never-shadow-planes"])

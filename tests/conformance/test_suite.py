@@ -3,15 +3,16 @@ from itertools import groupby, islice
 
 import pytest
 
-from purert import load_scene, render
+from purert import load_scene
 from purert.conformance.suite import read_manifest, suite_exercises
 from purert.loading.scenes import load_document
 from purert.loading.settings import Settings
-from purert.pictures.image import ppm_parts
+from purert.pictures.files import decode_picture
 from purert.pipelines import random_document
 from purert.scene_parser import FORMATS
 from tests.support import bugs
 from tests.support.corpus import ROOT
+from tests.support.scenes import some_rows
 
 ENTRIES = [*read_manifest(), *read_manifest("showcase")]
 
@@ -19,11 +20,6 @@ ENTRIES = [*read_manifest(), *read_manifest("showcase")]
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.picture)
 def test_golden_pictures_have_not_changed(entry):
     picture = (ROOT / entry.picture).read_bytes()
-    assert drawn(entry) == (picture, entry.format), "if that is meant, run golden/rewrite.py"
-    assert sha256(picture).hexdigest() == entry.sha256
-
-
-def drawn(entry):
     scene = load_scene(
         ROOT / entry.scene,
         format=entry.format,
@@ -31,7 +27,10 @@ def drawn(entry):
         conventions=entry.conventions,
         strict=True,
     )
-    return b"".join(ppm_parts(render(scene, 1))), scene.format
+    # `.ci/run` has golden/rewrite.py --check draw every row.
+    ours, golden = some_rows(scene, decode_picture(picture, "").image, 5 + entry.size[1] // 40)
+    assert ours == golden, "if that is meant, run golden/rewrite.py"
+    assert sha256(picture).hexdigest() == entry.sha256
 
 
 def test_the_manifest_lists_every_file_and_enough_of_each_format():
@@ -42,9 +41,9 @@ def test_the_manifest_lists_every_file_and_enough_of_each_format():
 
 
 def in_one_format(planted):
-    """A quarter of the bugs, each in one format. The benchmark plants them all, in every format."""
+    """An eighth of the bugs, each in one format. The benchmark plants them all, in every format."""
     groups = (list(group) for _, group in groupby(planted, key=lambda pair: pair[0]))
-    return [group[number % len(group)] for number, group in enumerate(islice(groups, 0, None, 4))]
+    return [group[number % len(group)] for number, group in enumerate(islice(groups, 0, None, 8))]
 
 
 @pytest.mark.parametrize(("bug", "format"), in_one_format(bugs.planted(bugs.KNOWN | bugs.UNKNOWN)))

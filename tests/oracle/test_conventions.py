@@ -28,12 +28,12 @@ NEW = [
 @pytest.mark.parametrize(("switches", "scene"), NEW)
 def test_it_passes_with_the_convention_and_is_named_without(switches, scene):
     def verdicts(switches, scene):
-        picture = bugs.renderer(SCENES / scene, switches.split(), (80, 60)).ppm()
+        picture = bugs.renderer(SCENES / scene, switches.split(), (64, 48)).ppm()
         chosen = dict(switch.split("=") for switch in switches.split())
-        plain = check(SCENES / scene, picture, size=(80, 60), jobs=1)
+        plain = check(SCENES / scene, picture, size=(64, 48), jobs=1)
 
         def passes(conventions):
-            loaded = load_scene(SCENES / scene, size=(80, 60), conventions=conventions)
+            loaded = load_scene(SCENES / scene, size=(64, 48), conventions=conventions)
             return bugs.passes(loaded, decode_picture(picture, ""))
 
         return passes(chosen), plain, passes(dict(plain.choices))

@@ -62,7 +62,8 @@ CASES = [(scene, bug) for scene, planted in SHOWN_BY.items() for bug in planted.
 def diagnosed(scene, *planted, **options):
     format, name = scene.split("/")
     entry = next(e for e in bugs.suite(format) if Path(e.scene).stem[3:] == name)
-    return bugs.verdict_on(ROOT / entry.scene, planted, entry.size, **options)
+    size = tuple(side * 5 // 8 for side in entry.size)
+    return bugs.verdict_on(ROOT / entry.scene, planted, size, **options)
 
 
 @pytest.mark.parametrize(("scene", "bug"), CASES)

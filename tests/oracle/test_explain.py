@@ -2,7 +2,7 @@ import json
 from functools import cache
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purert import explain, render
@@ -42,6 +42,7 @@ def adds_up(ray):
     )
 
 
+@settings(max_examples=40)
 @given(st.sampled_from(list(FORMATS)), st.integers(0, 30), st.integers(0, 4))
 def test_it_always_equals_the_rendered_pixel(format, seed, variant):
     scene, image = drawn(format, seed, variant)

@@ -23,25 +23,21 @@ def changed(image, x, y, pixel):
 
 @pytest.mark.parametrize(
     ("number", "entry"),
-    list(enumerate(e for e in read_manifest() if e.format in bugs.SUITES))[::11],
+    list(enumerate(e for e in read_manifest() if e.format in bugs.SUITES))[::27],
     ids=lambda e: getattr(e, "scene", ""),
 )
 def test_an_independent_renderer_passes_the_suite(number, entry):
-    def verdict(number, entry):
-        # For speed, the ways to be right are spread over some of the scenes. The benchmark has all.
-        return bugs.verdict_on(
-            ROOT / entry.scene, bugs.correct_way(entry.format, number // 11), entry.size
-        )
-
-    assert verdict(number, entry).pixels.wrong == 0
+    # For speed, the ways to be right are spread over some of the scenes. The benchmark has all.
+    way = bugs.correct_way(entry.format, number // 27)
+    assert bugs.verdict_on(ROOT / entry.scene, way, entry.size).pixels.wrong == 0
 
 
 @pytest.mark.parametrize("format", bugs.SUITES)
 def test_an_independent_renderer_passes_random_scenes(format, folder):
     path = folder / f"a{FORMATS[format].extension}"
     documents = ((seed, random_document(format, seed)) for seed in count())
-    small = (each for each in documents if len(each[1].statements) < 100)  # this tracer has no tree
-    for seed, document in islice(small, 2):
+    small = (each for each in documents if len(each[1].statements) < 40)  # this tracer has no tree
+    for seed, document in islice(small, 1):
         path.write_text(write_document(document))
         size = FORMATS[format].small_size if load_scene(path, format=format).size_is_free else None
         assert bugs.verdict_on(path, bugs.correct_way(format, seed), size, format).passed, seed

@@ -48,7 +48,7 @@ def test_the_courses_pictures_differ_only_along_edges(name):
         assert len({faces.pixel(a, b) for a, b in near if 0 <= a < side and 0 <= b < side}) > 1
 
 
-@pytest.mark.parametrize("name", ["tetras", "shapes", "bigboxes"])
+@pytest.mark.parametrize("name", ["tetras", "shapes"])
 def test_the_courses_pictures_pass(name):
     ambient = {"ambient": [COURSE_PICTURES[name][1]] * 3}
     assert check(

@@ -5,6 +5,7 @@ import pytest
 from purert import check, load_scene, render
 from purert.pictures.files import read_picture
 from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.scenes import far_apart, some_rows
 
 pytestmark = needs_corpus
 
@@ -35,7 +36,7 @@ def is_random(path):
 
 
 ILLINOIS = sorted(CORPUS.glob("illinois/*.txt"))
-SLOW = ("mpray_redchair", "ray-gi", "mpray_rough", "mpray_dof", "ray-rough", "ray-dof")
+SLOW = ("mpray_redchair", "ray-gi", "mpray_rough", "mpray_dof", "ray-rough", "ray-dof", "ray-aa")
 
 
 @pytest.mark.parametrize("path", [p for p in ILLINOIS if p.stem not in SLOW], ids=lambda p: p.stem)
@@ -45,10 +46,12 @@ def test_illinois(path):
 
 @pytest.mark.parametrize("name", ["scene4-specular"])
 def test_ucsd(name):
-    share, passed = share_within_a_level(
-        CORPUS / "ucsd" / f"{name}.test", CORPUS / "ucsd" / "mask.png"
+    path = CORPUS / "ucsd" / f"{name}.test"
+    pictures = (
+        read_picture(each).image for each in (path.with_suffix(".png"), path.with_name("mask.png"))
     )
-    assert share >= 0.9999 and passed
+    (ours, theirs), (_, mask) = (some_rows(load_scene(path), each, 24) for each in pictures)
+    assert len([at for at in far_apart(ours, theirs) if at[1] and not any(mask.pixel(*at))]) <= 1
 
 
 @pytest.mark.parametrize(

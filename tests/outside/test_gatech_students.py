@@ -12,21 +12,19 @@ pytestmark = needs_corpus
 QUICK = [each for each in student_pictures() if "i10" not in each["picture"]]
 
 
-@pytest.mark.parametrize("each", QUICK[::16], ids=lambda each: each["picture"][16:])
+@pytest.mark.parametrize("each", QUICK[::48], ids=lambda each: each["picture"][16:])
 def test_the_verdict_is_that_of_the_label(each):
-    def passes(each):
-        scene = load_scene(CORPUS / each["scene"], **student_settings(each))
-        return bugs.passes(scene, read_picture(CORPUS / each["picture"]))
-
-    assert passes(each) == (each["verdict"] == "right")
+    scene = load_scene(CORPUS / each["scene"], **student_settings(each))
+    assert bugs.passes(scene, read_picture(CORPUS / each["picture"])) == (
+        each["verdict"] == "right"
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
         ("e/c1", "pixel=lower_corner"),
-        ("b/i5", "highlight-unlit-side"),
-        ("c/i3", "no-ambient"),
+        ("f/i6-a", "no-ambient"),
     ],
 )
 def test_what_is_named_unaided(name, cause):

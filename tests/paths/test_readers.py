@@ -52,7 +52,7 @@ def test_the_python_reader():
 
 
 def drawn(name, changes=()):
-    Path("a.weekend").write_text(f"{CHAPTERS[name]}image 64 36\nsamples 30\n")
+    Path("a.weekend").write_text(f"{CHAPTERS[name]}image 48 27\nsamples 30\n")
     program = mutants.rewritten("weekend", ".", changes)
     subprocess.run([Path(program).resolve(), "weekend", "a.weekend", "a.ppm"], check=True)
     return Path("a.ppm")

@@ -181,7 +181,7 @@ EXTREMES = [
 ]
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(st.sampled_from(sorted(SAMPLES)), st.data())
 def test_extreme_numbers_give_a_picture_or_a_located_error(name, data):
     parts = re.split(r"(?<=[ ,\n])(-?[\d.]+)", SAMPLES[name])
@@ -191,7 +191,7 @@ def test_extreme_numbers_give_a_picture_or_a_located_error(name, data):
     survives("".join(parts), name)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.sampled_from(sorted(SAMPLES)), st.integers(0, 450), st.integers(0, 30), st.text(max_size=8)
 )

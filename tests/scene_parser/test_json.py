@@ -172,10 +172,10 @@ def test_a_built_scene_is_checked_like_a_file():
 @povray.needs_povray
 def test_povray_through_its_script(purert_command):
     run = f'"{sys.executable}" "{ROOT}/examples/run_povray.py" {{scene}} {{out}}'
-    words = ["--format", "json", "--scenes", SCENES / "json"]
+    words = ["--format", "json", "--scenes", SCENES / "json", "--only", "[12]2-", "--only", "30-"]
     result = json.loads(purert_command("test", *words, "--run", run, "--json")[1])
     failed = sorted(each["scene"][:2] for each in result["scenes"] if each["verdict"] == "fail")
-    assert (failed, result["passed"]) == (["22", "26", "31"], 28)
+    assert (failed, result["passed"]) == (["22"], 2)
 
 
 @pytest.mark.parametrize("name", ["a\\u0000.ppm", "a\\ud800.ppm"])

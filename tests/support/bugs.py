@@ -153,10 +153,10 @@ def renderer(path, bugs, size=None, turn=(0, 0), format=None):
     return Tracer(path, [*bugs, f"format={format}"], size)
 
 
-def verdict_on(path, bugs, size, format=None, **options):
+def verdict_on(path, bugs, size, /, format=None, **options):
     format = format or format_of(path)
     picture = renderer(path, bugs, size, format=format).ppm()
-    return check(path, picture, jobs=1, format=format, **options)
+    return check(path, picture, jobs=1, format=format, **{"size": size} | options)
 
 
 def passes(scene, candidate, right=None):

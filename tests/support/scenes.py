@@ -3,6 +3,7 @@
 from purert.conventions import Conventions
 from purert.loading.scenes import scene_of
 from purert.loading.settings import Settings
+from purert.pictures.image import Image
 from purert.pipelines import pipeline_of
 from purert.scene_parser import parse_document
 from purert.system.pool import no_progress
@@ -99,6 +100,16 @@ def far_apart(first, second):
         for at, (a, b) in pairs
         if a != b and max(abs(p - q) for p, q in zip(a, b, strict=True)) > 1
     ]
+
+
+def some_rows(scene, picture, step):
+    """Every so many rows of a scene's picture, from the last up, and the same of another picture."""
+    (width, height), row = scene.size, pipeline_of(scene).reference(scene, None, None).row
+    rows = range(height - 1, -1, -step)
+    size = (width, len(rows))
+    return Image(size, [row(range(width), y) for y in rows]), Image(
+        size, [picture.rows[y] for y in rows]
+    )
 
 
 def render_counting(scene):

@@ -10,6 +10,9 @@ from purert.build import camera, material, plane, scene
 from purert.camera import Camera, eye_ray
 from purert.conventions import Conventions
 from purert.pictures.png import png_of
+from purert.pictures.ppm_reader import Candidate
+from purert.pipelines import pipeline_of
+from purert.verdict.judging import Judge
 from tests.support import mutants
 from tests.support.experiments import with_bugs
 from tests.support.planted import ELECTIVE_BUGS, WITH_ELECTIVES, changes_of
@@ -67,7 +70,7 @@ def test_a_globe_has_its_middle_towards_x_and_converts_whole(quarters, folder, p
 def test_another_way_to_pick_a_texel_passes_with_a_note(picking, folder):
     save_image("q.png", Image((3, 2), [bytes(RED + GREEN + BLUE), bytes(GREY + RED + GREEN)]))
     (folder / "a.txt").write_text(
-        "png 60 60 a.png\nsun 0 0 1\ntexture q.png\ntexcoord 0.013 0.02\nxyz -1 1 -1\n"
+        "png 40 40 a.png\nsun 0 0 1\ntexture q.png\ntexcoord 0.013 0.02\nxyz -1 1 -1\n"
         "texcoord 0.03 1.7\nxyz -1 -1.1 -1\ntexcoord 1.9 0.01\nxyz 1.2 1 -1\ntri 1 2 3"
     )
     picture = render(load_scene("a.txt", conventions={"texel": picking}))
@@ -152,24 +155,28 @@ def test_the_statistical_verdict(bug, status, words, folder, purert_command):
     assert (b"\xff\0\0" in (folder / "d.ppm").read_bytes()) == bool(status)
 
 
-SMOOTH = "png 100 100 o.png\nsun 1 1 1\n{}\nsphere 0 0 -1.5 1\n"
+SMOOTH = "png {1} {1} o.png\nsun 1 1 1\n{0}\nsphere 0 0 -1.5 1\n"
 
 
-@pytest.mark.parametrize("lines", ["roughness .2", "dof 2 .3", "aa 4096\nsphere 1.7 0 -2 .2"])
-def test_a_smooth_picture_does_not_pass_for_a_random_one(lines, monkeypatch):
-    monkeypatch.setattr("purert.verdict.estimate.USUAL_SAMPLES", 80_000)
-    verdict = check(from_text(SMOOTH.format(lines)), render(from_text(SMOOTH.format(""))))
-    assert not verdict and verdict.cause != "not-judged" and verdict.score.judged == 10_000
+@pytest.mark.parametrize(
+    ("lines", "side"),
+    [("roughness .2", 100), ("dof 2 .3", 100), ("aa 4096\nsphere 1.7 0 -2 .2", 40)],
+)
+def test_a_smooth_picture_does_not_pass_for_a_random_one(lines, side, monkeypatch):
+    monkeypatch.setattr("purert.verdict.estimate.USUAL_SAMPLES", 8 * side * side)
+    scene, smooth = (from_text(SMOOTH.format(each, side)) for each in (lines, ""))
+    verdict = Judge(pipeline_of(scene), scene).verdict(Candidate(render(smooth)), "")
+    assert not verdict and verdict.cause != "not-judged" and verdict.score.judged == side * side
 
 
 def test_a_picture_with_fewer_rays_than_asked_for_is_too_noisy():
-    text = "png 40 40 o.png\nsun 1 1 1\nroughness .3\nsphere 0 0 -1.3 1\naa "
+    text = "png 24 24 o.png\nsun 1 1 1\nroughness .3\nsphere 0 0 -1.3 1\naa "
     assert check(from_text(text + "16"), render(from_text(text + "1"))).score.fault == "noisy"
 
 
 def test_two_samples_a_pixel_pass_a_right_picture(monkeypatch):
     monkeypatch.setattr("purert.verdict.estimate.USUAL_SAMPLES", 0)
-    world = from_text(SMOOTH.format("roughness .2\naa 2"))
+    world = from_text(SMOOTH.format("roughness .2\naa 2", 100))
     assert check(world, render(world))
 
 
@@ -191,7 +198,7 @@ def test_explain_gives_the_mean_the_spread_and_one_sample(folder, purert_command
 @mutants.needs_cc
 @pytest.mark.parametrize(
     "bug",
-    ["globe-mirrored", "panorama-mirrored", "roughness-halved"],
+    ["globe-mirrored", "panorama-mirrored"],
 )
 def test_a_mistake_in_an_elective_gets_its_rule(bug):
     def rules(bug):

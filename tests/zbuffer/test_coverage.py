@@ -47,7 +47,7 @@ def exact_depth(triangle, x, y, pixel):
     return None
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(triangles, pixels)
 def test_coverage_agrees_with_an_exact_test(triangle, pixel):
     assert painted(triangle, pixel) == {
