@@ -16,6 +16,7 @@ from purert.raster.model import RasterScene
 from purert.scene_parser.illinois_raster import check_samples
 from purert.system.pool import Progress, gathered
 from purert.verdict.raster import reference
+from purert.verdict.straightness import ragged
 
 POOL_SAMPLES = 40_000  # with fewer, starting workers costs more than it saves
 
@@ -61,6 +62,7 @@ PIPELINE = Pipeline(
     trace=fragment_list.trace_pixel,
     describe=fragment_list.describe,
     reference=reference,
+    objection=ragged,
     matters=_matters,
     facts=fragment_list.facts_of,
 )

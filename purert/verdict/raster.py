@@ -38,7 +38,7 @@ def _nudged(facet: Facet, across: float, down: float) -> Facet:
     return facet if _is_exact(facet) else facet._replace(corners=moved)
 
 
-def _gap(x: float, y: float, a: Corner, b: Corner) -> float:
+def gap(x: float, y: float, a: Corner, b: Corner) -> float:
     """From a point to a stretch of a line."""
     across, down = b[0] - a[0], b[1] - a[1]
     share = ((x - a[0]) * across + (y - a[1]) * down) / (across * across + down * down or 1.0)
@@ -102,7 +102,7 @@ def reference(scene: RasterScene, got: Image | None, backdrop: Pixel | None) -> 
         yield from (drawn(_biased(steps, way * DEPTH_NUDGE), near) for way in (-1, 1))
         # An edge that clipping made may be a pixel off.
         cut = {
-            id(f.primitive) for f in near if any(_gap(n * x, n * y, *edge) <= n for edge in f.cuts)
+            id(f.primitive) for f in near if any(gap(n * x, n * y, *edge) <= n for edge in f.cuts)
         }
         for own in cut:
             yield drawn(steps, [facet for facet in near if id(facet.primitive) != own])

@@ -98,6 +98,16 @@ def test_the_fill_rule_is_not_forgiven():
     )
 
 
+@pytest.mark.parametrize(("rows", "cause"), [(range(32), ""), (range(0, 32, 2), "ragged-edge")])
+def test_a_clipped_edge_may_be_a_pixel_off_if_it_is_straight(rows, cause):
+    # z passes w just beyond column 16, which these rows then lack.
+    clipped = scene(f"frustum\nposition 3 -1 -3 0 -1 3 0 3 0 3.9\n{RED}{DRAW}", 32)
+    right = render(clipped)
+    assert [row.index(0) for row in right.alpha] == [17] * 32
+    alpha = [row[:16] + bytes(16) if y in rows else row for y, row in enumerate(right.alpha)]
+    assert check(clipped, Image(right.size, right.rows, alpha)).cause == cause
+
+
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
