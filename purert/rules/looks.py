@@ -25,7 +25,7 @@ DARK, BRIGHT = 8, 40  # a pixel is empty up to the one level, and surely drawn f
 STANDING_OUT = 40  # levels
 STRAY_PIXELS = 2  # in an outline
 MOST_PIXELS = 1600  # of a larger picture, a lattice is judged
-WITNESSES = 4  # wrong pixels, of which a guess must mend one to be judged in full
+WITNESSES = 6  # wrong pixels, of which a guess must mend one to be judged in full
 MOST_NAMED = 20  # wrong pixels, among which the evidence is picked
 CHANNELS = ("red", "green", "blue")
 COLOURING = frozenset(
@@ -165,9 +165,13 @@ class Pixels(Look):
         return next(islice(self.wrong(shot), allowed, None), None) is None
 
     def is_promising(self, wrong: Shot, guess: Shot) -> bool:
-        view, places = guess.view, list(islice(self.wrong(wrong), WITNESSES))
+        """Where a pixel may be any mean of its rays, being near to one of them shows nothing."""
+        view, scene = guess.view, guess.view.judge.scene
+        if view.judge.pipeline.sampling(scene) or scene.conventions.samples == "any":
+            return True
+        places = list(islice(self.wrong(wrong), WITNESSES))
         mended = (self.agrees(view, view.pixel(*at), guess.got.pixel(*at)) for at in places)
-        return not places or any(mended)
+        return len(places) < WITNESSES or any(mended)
 
     def evidence(self, shot: Shot, others: Sequence[Shot]) -> str:
         wrong = [*islice(self.wrong(shot), MOST_NAMED)]
@@ -294,9 +298,6 @@ class Sampled(Pixels):
     """Every pixel, by statistics. A change that is ignored is not worth the reference's rays."""
 
     needs_a_clear_run, compares, can_replay = True, True, False
-
-    def is_promising(self, wrong: Shot, guess: Shot) -> bool:
-        return True
 
     def is_right(self, shot: Shot, others: Sequence[Shot]) -> bool:
         judge = shot.view.judge

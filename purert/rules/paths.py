@@ -8,7 +8,7 @@ from attrs import evolve
 
 from purert.camera import Camera
 from purert.conventions import Stage
-from purert.physics import BLACK, Colour, Material, Vector, dot, mirror, multiply, scale
+from purert.physics import BLACK, Colour, Material, Vector, dot, mirror, multiply, refract, scale
 from purert.rules.first import unchanged
 from purert.rules.looks import WHOLE, WRITTEN, Look
 from purert.rules.path_looks import BLENDED, COVERED, GRAINY, STATISTICAL, ByFormula
@@ -46,10 +46,13 @@ def _not_absorbed(scene: PathScene, direction: Vector, normal: Vector) -> Colour
 
 
 def _mirrored(scene: PathScene, direction: Vector, normal: Vector) -> Colour:
-    return grey(schlick(-dot(direction, normal), 1.0 / GLASS.index))
+    ratio, cosine = 1.0 / scene.objects[0].material.index, -dot(direction, normal)
+    return grey(schlick(cosine, ratio) if refract(direction, normal, ratio) else 1.0)
 
 
-MIRRORED = ByFormula(_mirrored, "Schlick's share, as only the mirrored rays reach the sky", (2,))
+MIRRORED = ByFormula(
+    _mirrored, "the share of the rays that are mirrored, as only those reach the sky", (2,)
+)
 SCATTERED = ByFormula(_scattered, "the surface's colour × the mean of the sky that its rays reach")
 ITS_BLUE = ByFormula(_scattered, "the surface's own, as the sky's blue is 1 everywhere", (2,))
 KEPT = ByFormula(_not_absorbed, "the surface's × the share of its rays that stay above it", (2,))
@@ -116,10 +119,10 @@ def _another_material(scene: Scene, setup: Setup) -> Scene:
     return with_objects(scene, aside)
 
 
-def _glazed(scene: Scene, setup: Setup) -> Scene:
+def _glazed(glass: Material, scene: Scene, setup: Setup) -> Scene:
     """A black wall behind glass, seen at every angle."""
     centre = (0.0, 0.0, -1001.0)
-    wall = [Object(Sphere(centre, 1000.0), GLASS), dark(setup, Sphere(centre, 999.8))]
+    wall = [Object(Sphere(centre, 1000.0), glass), dark(setup, Sphere(centre, 999.8))]
     return evolve(scene, objects=wall, size=(120, 12))
 
 
@@ -260,12 +263,13 @@ RULES = (
     Rule(
         "schlick", "refraction",
         "Glass mirrors with the chance R₀ + (1 − R₀)(1 − cos)⁵, where R₀ = ((1 − η)/(1 + η))².",
-        probing(under_the_sky, _glazed, look=MIRRORED),
+        probing(under_the_sky, partial(_glazed, GLASS), look=MIRRORED),
         needs="glass",
     ),
     Rule(
         "total-reflection", "refraction", "A ray that cannot be refracted is mirrored.",
-        _adding(STATISTICAL, partial(_beside_black, surface("dielectric", index=0.6))), needs="glass",
+        probing(under_the_sky, partial(_glazed, surface("dielectric", index=0.6)), look=MIRRORED),
+        needs="glass", uses="schlick",
     ),
     Rule(
         "hollow", "geometry", "A negative radius turns a sphere's outward normal inwards.",

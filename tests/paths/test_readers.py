@@ -89,6 +89,12 @@ def test_a_mistake_is_one_finding_of_its_stage(name):
 
 
 @mutants.needs_cc
+def test_an_older_edition_passes_the_rules():
+    result = with_changes("weekend", THIRD_EDITION, implements=["diffuse"], seed=7)
+    assert result.is_right and ("film", "third_edition") in result.accepted
+
+
+@mutants.needs_cc
 def test_a_chapter_asks_for_nothing_that_comes_later_or_has_gone():
     without = [(f'ON("{word}")', 'ON("never")') for word in ("light", "normals", "metal", "camera")]
     assert with_changes("weekend", without, implements=["diffuse"]).is_right
