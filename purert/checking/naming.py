@@ -67,8 +67,8 @@ def _finding(sample: Sample, chosen: Choices, key: str, offers: Sequence[Choices
     share = min(1.0, wrong_count([sample], others) / wrong_count([sample], {}))
     matches = "Your picture matches" if len(chosen) == 1 else "With the other causes, it matches"
     evidence = f"{matches} one drawn with {' or '.join(each.id for each in equals)}"
-    if len(equals) > 1:
-        evidence += "; this scene cannot tell which."
+    if len(equals) > 1 or not equals[0].advice:
+        evidence += "; this scene cannot tell which." if equals[1:] else "."
         return Finding(stage, None, evidence, share=share, suspects=tuple(suspects[:2]))
     is_choice = equals == [own] and key in CONVENTIONS and format.may_have(key, chosen[key])
     (found,) = equals

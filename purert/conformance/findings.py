@@ -171,7 +171,8 @@ def _mistakes(
     seeable = {id: each for id, each in mistakes.items() if each.stage not in pair.look.blind}
     suspects = pair.promising(every_replay(seeable), runs, fault.shown_by.under)
     fitting = [mistakes[id] for each in replays_of(fault, suspects, seen, runs) for id in each]
-    return distinct([each for each in fitting if each.term and fault.is_missing] or fitting)
+    equals = distinct([each for each in fitting if each.term and fault.is_missing] or fitting)
+    return equals if all(each.advice for each in equals) else []
 
 
 def _told(

@@ -21,7 +21,8 @@ SUITE = "suite"  # marked like a rule: the share of the net's pairs that hold
 REST = "rest"
 # Light is most of the work of a renderer, and outlines alone should not reach half.
 DOUBLE = ("normal", "diffuse", "lights", "highlight", "shadow", "reflection", "refraction")
-FREE = ("picture", "empty-view", "no-light", "matte", "opaque")  # these take no work to pass
+# These take no work to pass.
+FREE = ("picture", "empty-view", "no-light", "black-surface", "matte", "opaque")
 
 
 class Group(NamedTuple):

@@ -228,6 +228,9 @@ MISTAKES = (
         "blocking it. In the shadow test, accept only hits that are nearer than the light.",
         (rewiring(_endless_shadows),),
     ),
+    Mistake(
+        "no-lights", "lights", "", (partial(evolve, lights=()),), also_in=("shadow", "diffuse")
+    ),
     NEGATIVE_DIFFUSE,
     LIGHT_NOT_NORMALISED,
     LIGHT_MISDIRECTED,

@@ -23,6 +23,9 @@ class Mistake:
 
     It is replayed, in each of the ways that it can be made; or undone, if it lies in how a picture
     is stored; or known by its `sign`, if it depends on a program's own rounding.
+
+    One with no advice is never named. Too many faults give its picture, so that picture is no
+    evidence for any other mistake either.
     """
 
     id: str

@@ -131,6 +131,14 @@ OPENING = (
         needs="sphere", when="AMBIENT",
     ),
     Rule(
+        "black-surface", "diffuse", "A light adds nothing to a surface whose colours are all 0.",
+        probing(
+            lambda setup: setup.scene([Object(setup.surface("sphere"))], []),
+            lambda scene, setup: with_lights(scene, setup.light()),
+        ),
+        needs="sphere", rivals=("highlight",),
+    ),
+    Rule(
         "bytes", "output", "A colour is written as red, green and blue, each from 0 to 255 after any gamma.",
         PAINT, needs="eye-ray", rivals=("diffuse",),
     ),

@@ -13,7 +13,9 @@ from purert.zbuffer.pipeline import rotated_lights
 ANY = Fact("lie anywhere in the picture", ("output", "framing"), "picture")
 FACE = Fact("show a face", ("output", "ambient"), "face outline fit front-face any-face ambient")
 LIT = Fact("show a lit face", ("normal", "diffuse", "lights"), "diffuse light-direction normal")
-UNLIT = Fact("show a face that the light misses", ("ambient", "normal", "diffuse"), "unlit-side")
+UNLIT = Fact(
+    "show a face that the light misses", ("ambient", "normal", "diffuse"), f"unlit-side {LIT.rules}"
+)
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 EXTRA = Fact("are painted where no face is", ("framing", "coverage", "hiding"), telling=FEW)
 LOST = Fact(
@@ -28,9 +30,8 @@ BACK = Fact("show a face that looks away", ("hiding", "coverage", "depth"), tell
 def facts_of(scene: TriangleScene, backdrop: Pixel | None) -> Facts:
     view, lights = Facets.of(scene), rotated_lights(scene)
     hidden = sum(facet.hidden for facet in view.frame.facets)
-    of_scene = Fact(
-        "", rules="back-face" * bool(hidden) + " nearest" * (len(scene.triangles) - hidden > 1)
-    )
+    overlapping = " nearest depth-within-a-face" * (len(scene.triangles) - hidden > 1)
+    of_scene = Fact("", rules="back-face" * bool(hidden) + overlapping)
 
     def facts(x: int, y: int, got: Pixel | None) -> Iterator[Fact]:
         yield from (ANY, of_scene)
