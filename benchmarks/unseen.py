@@ -118,24 +118,29 @@ def passes(answer: Answer) -> bool:
     return answer.judge.verdict(answer.candidate(), "").passed
 
 
-def by_test(case: Case) -> list[Finding]:
+class Told(NamedTuple):
+    findings: Sequence[Finding]
+    has_a_note: bool  # of a fair reading that the program has chosen
+
+
+def by_test(case: Case) -> Told:
     """The stand-in has no lenses, textures or random rays, and does not claim them."""
     words = WITHOUT_ELECTIVES if case.format == "illinois" else None
     with TemporaryDirectory() as folder:
         program = mutants.compiled(case.format, folder, case.mutant)
         result, _ = examined(program, case.format, SEED, words)
-    return [bug.finding for bug in result.bugs]
+    return Told([bug.finding for bug in result.bugs], bool(result.accepted))
 
 
 def chosen_scene(case: Case) -> int:
     return Random(str(case.mutant)).choice(case.visible)
 
 
-def by_check(case: Case) -> list[Finding]:
+def by_check(case: Case) -> Told:
     """On one picture, picked at random among those that the bug visibly changes."""
     at = chosen_scene(case)
     verdict = check(suite(case.format)[at].scene, case.pictures[at], jobs=1)
-    return list(verdict.findings)
+    return Told(verdict.findings, bool(verdict.accepted))
 
 
 def is_false(finding: Finding, stage: str) -> bool:
@@ -148,14 +153,17 @@ def located(folder: Path) -> Iterator[Row]:
         ("test", by_test, ">= 90", ">= 90"),
         ("check", by_check, ">= 85", ""),
     ):
-        found = each(ask, every)
+        told = each(ask, every)
+        found = [own.findings for own in told]
         stages = [case.mutant.stage for case in every]
 
         def share(counts, found=found, stages=stages) -> float:
             return 100 * sum(map(bool, map(counts, found, stages))) / len(found)
 
         detail = f"of {len(found)}, seed {SEED}"
-        yield Row(f"{name}: mutants that pass", sum(not own for own in found), "<= 0", detail)
+        passing = [own.has_a_note for own in told if not own.findings]
+        yield Row(f"{name}: mutants that pass with no note", passing.count(False), "<= 0", detail)
+        yield Row(f"{name}: mutants that pass as a fair reading", passing.count(True), "", "")
         among = share(lambda own, stage: own and stage in own[0].stages)
         yield Row(f"{name}: the true stage in the first finding, %", among, goal, "")
         first = share(lambda own, stage: own and stage == own[0].stage)
