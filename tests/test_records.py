@@ -91,7 +91,7 @@ def test_the_docs_list_every_id_under_its_stage():
     pipelines = set(map(pipeline_for, FORMATS))
     assert set(rows) == {stage for each in pipelines for stage in each.ladder.stages}
     for mistake in (mistake for each in pipelines for mistake in each.mistakes.values()):
-        assert f"`{mistake.id}`" in rows[mistake.stage]
+        assert (f"`{mistake.id}`" in rows[mistake.stage]) == bool(mistake.advice)
 
 
 def test_no_file_but_a_formats_own_tests_its_name():

@@ -25,7 +25,7 @@ _SHAPES = {
 }
 _SHORT = {"ellipsoid": "sphere", "polygon": "triangle", "patch": "triangle"}  # as rules call them
 _KEYWORDS = {
-    "translate": "translate later-transform",
+    "translate": "translate later-transform moved-normal",
     "scale": "scale transform-order",
     "rotate": "rotate transform-order",
     "pop": "stack material-outlives-pop",
@@ -43,8 +43,8 @@ AVERTED = Fact("face away from a light", ("diffuse", "normal", "lights"), "unlit
 DIFFUSE = Fact("are lit", ("diffuse", "lights", "normal"), "diffuse light-colour")
 HIGHLIGHT = Fact("have a highlight", ("highlight", "normal"), "highlight shine highlight-colour")
 GLOSSY = Fact("face a light, on a glossy surface", ("highlight",), "highlight")
-SHADOWED = Fact("lie in a shadow", ("shadow", "geometry"), "shadow")
-FILTERED = Fact("are lit through glass", ("shadow", "refraction"), "glass-shadow")
+SHADOWED = Fact("lie in a shadow", ("shadow", "geometry"), "shadow shadow-anywhere")
+FILTERED = Fact("are lit through glass", ("shadow", "refraction"), "glass-shadow shadow-anywhere")
 BACK = Fact("show the back of a surface", ("normal", "geometry"), "two-sides inside-a-sphere")
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 OFF_AXIS = Fact("", rules="light-anywhere normal-anywhere")

@@ -205,7 +205,12 @@ def _alone(scene: Scene) -> Scene:
 
 def _aimed_at(made: Callable[[Setup], Scene]) -> Experiment:
     """From a surface alone to the same with something that its ray would show, if it cast one."""
-    return showing(lambda setup: _alone(made(setup)), made)
+
+    def dull(setup: Setup) -> Scene:
+        """A wrong cosine would overflow under a large shine, and spoil even a highlight of 0."""
+        return with_material(made(setup), shine=1.0)
+
+    return showing(lambda setup: _alone(dull(setup)), dull)
 
 
 NO_BOUNCES = (

@@ -1,11 +1,11 @@
 """The first rules: a picture, something in it, and its bytes."""
 
 from functools import partial
-from math import asin, cos, sin
+from math import asin, cos, sin, tau
 
 from attrs import evolve
 
-from purert.physics import BLACK, Light, add_scaled, cross, negate, scale
+from purert.physics import BLACK, Light, add_scaled, cross, negate, normalise, scale
 from purert.rules.geometry import nothing_in_view
 from purert.rules.looks import ALPHA, EVEN, WHOLE, WRITTEN
 from purert.rules.rule import Change, Draft, Experiment, Rule, probing, showing
@@ -25,9 +25,14 @@ def _nothing_ahead(setup: Setup) -> Scene:
     )
 
 
+def _margin(setup: Setup) -> float:
+    """An angle that spans the middle of the picture."""
+    return 0.03 if setup.has_lens else 0.13
+
+
 def _at_the_edge(inside: bool, scene: Scene, setup: Setup) -> Scene:
     """The middle ray passes just inside the shape, or just outside it."""
-    kind, margin = setup.pick(*SHAPES), (0.03 if setup.has_lens else 0.13) * (1 if inside else -1)
+    kind, margin = setup.pick(*SHAPES), _margin(setup) * (1 if inside else -1)
     distance, side = setup.between(2.6, 3.4), setup.across(TOWARDS_EYE)
     if kind == "sphere":
         radius = setup.between(1.2, 1.5)
@@ -45,6 +50,15 @@ def _at_the_edge(inside: bool, scene: Scene, setup: Setup) -> Scene:
     ]
     turn = setup.randrange(3)
     return setup.silhouettes(Polygon.through(corners[turn:] + corners[:turn]))
+
+
+def _pinhole(scene: Scene, setup: Setup) -> Scene:
+    """An edge cannot show a ray that strays along it. Here only the middle ray hits, or misses."""
+    kind, margin = setup.pick(*SHAPES), _margin(setup)
+    if kind != "plane":
+        return setup.silhouettes(setup.surface(kind, (0.0, 0.0, -3.0), TOWARDS_EYE, 5.0 * margin))
+    walls = (normalise((cos(k * tau / 3), sin(k * tau / 3), -margin)) for k in range(3))
+    return setup.silhouettes(*(setup.surface(kind, negate(each), each) for each in walls))
 
 
 def _filled(setup: Setup) -> Scene:
@@ -77,7 +91,7 @@ def lit_head_on(setup: Setup) -> Scene:
 
 HIT = Experiment(
     lambda setup: setup.silhouettes(),
-    (partial(_at_the_edge, True), partial(_at_the_edge, False)),
+    (partial(_at_the_edge, True), partial(_at_the_edge, False), _pinhole),
     SEEN,
     tuple(("eye-ray", shape, paint) for paint in PAINTS for shape in SHAPES),
 )

@@ -167,7 +167,7 @@ def _under(
     def rewrite(document: Document, setup: Setup) -> Document:
         return before_the_objects(document, setup, line(setup))
 
-    needs = f"{id.removesuffix('d')} transform-order stack"
+    needs = f"{id.removesuffix('d')} transform-order stack moved-normal"
     return Option(id, "geometry", says, change, rewrite, needs, is_rewording=True)
 
 

@@ -166,6 +166,12 @@ def _moved_triangle(scene: Scene, setup: Setup) -> Document:
     return before_the_objects(scene, setup, turn(setup, axis, degrees), stretch)
 
 
+def _moved_sphere(scene: Scene, setup: Setup) -> Document:
+    shift = _shift(setup)
+    ball = setup.surface("sphere", subtract(setup.point, shift.triple(0)))
+    return before_the_objects(with_shape(scene, ball), setup, shift)
+
+
 def rounded(vector: Vector) -> Vector:
     return as_triple(round(part, 3) for part in vector)
 
@@ -321,6 +327,10 @@ LIT_TRANSFORMS = (
         "A transformed triangle is shaded with the normal of where it ends up.",
         probing(lambda setup: setup.lit("triangle"), _moved_triangle),
         needs="diffuse triangle-normal scale rotate",
+    ),
+    Rule(
+        "moved-normal", "normal", "A moved sphere's normal points away from its new centre.",
+        probing(lambda setup: setup.lit("sphere"), _moved_sphere), needs="diffuse sphere-normal translate",
     ),
     Rule(
         "moved-light", "lights", "A light is moved by the matrix as a vertex is.",

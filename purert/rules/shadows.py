@@ -7,7 +7,7 @@ from attrs import evolve
 from purert.physics import Material, mirror, negate, normalise, scale
 from purert.rules.geometry import ellipsoid
 from purert.rules.lighting import lit_by, shining
-from purert.rules.looks import EVEN
+from purert.rules.looks import EVEN, SCENE
 from purert.rules.rule import Change, Experiment, Rule, probing
 from purert.rules.setup import (
     LIGHTS,
@@ -54,6 +54,17 @@ def _grazed(setup: Setup) -> Scene:
         [setup.matte(setup.surface(normal=setup.tilted(TOWARDS_EYE, 5, 9), size=25.0), grey(0.9))],
         [],
     )
+
+
+def _wide_ball(setup: Setup) -> Scene:
+    """The spot lies on the z axis, where x and y are 0, but the rest of this ball does not."""
+    return setup.scene([setup.matte(setup.surface("sphere"))], [setup.light()], wide=True)
+
+
+def _eclipsed(scene: Scene, setup: Setup) -> Scene:
+    near_side = setup.along(setup.to_light, 0.45 * setup.reach)
+    ball = setup.surface("sphere", near_side, negate(setup.to_light), 0.2 * setup.reach)
+    return with_objects(scene, alike_but(scene, ball))
 
 
 def _one_of_two(is_first: bool, scene: Scene, setup: Setup) -> Scene:
@@ -122,6 +133,10 @@ SHADOWS = (
             look=EVEN,
         ),
         needs="shadow",
+    ),
+    Rule(
+        "shadow-anywhere", "shadow", "A shadow has its outline, and is as dark all over.",
+        probing(_wide_ball, _eclipsed, look=SCENE), needs="shadow normal-anywhere",
     ),
     Rule(
         "far-shadow", "shadow", "Anything on the way to a distant light casts a shadow, however far away.",

@@ -151,6 +151,12 @@ RULES = (
         needs="picture", rivals=("framing", "hiding", "depth", "output"),
     ),
     Rule(
+        "outline", "coverage",
+        "A triangle covers the pixels within its edges, with x to the right and y down.",
+        _shown(_plain, _plain, _plain),
+        needs="face", rivals=("framing", "output"),
+    ),
+    Rule(
         "unlit-side", "diffuse", "A light that is behind a face adds nothing, and takes nothing away.",
         probing(
             lambda setup: _two_sided(_face(setup, _levels(setup.colour))),
@@ -176,12 +182,6 @@ RULES = (
         "back-face", "hiding", "A triangle is hidden if the z of (v2 − v1) × (v3 − v2) is above 0.",
         _shown(*[lambda setup: _model(_face(setup, normal=setup.normal))] * 3, look=FACE_SEEN),
         needs="face",
-    ),
-    Rule(
-        "outline", "coverage",
-        "A triangle covers the pixels within its edges, with x to the right and y down.",
-        _shown(_plain, _plain, _plain),
-        needs="face", rivals=("framing", "output"),
     ),
     Rule(
         "fit", "framing", "A model of any size, anywhere, is scaled evenly into the picture.",

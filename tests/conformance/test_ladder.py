@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
+from purert import check
 from purert.conformance.claims import claimed, claims_of, needs_of, rules_for
 from purert.conventions import CONVENTIONS
 from purert.pipelines import pipeline_for
 from purert.scene_parser import FORMATS
+from tests.support import mutants
 from tests.support.corpus import ROOT
 from tests.support.experiments import examined, pointed_at, with_bugs, with_changes
 from tests.support.mutants import needs_cc
@@ -100,6 +102,33 @@ def test_common_bugs_come_first_and_by_name(format, bug, stage, cause):
 
     pointed, own_stage, own_cause = first(format, bug)
     assert (pointed, own_stage) == ([bug], stage) and cause in (None, own_cause)
+
+
+@pytest.mark.parametrize(
+    ("format", "words", "old", "new", "rule"),
+    [
+        ("ucsd", "core", "k->kd.z * arriving.z", "k->kd.z + arriving.z", "black-surface"),
+        ("illinois", "core plane", "half - width / 2.0", "half - width", "eye-ray"),
+        ("ucsd", "core", "share.x * through.x", "share.x * o.x", "shadow-anywhere"),
+        ("cli", "core translate", "out = sub(moved(", "out = add(moved(", "moved-normal"),
+    ],
+)
+def test_a_bug_that_spares_the_middle_of_a_lit_sphere_is_still_one_finding(
+    format, words, old, new, rule
+):
+    (bug,) = with_changes(format, [(old, new)], implements=words.split()).bugs
+    assert bug.finding.rule == rule
+
+
+def test_lights_that_add_nothing_get_no_name(c_program):
+    """A reversed light would give the same black, but so would many other faults."""
+    program = c_program("ucsd", "    return share;", "    return grey(0);")
+    bugs = examined(program, "ucsd", implements=["diffuse"])[0].bugs
+    assert [bug.finding.cause for bug in bugs] == [None]
+    scene = ROOT / "scenes" / "scn" / "26-everything.scn"
+    picture = mutants.picture(program, "scn", scene, (48, 36))
+    (finding,) = check(scene, picture, size=(48, 36), jobs=1).findings
+    assert finding.cause is None and "shadow" in finding.stages
 
 
 @pytest.mark.parametrize(
