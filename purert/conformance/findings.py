@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from purert.checking.diagnosing import by_signs
+from purert.checking.facts import by_facts
 from purert.conformance.claims import Claims, words_for
 from purert.conformance.evidence import changed_lines, evidence_of, outcome_of
 from purert.conformance.netting import pairs_held
@@ -36,15 +37,17 @@ from purert.rules.rule import Rule
 from purert.verdict.findings import Finding
 
 MOST_STAGES = 2
+MOST_FEATURES = 4  # in a finding's name
 
 
 def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: Claims) -> Result:
     faults = blame(plan, known.seen)
     bugs = [_bug(trials, fault, known.seen, runs) for fault in faults]
-    bugs = [bug for at, bug in enumerate(bugs) if not _is_told_already(bug, bugs[:at])]
     bugs.sort(key=lambda bug: bug.rule is not None and bug.rule.status == MISSING)
     for key, shown_by in departures(known, runs, trials.allows):
         bugs.append(_of_a_convention(trials, key, shown_by, known.seen, runs))
+    echoes = [bug for at, bug in enumerate(bugs) if _is_told_already(trials, bug, bugs[:at])]
+    bugs = [bug for bug in bugs if bug not in echoes]
     lacking = [
         id
         for id in absent(known.seen)
@@ -57,6 +60,10 @@ def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: C
         for key, value in accepted.items()
         if key not in trials.views.terms.accept
     ]
+    if any(bug.finding.rule not in trials.rules for bug in echoes):
+        remarks.append(
+            "Some other scenes fail too, perhaps for the same reasons. Mend these first."
+        )
     remarks += [f"To test only what it has so far, add --implements {','.join(words)}"] * bool(
         words
     )
@@ -71,10 +78,12 @@ def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: C
     )
 
 
-def _is_told_already(bug: Bug, earlier: Sequence[Bug]) -> bool:
-    """One mistake may break two rules that know nothing of each other."""
-    cause = bug.finding.cause
-    return bool(bug.finding.advice and cause) and any(cause == e.finding.cause for e in earlier)
+def _is_told_already(trials: Trials, bug: Bug, earlier: Sequence[Bug]) -> bool:
+    """One mistake may break two rules that know nothing of each other, or a rule and a whole scene."""
+    own, broken = bug.finding, (e.finding for e in earlier if e.rule and e.rule.status == BROKEN)
+    if own.advice and own.cause:
+        return any(own.cause == each.finding.cause for each in earlier)
+    return own.rule not in trials.rules and any(each.stage in own.stages for each in broken)
 
 
 def _statuses(
@@ -107,8 +116,7 @@ def _statuses(
 
 def _bug(trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs) -> Bug:
     if fault.parts or not fault.shown_by.tests:
-        rule = _joint_rule(trials, fault.shown_by)
-        ties = []
+        rule, ties = _joint_rule(trials, fault.shown_by, runs), []
     else:
         rule, ties = trials.rules[fault.rule], [trials.rules[id] for id in fault.ties]
     tried_with = (tie.stage for tie in ties if tie.id in fault.shown_by.tests)
@@ -116,14 +124,15 @@ def _bug(trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs) 
     return _told(trials, rule, stages, fault, _mistakes(trials, fault, seen, runs), seen, runs)
 
 
-def _joint_rule(trials: Trials, failure: Observation) -> Rule:
+def _joint_rule(trials: Trials, failure: Observation, runs: Runs) -> Rule:
     """The small rule that some things which each work also work together."""
     first = next(iter(trials.rules.values()))
+    label = failure.trial.label if len(failure.trial.label) <= MOST_FEATURES else ()
     if failure.tests:
         stages = [trials.rules[id].stage for id in failure.tests]
         says = f"{' and '.join(failure.tests)} hold in other scenes, but not in this one."
     else:
-        options = [trials.pipeline.ladder.net.options[id] for id in failure.trial.label]
+        options = [trials.pipeline.ladder.net.options[id] for id in label]
         stages, clauses = [each.stage for each in options], [each.says for each in options]
         when = " or when ".join(clauses)
         says = (
@@ -131,7 +140,13 @@ def _joint_rule(trials: Trials, failure: Observation) -> Rule:
             if len(clauses) > 1
             else f"The rules hold one by one, but a whole scene is wrong{f' when {when}' * bool(when)}."
         )
-    id = "+".join(failure.tests or failure.trial.label) or "whole-scene"
+    id = "+".join(failure.tests or label) or "whole-scene"
+    # One feature, or very many, say less of the stage than the wrong pixels do.
+    pair, stages = failure.evidence, stages if len(stages) <= MOST_STAGES else []
+    if isinstance(pair, ScenePair):
+        verdict = outcome_of(pair, pair.after, runs, failure.under).verdict
+        if verdict is not None and verdict.marking and verdict.pixels.wrong:
+            stages += by_facts(trials.pipeline, verdict).stages
     stage, *rivals = stages or [first.stage]
     return Rule(
         id + "-here" * (id in trials.rules), stage, says, first.experiment, rivals=tuple(rivals)
@@ -145,7 +160,7 @@ def _of_a_convention(
     value, stage = passed.under[key], CONVENTIONS[key].stage
     failure = observed(passed.trial, runs, without(passed.under, key))
     failure = failure if failure.failed else evolve(failure, evidence=passed.trial.pairs[0])
-    rules = [trials.rules[id] for id in passed.tests] or [_joint_rule(trials, passed)]
+    rules = [trials.rules[id] for id in passed.tests] or [_joint_rule(trials, passed, runs)]
     rule = next((each for each in rules if each.stage == stage), rules[0])
     fault = Fault(rule.id, (), failure, (), frozenset())
     others = [evolve(each, under=without(each.under, key)) for each in seen if each is not passed]
@@ -155,7 +170,7 @@ def _of_a_convention(
         allowed = f" If your course allows it, add --set {spell_choice(key, value)}."
         mistake = evolve(mistake, advice=mistake.advice + allowed)
     equals = distinct([mistake, *_mistakes(trials, fault, others, runs)])
-    bug = _told(trials, rule, (stage,), fault, equals, seen, runs)
+    bug = _told(trials, rule, [stage, *(each.stage for each in equals)], fault, equals, seen, runs)
     return evolve(bug, finding=evolve(bug.finding, is_choice=is_choice and equals == [mistake]))
 
 

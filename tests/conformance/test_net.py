@@ -44,3 +44,14 @@ def test_a_failing_pair_is_told_as_that_pair_and_costs_a_little():
 def test_a_broken_rule_leaves_the_rest_of_the_net_in_place():
     result = with_bugs("scn", ["no-mirrors"])
     assert len(result.bugs) == 1 and 0.5 < sum(result.together) / len(result.together) < 1
+
+
+def test_a_scene_that_fails_in_a_stage_already_blamed_is_no_second_finding():
+    starting_inside = [
+        ("add(point, times(epsilon, n)), unit", "add(point, times(epsilon, d)), unit")
+    ]
+    result = with_changes(
+        "cli", starting_inside, implements=["core", "mirror", "glass", "triangle"]
+    )
+    assert len(result.bugs) == 1 and not all(result.together)
+    assert any("Some other scenes fail too" in note for note in result.notes)
