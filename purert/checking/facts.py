@@ -8,7 +8,7 @@ from purert.conventions import Stage
 from purert.pipeline import Fact, Pipeline
 from purert.scene_parser import FORMATS
 from purert.verdict.findings import Finding
-from purert.verdict.marks import EXACT, TOLERATED, WRONG, At
+from purert.verdict.marks import EXACT, TOLERATED, WRONG, At, Marking
 from purert.verdict.verdict import Verdict
 
 SAMPLES = 80  # of the wrong pixels, and as many right ones
@@ -35,8 +35,7 @@ def by_facts(pipeline: Pipeline, verdict: Verdict) -> Finding:
     def of_wrong_pixel(at: At) -> Iterator[Fact]:
         got = None if verdict.score else marking.got.pixel(*at)
         yield from facts(*at, got)
-        channels = zip(marking.expected.pixel(*at), got or (), strict=False)
-        yield from [TINTED] * any(own == level and 8 < level < 255 for level, own in channels)
+        yield from [TINTED] * bool(got and is_tinted(marking, at))
 
     of_wrong = _shares([dict.fromkeys(of_wrong_pixel(at)) for at in wrong])
     cleared = {stage for fact in of_wrong if of_wrong[fact] >= NEARLY_ALL for stage in fact.clears}
@@ -63,6 +62,11 @@ def by_facts(pipeline: Pipeline, verdict: Verdict) -> Finding:
     )
     lines = [fact.line for fact in ranked[:1]]
     return Finding(stages[0], None, words, lines, suspects=tuple(tying))
+
+
+def is_tinted(marking: Marking, at: At) -> bool:
+    channels = zip(marking.expected.pixel(*at), marking.got.pixel(*at), strict=True)
+    return any(own == level and 8 < level < 255 for level, own in channels)
 
 
 def _shares(pixels: list[dict[Fact, None]]) -> dict[Fact, float]:

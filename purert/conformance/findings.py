@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from purert.checking.diagnosing import by_signs
-from purert.checking.facts import by_facts
 from purert.conformance.claims import Claims, words_for
 from purert.conformance.evidence import changed_lines, evidence_of, outcome_of
+from purert.conformance.locating import MOST_STAGES, by_its_channels, joint_rule
 from purert.conformance.netting import pairs_held
 from purert.conformance.outcomes import (
     BLOCKED,
@@ -36,12 +36,9 @@ from purert.rules.looks import ALPHA, DARK
 from purert.rules.rule import Rule
 from purert.verdict.findings import Finding
 
-MOST_STAGES = 2
-MOST_FEATURES = 4  # in a finding's name
-
 
 def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: Claims) -> Result:
-    faults = blame(plan, known.seen)
+    faults = [by_its_channels(trials, fault, runs) for fault in blame(plan, known.seen)]
     bugs = [_bug(trials, fault, known.seen, runs) for fault in faults]
     bugs.sort(key=lambda bug: bug.rule is not None and bug.rule.status == MISSING)
     for key, shown_by in departures(known, runs, trials.allows):
@@ -116,41 +113,12 @@ def _statuses(
 
 def _bug(trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs) -> Bug:
     if fault.parts or not fault.shown_by.tests:
-        rule, ties = _joint_rule(trials, fault.shown_by, runs), []
+        rule, ties = joint_rule(trials, fault.shown_by, runs), []
     else:
         rule, ties = trials.rules[fault.rule], [trials.rules[id] for id in fault.ties]
     tried_with = (tie.stage for tie in ties if tie.id in fault.shown_by.tests)
     stages = (rule.stage, *tried_with, *rule.rivals, *(tie.stage for tie in ties))
     return _told(trials, rule, stages, fault, _mistakes(trials, fault, seen, runs), seen, runs)
-
-
-def _joint_rule(trials: Trials, failure: Observation, runs: Runs) -> Rule:
-    """The small rule that some things which each work also work together."""
-    first = next(iter(trials.rules.values()))
-    label = failure.trial.label if len(failure.trial.label) <= MOST_FEATURES else ()
-    if failure.tests:
-        stages = [trials.rules[id].stage for id in failure.tests]
-        says = f"{' and '.join(failure.tests)} hold in other scenes, but not in this one."
-    else:
-        options = [trials.pipeline.ladder.net.options[id] for id in label]
-        stages, clauses = [each.stage for each in options], [each.says for each in options]
-        when = " or when ".join(clauses)
-        says = (
-            f"All is well when {when}, but not with {'both' if len(clauses) == 2 else 'all'} at once."
-            if len(clauses) > 1
-            else f"The rules hold one by one, but a whole scene is wrong{f' when {when}' * bool(when)}."
-        )
-    id = "+".join(failure.tests or label) or "whole-scene"
-    # One feature, or very many, say less of the stage than the wrong pixels do.
-    pair, stages = failure.evidence, stages if len(stages) <= MOST_STAGES else []
-    if isinstance(pair, ScenePair):
-        verdict = outcome_of(pair, pair.after, runs, failure.under).verdict
-        if verdict is not None and verdict.marking and verdict.pixels.wrong:
-            stages += by_facts(trials.pipeline, verdict).stages
-    stage, *rivals = stages or [first.stage]
-    return Rule(
-        id + "-here" * (id in trials.rules), stage, says, first.experiment, rivals=tuple(rivals)
-    )
 
 
 def _of_a_convention(
@@ -160,7 +128,7 @@ def _of_a_convention(
     value, stage = passed.under[key], CONVENTIONS[key].stage
     failure = observed(passed.trial, runs, without(passed.under, key))
     failure = failure if failure.failed else evolve(failure, evidence=passed.trial.pairs[0])
-    rules = [trials.rules[id] for id in passed.tests] or [_joint_rule(trials, passed, runs)]
+    rules = [trials.rules[id] for id in passed.tests] or [joint_rule(trials, passed, runs)]
     rule = next((each for each in rules if each.stage == stage), rules[0])
     fault = Fault(rule.id, (), failure, (), frozenset())
     others = [evolve(each, under=without(each.under, key)) for each in seen if each is not passed]

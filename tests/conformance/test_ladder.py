@@ -120,6 +120,13 @@ def test_a_bug_that_spares_the_middle_of_a_lit_sphere_is_still_one_finding(
     assert bug.finding.rule == rule
 
 
+def test_a_lost_channel_is_not_blamed_on_the_normal():
+    found = with_bugs("ucsd", ["no-red"], implements=["diffuse", "highlight", "mirror"]).bugs
+    assert found[0].finding.rule == "diffuse" and not any(
+        "normal" in b.finding.stages for b in found
+    )
+
+
 def test_lights_that_add_nothing_get_no_name(c_program):
     """A reversed light would give the same black, but so would many other faults."""
     program = c_program("ucsd", "    return share;", "    return grey(0);")
