@@ -93,7 +93,12 @@ HIT = Experiment(
     lambda setup: setup.silhouettes(),
     (partial(_at_the_edge, True), partial(_at_the_edge, False), _pinhole),
     SEEN,
-    tuple(("eye-ray", shape, paint) for paint in PAINTS for shape in SHAPES),
+    # Lit from the eye, planes are dark where a ray grazes them, so they cannot pin it.
+    tuple(
+        (*["eye-ray"] * ((shape, paint) != ("plane", "lit")), shape, paint)
+        for paint in PAINTS
+        for shape in SHAPES
+    ),
 )
 PAINT = Experiment(
     lambda setup: setup.head_on(BLACK),
@@ -133,7 +138,7 @@ OPENING = (
     ),
     Rule(
         "plane", "geometry", "A ray hits a plane that lies ahead of it, and not one behind it.",
-        HIT, needs="picture", when="PLANES", feature="plane",
+        HIT, needs="picture", uses="eye-ray", when="PLANES", feature="plane",
     ),
     Rule(
         "ambient", "ambient", "With no light, a surface has its ambient colour.",

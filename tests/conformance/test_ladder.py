@@ -108,6 +108,7 @@ def test_common_bugs_come_first_and_by_name(format, bug, stage, cause):
     ("format", "words", "old", "new", "rule"),
     [
         ("ucsd", "core", "k->kd.z * arriving.z", "k->kd.z + arriving.z", "black-surface"),
+        ("scn", "core plane", "half - width / 2.0", "half + width / 2.0", "eye-ray"),
         ("illinois", "core plane", "half - width / 2.0", "half - width", "eye-ray"),
         ("ucsd", "core", "share.x * through.x", "share.x * o.x", "shadow-anywhere"),
         ("cli", "core translate", "out = sub(moved(", "out = add(moved(", "moved-normal"),
