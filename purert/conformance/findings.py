@@ -22,6 +22,7 @@ from purert.conformance.outcomes import (
     RuleStatus,
 )
 from purert.conformance.pairs import ScenePair
+from purert.conformance.plan import cells_of
 from purert.conformance.trials import Trials
 from purert.conventions import CONVENTIONS, Stage, spell_choice
 from purert.engine.blaming import Fault, blame
@@ -102,8 +103,10 @@ def _statuses(
     for id, rule in trials.rules.items():
         if id in failing:
             yield failing[id]
-        elif id not in plan.needs or (has_no_alpha and rule.experiment.look is ALPHA):
-            yield RuleStatus(rule, format, SKIPPED, NO_ALPHA if id in plan.needs else NOT_ASKED)
+        elif id not in plan.needs or not cells_of(rule.experiment, trials, plan.needs):
+            yield RuleStatus(rule, format, SKIPPED, NOT_ASKED)
+        elif has_no_alpha and rule.experiment.look is ALPHA:
+            yield RuleStatus(rule, format, SKIPPED, NO_ALPHA)
         elif id in holding:
             yield RuleStatus(rule, format, HOLDS)
         else:

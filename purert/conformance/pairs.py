@@ -89,13 +89,13 @@ class ScenePair:
     @cached_property
     def uses(self) -> frozenset[str]:
         """All that purert's own rays meet where it is looked at, and that the look could see."""
-        met = set(self.also_uses)
+        met = set[str]()
         for scene in dict.fromkeys((self.after, self.before)):
             facts = self.views.pipeline.facts(scene.scene, None)
             found = (fact for at in self.look.places(scene.scene.size) for fact in facts(*at, None))
             met.update(rule for fact in found for rule in fact.rules.split())
         rules = (self.views.rules[id] for id in met if id in self.views.rules)
-        return frozenset(
+        return self.also_uses.union(
             rule.id for rule in rules if self.look.blind.isdisjoint((rule.id, rule.stage))
         )
 

@@ -85,6 +85,12 @@ def crowd(setup: Setup, count: int = 1000) -> Iterator[Shape]:
         yield Sphere((half * across, half * up, -distance), half * setup.between(0.5, 1.0) / side)
 
 
+def _sheet(setup: Setup) -> Document:
+    """With few digits, an edge may run just through a row of samples, where any rounding cracks it."""
+    triangles = mesh(setup, 10, setup.in_view(0, 0), 4.5 if setup.has_lens else 7.0)
+    return setup.document(setup.silhouettes(*triangles, wide=True), digits=5)
+
+
 def _flat_boxes(setup: Setup) -> Iterator[Shape]:
     """Triangles that are square to an axis, so that a box round each has no thickness."""
     for number in range(24):
@@ -315,9 +321,7 @@ HITS = (
     ),
     Rule(
         "mesh", "geometry", "A mesh of many triangles has no holes and no cracks.",
-        outlining(
-            lambda setup: mesh(setup, 10, setup.in_view(0, 0), 4.5 if setup.has_lens else 7.0), outlined,
-        ),
+        showing(outlined, _sheet, look=OUTLINE),
         needs="triangle-outline view",
         hint="One triangle works, so look at your tree, at an array of fixed size, or at edges.",
     ),

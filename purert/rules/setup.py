@@ -19,7 +19,6 @@ from purert.physics import (
     Material,
     Point,
     Vector,
-    add,
     add_scaled,
     as_triple,
     cross,
@@ -302,12 +301,12 @@ def grey(level: float) -> Colour:
 def mesh(dice: Dice, cells: int, centre: Point, side: float) -> Iterator[Polygon]:
     """A crumpled square sheet that faces +z, with two triangles to a cell."""
     step = side / cells
-    corner = {
-        (i, j): add(
-            centre, scale(step, add((i - cells / 2, j - cells / 2, 0.0), dice.triple(-0.2, 0.2)))
-        )
-        for i, j in product(range(cells + 1), repeat=2)
-    }
+
+    def shaken(*place: float) -> Point:
+        return add_scaled(centre, step, as_triple(n + dice.uniform(-0.2, 0.2) for n in place))
+
+    places = product(range(cells + 1), repeat=2)
+    corner = {(i, j): shaken(i - cells / 2, j - cells / 2, 0.0) for i, j in places}
     for i, j in product(range(cells), repeat=2):
         yield Polygon.through([corner[i, j], corner[i + 1, j], corner[i + 1, j + 1]])
         yield Polygon.through([corner[i, j], corner[i + 1, j + 1], corner[i, j + 1]])

@@ -148,6 +148,12 @@ def test_a_large_offset_or_a_low_sun_is_no_bug(format, seed, epsilon, c_program)
     assert result.is_right
 
 
+def test_single_precision_is_no_bug_in_a_mesh():
+    single = [("#include <string.h>", "#include <string.h>\n#define double float")]
+    result = with_changes("illinois", single, seed=623, implements=["mesh"], more="0.001")
+    assert result.is_right and "blocked" not in statuses(result).values()
+
+
 def test_an_ignored_command_is_missing_and_shown_with_its_sums(purert_command, c_command, folder):
     run = ("test", "--format", "ucsd", "--run", c_command("ucsd", *NO_ATTENUATION))
     status, text, _ = purert_command(*run, "--implements", "attenuation,distant", "--keep", "kept")
