@@ -45,7 +45,11 @@ HIGHLIGHT = Fact("have a highlight", ("highlight", "normal"), "highlight shine h
 GLOSSY = Fact("face a light, on a glossy surface", ("highlight",), "highlight")
 SHADOWED = Fact("lie in a shadow", ("shadow", "geometry"), "shadow shadow-anywhere")
 FILTERED = Fact("are lit through glass", ("shadow", "refraction"), "glass-shadow shadow-anywhere")
-BACK = Fact("show the back of a surface", ("normal", "geometry"), "two-sides inside-a-sphere")
+BACK = Fact(
+    "show the back of a surface",
+    ("normal", "geometry"),
+    "two-sides inside-a-sphere far-side inner-normal",
+)
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 OFF_AXIS = Fact("", rules="light-anywhere normal-anywhere")
 BOUNCES = {

@@ -12,6 +12,7 @@ from purert.physics import (
     Point,
     Vector,
     add,
+    add_scaled,
     as_triple,
     dot,
     negate,
@@ -111,6 +112,16 @@ def _one_before_another(
 
 def ball_ahead(setup: Setup) -> Scene:
     return setup.flat(setup.painted(setup.surface("sphere", normal=TOWARDS_EYE)))
+
+
+def dome(setup: Setup, gap: float = 0.0, normal: Vector = TOWARDS_EYE) -> Sphere:
+    """Round the eye. Its far side lies so far behind the spot, with this inward normal there."""
+    radius = setup.between(4.0, 5.0)
+    return Sphere(add_scaled(setup.along(TOWARDS_EYE, -gap), radius, normal), radius)
+
+
+def _under_a_dome(gap: float, scene: Scene, setup: Setup) -> Scene:
+    return with_objects(scene, setup.painted(dome(setup, gap), setup.other_colour))
 
 
 def _long_plane(gap: float, scene: Scene, setup: Setup) -> Scene:
@@ -266,6 +277,11 @@ HITS = (
             look=SEEN,
         ),
         needs="sphere", when="INSIDE",
+    ),
+    Rule(
+        "far-side", "geometry", "A sphere's far side is at the larger root, and hides what is behind that.",
+        probing(ball_ahead, partial(_under_a_dome, 0.15), partial(_under_a_dome, -0.15), look=CHANGED),
+        needs="inside-a-sphere nearest", when="LENS",
     ),
     Rule(
         "tiny-and-distant", "geometry",

@@ -20,7 +20,7 @@ from purert.physics import (
     scale,
 )
 from purert.rules.bounces import before_a_mirror, mirroring
-from purert.rules.geometry import ellipsoid
+from purert.rules.geometry import dome, ellipsoid
 from purert.rules.looks import WHOLE
 from purert.rules.rule import Change, Experiment, Rule, probing
 from purert.rules.setup import (
@@ -155,6 +155,10 @@ def _beam(off_axis: float, exponent: float, cutoff: float) -> Change:
 def _back_of(kind: str, scene: Scene, setup: Setup) -> Scene:
     back = setup.surface(setup.lit_shape(kind, "triangle"), normal=negate(setup.normal))
     return with_shape(scene, back)
+
+
+def _lit_from_near(setup: Setup) -> Scene:
+    return with_lights(setup.lit("sphere"), setup.light(reach=2.0, kind="point-light"))
 
 
 def _before_smoothing(setup: Setup) -> Scene:
@@ -342,6 +346,11 @@ LIGHTING = (
         "back-of-a-plane", "normal", "A normal is turned to face the ray, so a plane is lit on both sides.",
         probing(lambda setup: setup.lit("plane"), partial(_back_of, "plane")),
         needs="diffuse plane-normal",
+    ),
+    Rule(
+        "inner-normal", "normal", "From inside, a sphere is lit with its normal turned inwards.",
+        probing(_lit_from_near, lambda scene, setup: with_shape(scene, dome(setup, 0.0, setup.normal))),
+        needs="diffuse sphere-normal point-light inside-a-sphere", rivals=("geometry",),
     ),
     Rule(
         "own-normal", "normal",

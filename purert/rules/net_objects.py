@@ -217,7 +217,7 @@ SUBJECTS = (
     _subject("ellipsoid", "a stretched sphere", "ellipsoid-normal", _round),
     _subject("cylinder", "a cylinder", "cylinder-normal", _round),
     _subject("cone", "a cone", "cone", _round),
-    _subject("dome", "a sphere from inside", "inside-a-sphere", lambda _: [Sphere((0.4, 0.3, -1.0), 8.5)]),
+    _subject("dome", "a sphere from inside", "inner-normal", lambda _: [Sphere((0.4, 0.3, -1.0), 8.5)]),
 )  # fmt: skip
 
 

@@ -13,7 +13,7 @@ _ABOUT: Mapping[str, str] = MappingProxyType(
         "falloff": "point-light",
         "reflect_tint": "mirror",
         "plane_sign": "plane",
-        "back_faces": "two-sides back-of-a-plane",
+        "back_faces": "two-sides back-of-a-plane inner-normal",
         "back_shadows": "triangle-shadow plane-shadow",
         "glass_shadow": "glass-shadow",
         "clamp": "bright-in-mirror",

@@ -184,6 +184,10 @@ RULES = (
         needs="face",
     ),
     Rule(
+        "any-face", "hiding", "Whether a triangle is shown depends on its winding, not on its shape.",
+        _shown(_scattered), needs="outline front-face back-face", rivals=("coverage",),
+    ),
+    Rule(
         "fit", "framing", "A model of any size, anywhere, is scaled evenly into the picture.",
         _shown(partial(_stretched, 9.0, 3.0), partial(_stretched, 0.004, 0.009)),
         needs="outline", rivals=("coverage",),
@@ -191,10 +195,6 @@ RULES = (
     Rule(
         "flat-edges", "coverage", "A triangle with a level top or bottom edge is drawn whole.",
         _shown(_flat_edges), needs="outline",
-    ),
-    Rule(
-        "any-face", "hiding", "Whether a triangle is shown depends on its winding, not on its shape.",
-        _shown(_scattered), needs="outline front-face back-face", rivals=("coverage",),
     ),
     Rule(
         "shared-edges", "coverage", "Triangles that share an edge leave no gap between them.",

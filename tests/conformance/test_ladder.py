@@ -110,6 +110,8 @@ def test_common_bugs_come_first_and_by_name(format, bug, stage, cause):
         ("ucsd", "core", "k->kd.z * arriving.z", "k->kd.z + arriving.z", "black-surface"),
         ("scn", "core plane", "half - width / 2.0", "half + width / 2.0", "eye-ray"),
         ("illinois", "core plane", "half - width / 2.0", "half - width", "eye-ray"),
+        ("ucsd", "core", "(-b + sqrt(disc)) / (2.0 * a)", "(-b + sqrt(disc)) / a", "far-side"),
+        ("rt2", "core", "n = times(-1.0, n)", "n = times(-0.5, n)", "inner-normal"),
         ("ucsd", "core", "share.x * through.x", "share.x * o.x", "shadow-anywhere"),
         ("cli", "core translate", "out = sub(moved(", "out = add(moved(", "moved-normal"),
     ],
