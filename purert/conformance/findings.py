@@ -41,9 +41,12 @@ from purert.verdict.findings import Finding
 def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: Claims) -> Result:
     faults = [by_its_channels(trials, fault, runs) for fault in blame(plan, known.seen)]
     bugs = [_bug(trials, fault, known.seen, runs) for fault in faults]
-    bugs.sort(key=lambda bug: bug.rule is not None and bug.rule.status == MISSING)
+    is_broken = any(not fault.is_missing for fault in faults)
     for key, shown_by in departures(known, runs, trials.allows):
-        bugs.append(_of_a_convention(trials, key, shown_by, known.seen, runs))
+        if shown_by.tests or not is_broken:  # it may only have soaked up the fault in a net's scene
+            bugs.append(_of_a_convention(trials, key, shown_by, known.seen, runs))
+    missing = {bug.finding.rule for bug in bugs if bug.rule and bug.rule.status == MISSING}
+    bugs.sort(key=lambda bug: (bug.finding.rule in missing, bug.finding.rule not in trials.rules))
     echoes = [bug for at, bug in enumerate(bugs) if _is_told_already(trials, bug, bugs[:at])]
     bugs = [bug for bug in bugs if bug not in echoes]
     lacking = [
@@ -78,10 +81,12 @@ def result_of(trials: Trials, plan: Plan, known: Progress, runs: Runs, claims: C
 
 def _is_told_already(trials: Trials, bug: Bug, earlier: Sequence[Bug]) -> bool:
     """One mistake may break two rules that know nothing of each other, or a rule and a whole scene."""
-    own, broken = bug.finding, (e.finding for e in earlier if e.rule and e.rule.status == BROKEN)
+    assert bug.rule
+    own, rule = bug.finding, bug.rule.rule
     if own.advice and own.cause:
         return any(own.cause == each.finding.cause for each in earlier)
-    return own.rule not in trials.rules and any(each.stage in own.stages for each in broken)
+    blamed = {each.finding.stage for each in earlier if each.rule and each.rule.status == BROKEN}
+    return rule.id not in trials.rules and not blamed.isdisjoint((rule.stage, *rule.rivals))
 
 
 def _statuses(
@@ -119,7 +124,9 @@ def _bug(trials: Trials, fault: Fault, seen: Sequence[Observation], runs: Runs) 
         rule, ties = joint_rule(trials, fault.shown_by, runs), []
     else:
         rule, ties = trials.rules[fault.rule], [trials.rules[id] for id in fault.ties]
-    tried_with = (tie.stage for tie in ties if tie.id in fault.shown_by.tests)
+    # A change that does something, if the wrong thing, has not merely been switched off.
+    failing = (*fault.ties, *(fault.blocks if fault.shown_by.outcome == "wrong" else ()))
+    tried_with = (trials.rules[id].stage for id in fault.shown_by.tests if id in failing)
     stages = (rule.stage, *tried_with, *rule.rivals, *(tie.stage for tie in ties))
     return _told(trials, rule, stages, fault, _mistakes(trials, fault, seen, runs), seen, runs)
 
