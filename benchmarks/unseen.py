@@ -26,7 +26,7 @@ from tests.support.experiments import WITHOUT_ELECTIVES, examined
 from tests.support.mutants import Mutant
 
 # The rules were developed on seeds below 100. Another one gives figures that mean something.
-SEED = int(os.environ.get("PURERT_SEED", "606"))
+SEED = int(os.environ.get("PURERT_SEED", "707"))
 COUNTS = {"ucsd": 16, "cli": 18, "illinois": 14, "rt2": 14, "scn": 14, "triangles": 14}
 VISIBLE_LEVELS, VISIBLE_SHARE = 8, 0.005  # a visible change is so large, in so many of the pixels
 # These say what the picture is like, and blame no stage.
