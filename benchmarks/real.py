@@ -55,7 +55,7 @@ def students(folder: Path) -> Iterator[Row]:
 def rasterising_students(folder: Path) -> Iterator[Row]:
     judged = each(is_judged_truly, STUDENTS)
     yield Row(
-        "COMP261 pictures with no true cause first",
+        "COMP261 pictures with a false name, or no true stage first",
         judged.count(False),
         "<= 0",
         f"of {len(judged)}",

@@ -13,11 +13,11 @@ COURSE = CORPUS / "comp261"
 
 # Model-labelled, from each program's source and by measurement.
 FAULTS = {
-    "a": {"gaps"},
-    "b": {"gaps", "stray-pixels"},
-    "c": {"surface-colour-as-light", "wrong-depth", "gaps"},
-    "d": {"negative-diffuse", "gaps", "back-faces-shown"},
-    "e": {"light-misdirected", "intensity"},
+    "a": {"gaps": "coverage"},
+    "b": {"gaps": "coverage"},
+    "c": {"surface-colour-as-light": "diffuse", "wrong-depth": "depth", "gaps": "coverage"},
+    "d": {"negative-diffuse": "diffuse", "gaps": "coverage", "back-faces-shown": "hiding"},
+    "e": {"light-misdirected": "lights", "intensity": "lights"},
 }
 
 
@@ -63,12 +63,14 @@ def is_judged_truly(path):
     verdict = check(COURSE / "comma" / f"{path.stem}.txt", path, jobs=1)
     if (path.parent.name, path.stem) == ("b", "tetras"):
         return verdict.passed
-    return verdict.cause.partition("=")[0] in FAULTS[path.parent.name]
+    faults, causes = FAULTS[path.parent.name], (each.cause for each in verdict.findings)
+    has_no_false_name = all(cause.partition("=")[0] in faults for cause in causes if cause)
+    return has_no_false_name and any({*f.stages} & {*faults.values()} for f in verdict.findings[:1])
 
 
 # `python -m benchmarks comp261` has them all.
 @pytest.mark.parametrize(
-    "path", [p for p in STUDENTS if p.stem == "tetras"][1:2], ids=lambda p: p.parent.name
+    "path", [p for p in STUDENTS if p.stem == "tetras"][1:], ids=lambda p: p.parent.name
 )
 def test_students_fail_for_true_causes(path):
     assert is_judged_truly(path)
