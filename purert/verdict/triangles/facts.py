@@ -19,7 +19,7 @@ UNLIT = Fact(
 BRIGHT = Fact("are brighter than white", ("output",), "clamp")
 EXTRA = Fact("are painted where no face is", ("framing", "coverage", "hiding"), telling=FEW)
 LOST = Fact(
-    "show the background where a face should be", ("coverage", "hiding", "framing"), telling=FEW
+    "show the background where a face should be", ("coverage", "hiding", "depth"), telling=FEW
 )
 FARTHER = Fact(
     "show a face that lies behind the right one", ("depth", "hiding", "coverage"), telling=FEW
