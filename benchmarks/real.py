@@ -17,6 +17,7 @@ def _verdicts(entry: dict[str, Any]) -> dict[str, Any]:
     told = check(*pair, jobs=1, **student_settings(entry))
     unaided = check(*pair, jobs=1, format=entry["format"]) if entry["conventions"] else told
     offered = {f"{key}={value}" for key, value in unaided.choices}
+    offered |= {"border=1"} if "unwritten-border" in {f.cause for f in unaided.findings} else set()
     remarks = " ".join([*unaided.notes, *(finding.evidence for finding in unaided.findings)])
 
     def is_located(verdict: Verdict) -> bool:

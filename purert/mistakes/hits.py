@@ -133,6 +133,10 @@ def _shaded_from_behind(own_too: bool, plain: Steps) -> Steps:
     return evolve(plain, light=light)
 
 
+def _without_polygons(scene: Scene) -> Scene:
+    return evolve(scene, objects=(o for o in scene.objects if not isinstance(o.shape, Polygon)))
+
+
 _PICKS = (
     partial(min, key=_position_in_file),
     partial(max, key=_position_in_file),
@@ -164,6 +168,13 @@ MISTAKES = (
             ),
             rewiring(_with_normals, _longer_sphere_normal, True),
         ),
+    ),
+    Mistake(
+        "no-polygons",
+        "geometry",
+        "Triangles and other polygons are not drawn. They are not read, not added to the scene, "
+        "or never hit. Look at your parser, and then at the inside test.",
+        (_without_polygons,),
     ),
     Mistake(
         "not-nearest-hit",

@@ -117,3 +117,11 @@ def test_another_shape_clears_the_camera(c_command, purert_command):
     words = ["test", "--format", "ucsd", "--implements", "triangle", "--json", "--run", run]
     result = json.loads(purert_command(*words)[1])
     assert [finding["stage"] for finding in result["findings"]] == ["geometry"]
+
+
+@mutants.needs_cc
+def test_polygons_that_are_never_drawn_are_named(c_program):
+    program = c_program("cli", "thing->kind == PLANE || geometry_inside(", "0 && geometry_inside(")
+    scene = SCENES / "cli" / "24-depth-limit.cli"
+    picture = mutants.picture(program, "cli", scene, (80, 60))
+    assert check(scene, picture, size=(80, 60), jobs=1).cause == "no-polygons"
