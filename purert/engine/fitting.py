@@ -29,7 +29,15 @@ def fit(plan: Plan, runs: Runs, allows: Allows) -> Progress:
         passes = sum(not each.failed for each in observe(plan, runs, choices).seen)
         return sum(not allows(*each) for each in choices.items()) / (len(choices) + 1) - passes
 
-    return observe(plan, runs, best_choices(offers, misfit))
+    chosen = best_choices(offers, misfit)
+    known = observe(plan, runs, chosen)
+    # A choice may have won only because the runs without it stop early. If it is in doubt, go on.
+    for key in () if known.wanted else chosen:
+        failures = (each for each in known.seen if each.failed)
+        if any(each.trial.is_right(runs, without(each.under, key)) for each in failures):
+            wanted = observe(plan, runs, without(chosen, key)).wanted
+            known = known._replace(wanted=known.wanted or wanted)
+    return known
 
 
 def _mends(offer: Choices, failure: Observation, seen: Sequence[Observation], runs: Runs) -> bool:

@@ -11,7 +11,7 @@ from purert.conformance.claims import claimed, claims_of, needs_of, rules_for
 from purert.conventions import CONVENTIONS
 from purert.pipelines import pipeline_for
 from purert.scene_parser import FORMATS
-from tests.support import mutants
+from tests.support import mutants, path_bugs
 from tests.support.corpus import ROOT
 from tests.support.experiments import examined, pointed_at, with_bugs, with_changes
 from tests.support.mutants import needs_cc
@@ -128,6 +128,20 @@ def test_a_lost_channel_is_not_blamed_on_the_normal():
     assert found[0].finding.rule == "diffuse" and not any(
         "normal" in b.finding.stages for b in found
     )
+
+
+def test_what_is_absent_is_missing_and_vouches_for_nothing():
+    """An ignored bulb leaves the surface as black as its shadow would."""
+    absent = ["no-bulbs", "no-shadows", "no-triangles"]
+    result = with_bugs("illinois", absent, implements=["core", "bulb", "triangle"])
+    found = {bug.finding.rule: bug.rule.status for bug in result.bugs}
+    assert found == dict.fromkeys(("triangle", "point-light", "shadow"), "missing")
+
+
+def test_a_convention_that_mends_one_rule_by_chance_is_dropped_when_it_breaks_another():
+    """With this seed, acne darkens the ball just as a gamma of 1 would."""
+    result = with_changes("weekend", path_bugs.BUGS["acne"][1], seed=710, implements=["metal"])
+    assert [bug.finding.rule for bug in result.bugs] == ["no-acne"] and not result.accepted
 
 
 def test_lights_that_add_nothing_get_no_name(c_program):
