@@ -6,7 +6,7 @@ from random import Random
 
 from benchmarks.timing import Row, each
 from benchmarks.unseen import SEED
-from purert.conformance.outcomes import MISSING
+from purert.conformance.outcomes import MISSING, Bug
 from tests.support import mutants
 from tests.support.experiments import examined, mended_in_turn, pointed_at, with_bugs
 from tests.support.planted import BUGS, PROGRAMS, WITH_ELECTIVES, can_be_planted
@@ -56,10 +56,12 @@ def _mended(what: str, plantings: Sequence[Planting]) -> Iterator[Row]:
 
 
 def _false_findings(planting: Planting) -> list[str]:
-    bugs = with_bugs(*planting, seed=SEED).bugs
-    false = (
-        bug for bug in bugs if not (pointed_at(bug, planting[1]) and bug.rule.status == MISSING)
-    )
+    def is_true(bug: Bug) -> bool:
+        """What is absent is called missing, if a program may lack it."""
+        is_told_so = bug.rule.status == MISSING or not bug.rule.rule.feature
+        return bool(pointed_at(bug, planting[1])) and is_told_so
+
+    false = (bug for bug in with_bugs(*planting, seed=SEED).bugs if not is_true(bug))
     return [bug.finding.rule or bug.finding.stage for bug in false]
 
 

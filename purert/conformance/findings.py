@@ -208,13 +208,14 @@ def _told(
         cause, advice = signs[0].cause, f"{signs[0].evidence} {signs[0].advice}"
     has = trials.pipeline.ladder.stages_for(format)
     stage, *others = [each for each in dict.fromkeys(stages) if each in has][:MOST_STAGES]
-    evidence = evidence_of(pair, runs, failure.under, is_fair, is_missing, seen)
+    is_ignored = is_missing and bool(rule.feature)
+    evidence = evidence_of(pair, runs, failure.under, is_fair, is_ignored, seen)
     finding = Finding(
         stage, cause, evidence, changed_lines(pair), advice, suspects=tuple(others), rule=rule.id
     )
     if outcome.verdict is not None:
         outcome = evolve(outcome, verdict=outcome.verdict.with_findings(finding))
-    status = RuleStatus(rule, format.name, MISSING if is_missing and rule.feature else BROKEN)
+    status = RuleStatus(rule, format.name, MISSING if is_ignored else BROKEN)
     before = outcome_of(pair, pair.before, runs, failure.under) if is_fair else None
     ties = () if cause and not fault.parts else fault.ties
     return Bug(finding, (outcome,), status, (pair.before, pair.after), before, ties)

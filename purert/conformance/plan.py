@@ -58,6 +58,7 @@ def _next_trials(
     """A rule holds if any cell of its experiment passes, so the cells are tried one at a time."""
     holding, lacking, works = cleared(seen), absent(seen), what_works(plan, seen)
     tried = {(each.tests, each.trial.label) for each in seen}
+    failing = {id for each in seen for id in each.tests} - holding
 
     def is_ready(id: str, experiment: Experiment) -> bool:
         needs = plan.needs[id]
@@ -67,9 +68,12 @@ def _next_trials(
 
     for experiment in experiments:
         members = [id for id in plan.needs if trials.rules[id].experiment is experiment]
+        every = cells_of(experiment, trials, plan.needs)
+        # A cell that is built on a failing rule could pass by that very fault.
+        sound = [cell for cell in every if failing.intersection(cell) <= set(members)]
         cells = {
             cell: tests
-            for cell in cells_of(experiment, trials, plan.needs)
+            for cell in sound or every
             if (tests := tuple(id for id in members if id in cell or not cell))
             if not holding.issuperset(tests) and all(is_ready(id, experiment) for id in tests)
         }

@@ -175,6 +175,7 @@ MISTAKES = (
         "Triangles and other polygons are not drawn. They are not read, not added to the scene, "
         "or never hit. Look at your parser, and then at the inside test.",
         (_without_polygons,),
+        term="polygons",
     ),
     Mistake(
         "not-nearest-hit",

@@ -36,7 +36,7 @@ class Mistake:
     sign: Sign | None = None
     moves: bool = False  # whether its undoing puts pixels in other places
     also_in: tuple[Stage, ...] = ()  # other stages in which the very same can be done
-    term: str = ""  # that `without` would leave out, if it is only that a term is missing
+    term: str = ""  # if it is only that something is missing: that thing, as `without` would say
     covers: tuple[str, ...] = ()  # causes that, where they fit equally, are this by another name
 
 
