@@ -34,9 +34,9 @@ def fit(plan: Plan, runs: Runs, allows: Allows) -> Progress:
     # A choice may have won only because the runs without it stop early. If it is in doubt, go on.
     for key in () if known.wanted else chosen:
         failures = (each for each in known.seen if each.failed)
-        if any(each.trial.is_right(runs, without(each.under, key)) for each in failures):
-            wanted = observe(plan, runs, without(chosen, key)).wanted
-            known = known._replace(wanted=known.wanted or wanted)
+        in_doubt = any(each.trial.is_right(runs, without(each.under, key)) for each in failures)
+        if in_doubt and (wanted := observe(plan, runs, without(chosen, key)).wanted):
+            return known._replace(wanted=wanted)
     return known
 
 

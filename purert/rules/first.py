@@ -80,6 +80,10 @@ def _too_bright(scene: Scene, setup: Setup) -> Scene:
     return evolve(scene, objects=[made_of(glowing, diffuse=glowing.colour)])
 
 
+def _black_ball(setup: Setup) -> Scene:
+    return setup.scene([Object(setup.surface("sphere"))], [])
+
+
 def _coloured(scene: Scene, setup: Setup) -> Scene:
     gloss = grey(setup.between(0.4, 0.6))
     return with_material(scene, diffuse=setup.colour, highlight=gloss, reflect=gloss)
@@ -146,13 +150,13 @@ OPENING = (
     ),
     Rule(
         "no-light", "ambient", "With no light, a surface's other colours add nothing.",
-        probing(lambda setup: setup.scene([Object(setup.surface("sphere"))], []), _coloured),
+        probing(_black_ball, _coloured),
         needs="sphere", when="AMBIENT",
     ),
     Rule(
         "black-surface", "diffuse", "A light adds nothing to a surface whose colours are all 0.",
         probing(
-            lambda setup: setup.scene([Object(setup.surface("sphere"))], []),
+            _black_ball,
             lambda scene, setup: with_lights(scene, setup.light()),
         ),
         needs="sphere", rivals=("highlight",),

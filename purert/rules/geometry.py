@@ -12,7 +12,6 @@ from purert.physics import (
     Point,
     Vector,
     add,
-    add_scaled,
     as_triple,
     dot,
     negate,
@@ -114,10 +113,10 @@ def ball_ahead(setup: Setup) -> Scene:
     return setup.flat(setup.painted(setup.surface("sphere", normal=TOWARDS_EYE)))
 
 
-def dome(setup: Setup, gap: float = 0.0, normal: Vector = TOWARDS_EYE) -> Sphere:
+def dome(setup: Setup, gap: float = 0.0, normal: Vector = TOWARDS_EYE) -> Shape:
     """Round the eye. Its far side lies so far behind the spot, with this inward normal there."""
-    radius = setup.between(4.0, 5.0)
-    return Sphere(add_scaled(setup.along(TOWARDS_EYE, -gap), radius, normal), radius)
+    far_side = setup.along(TOWARDS_EYE, -gap)
+    return setup.surface("sphere", far_side, negate(normal), setup.between(4.0, 5.0))
 
 
 def _under_a_dome(gap: float, scene: Scene, setup: Setup) -> Scene:
